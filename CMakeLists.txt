@@ -1,0 +1,20 @@
+cmake_minimum_required(VERSION 3.22)
+project(warpwatch VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "See how CUDA threads run")
+
+option(WARPWATCH_VIZ "Build the figures and the window (needs Cairo, Pango, SDL2 and Dear ImGui)" ON)
+option(WARPWATCH_TESTS "Build the tests and the benchmarks" OFF)
+option(WARPWATCH_WERROR "Treat compiler warnings as errors" OFF)
+
+include(cmake/Settings.cmake)
+include(cmake/Dependencies.cmake)
+
+add_subdirectory(src)
+add_subdirectory(kernels)
+if(WARPWATCH_VIZ)
+    add_subdirectory(viz)
+endif()
+if(WARPWATCH_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+    add_subdirectory(bench)
+endif()

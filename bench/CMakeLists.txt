@@ -1,0 +1,2 @@
+add_executable(bench_probe_cost probe_cost.cpp)
+target_link_libraries(bench_probe_cost PRIVATE ww_record)

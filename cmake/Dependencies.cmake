@@ -1,0 +1,21 @@
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+find_package(fmt REQUIRED)
+find_package(spdlog REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(ZLIB REQUIRED)
+pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
+
+if(WARPWATCH_VIZ)
+    pkg_check_modules(pango REQUIRED IMPORTED_TARGET pangocairo pangofc fontconfig)
+    pkg_check_modules(sdl REQUIRED IMPORTED_TARGET sdl2)
+    find_path(STB_INCLUDE_DIR stb_image_write.h PATH_SUFFIXES stb REQUIRED)
+endif()
+
+if(WARPWATCH_TESTS)
+    find_package(GTest REQUIRED)
+    find_package(benchmark REQUIRED)
+    # Only for the tests that check our declarations against the toolkit's.
+    find_path(CUDA_INCLUDE_DIR cuda_occupancy.h HINTS ENV CUDA_HOME ENV CUDA_PATH /usr/local/cuda PATH_SUFFIXES include)
+endif()

@@ -1,0 +1,37 @@
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+# Designated initializers leave fields to their defaults on purpose. GCC 12 sees overlaps in std::string that
+# are not there (GCC bug 105329).
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
+                    -Wno-missing-field-initializers $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
+                    $<$<BOOL:${WARPWATCH_WERROR}>:-Werror>)
+# Results must not depend on whether the compiler fuses a multiply and an add.
+add_compile_options(-ffp-contract=off)
+add_compile_definitions(WARPWATCH_VERSION="${PROJECT_VERSION}")
+
+# warpwatch_library(NAME [USES ...] [PRIVATE ...]) makes the folder NAME a library, ww_NAME.
+function(warpwatch_library name)
+    cmake_parse_arguments(ARG "" "" "USES;PRIVATE" ${ARGN})
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
+    list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+    add_library(ww_${name} STATIC ${sources})
+    target_include_directories(ww_${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+    target_link_libraries(ww_${name} PUBLIC ${ARG_USES} PRIVATE ${ARG_PRIVATE})
+endfunction()
+
+# The build tree finds its data where an installation does. The links are relative, so the tree can be moved.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/warpwatch)
+foreach(folder kernels captures)
+    file(RELATIVE_PATH target ${PROJECT_BINARY_DIR}/share/warpwatch ${PROJECT_SOURCE_DIR}/${folder})
+    file(CREATE_LINK ${target} ${PROJECT_BINARY_DIR}/share/warpwatch/${folder} SYMBOLIC)
+endforeach()

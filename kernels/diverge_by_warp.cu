@@ -1,0 +1,15 @@
+// lesson: The same two paths, chosen a whole warp at a time, cost nothing extra.
+// warpwatch: --block 64 --n 128
+
+__global__ void diverge_by_warp(const float* in, float* out, int n) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i >= n) return;
+    float x = in[i];
+    if (threadIdx.x / 32 % 2 == 0) {
+        for (int k = 0; k < 100; ++k) x = fmaf(x, 0.99f, 0.01f);
+    } else {
+        for (int k = 0; k < 100; ++k) x = fmaf(x, -x, 0.7f);
+    }
+    for (int k = 0; k < 50; ++k) x = fmaf(x, 0.9f, 0.2f);
+    out[i] = x;
+}

@@ -1,0 +1,8 @@
+warpwatch_library(base USES fmt::fmt Threads::Threads ${CMAKE_DL_LIBS} PRIVATE spdlog::spdlog)
+warpwatch_library(capture USES ww_base PRIVATE nlohmann_json::nlohmann_json PkgConfig::zstd ZLIB::ZLIB)
+warpwatch_library(ptx USES ww_base)
+warpwatch_library(kernel USES ww_ptx ww_capture)
+warpwatch_library(compile USES ww_base)
+warpwatch_library(probe USES ww_kernel)
+warpwatch_library(gpu USES ww_probe)
+warpwatch_library(record USES ww_compile ww_gpu)

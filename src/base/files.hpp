@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace ww {
+
+using Path = std::filesystem::path;
+
+/// The whole of a regular file. Throws InputError if it is missing, unreadable or over `max_bytes`.
+std::string read_file(const Path& path, uint64_t max_bytes = uint64_t{1} << 30);
+
+/// Replaces `path` atomically: after a crash or a full disk it holds the old contents or the new, never a mix.
+void write_file(const Path& path, std::string_view contents);
+
+/// Throws InputError if `path` cannot be created, so that a long recording is not made in vain.
+void check_writable(const Path& path);
+
+/// The extension in lower case, with its dot.
+std::string extension_of(const Path& path);
+
+/// A private directory that is removed, with its contents, on destruction.
+class ScratchDirectory {
+public:
+    ScratchDirectory();
+    ~ScratchDirectory();
+    ScratchDirectory(const ScratchDirectory&) = delete;
+    ScratchDirectory& operator=(const ScratchDirectory&) = delete;
+
+    const Path& path() const { return path_; }
+    Path operator/(const Path& name) const { return path_ / name; }
+
+private:
+    Path path_;
+};
+
+}  // namespace ww

@@ -1,0 +1,35 @@
+#include "base/log.hpp"
+
+#include <spdlog/logger.h>
+#include <spdlog/sinks/stdout_sinks.h>
+
+#include <array>
+
+#include "base/text.hpp"
+
+namespace ww::log {
+namespace {
+
+constexpr std::array kLevels{spdlog::level::debug, spdlog::level::info, spdlog::level::warn, spdlog::level::err};
+constexpr std::array kPrefixes{"", "", "warning: ", "error: "};
+
+spdlog::logger& logger() {
+    // Never destroyed: a user's program may still launch kernels from its own static destructors.
+    static auto* const instance = [] {
+        auto* made = new spdlog::logger("warpwatch", std::make_shared<spdlog::sinks::stderr_sink_mt>());
+        made->set_pattern("%n: %v");
+        return made;
+    }();
+    return *instance;
+}
+
+}  // namespace
+
+void set_threshold(Level level) { logger().set_level(kLevels[static_cast<size_t>(level)]); }
+
+void write(Level level, std::string_view message) {
+    const auto index = static_cast<size_t>(level);
+    logger().log(kLevels[index], kPrefixes[index] + printable(message));
+}
+
+}  // namespace ww::log

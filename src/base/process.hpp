@@ -1,0 +1,50 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/files.hpp"
+
+namespace ww {
+
+/// A program to start. No shell is involved, so its arguments arrive exactly as given.
+struct Command {
+    std::vector<std::string> arguments;    ///< the program first
+    Path directory;                        ///< empty: ours
+    std::vector<std::string> environment;  ///< NAME=value, added to ours
+    Path output;                           ///< takes stdout and stderr, with no stdin; empty: ours are shared
+};
+
+struct ExitStatus {
+    int code = 0;    ///< as a shell reports it: 128 + signal for a killed process
+    int signal = 0;  ///< 0 if it exited by itself
+};
+
+/// A running child. It is killed on destruction unless it has been waited for.
+class Process {
+public:
+    explicit Process(const Command& command);
+    ~Process();
+    Process(const Process&) = delete;
+    Process& operator=(const Process&) = delete;
+
+    ExitStatus wait();
+    void send(int signal) const;
+
+private:
+    pid_t id_ = 0;
+    bool ended_ = false;
+};
+
+struct Finished {
+    int status = 0;
+    std::string output;  ///< stdout and stderr together
+};
+
+/// Runs `command` to its end and collects what it prints.
+Finished run_command(Command command);
+
+}  // namespace ww

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ww {
+
+/// "1,048,576".
+std::string grouped(uint64_t value);
+
+/// "1 warp", "2,048 warps". `plural` defaults to the noun plus "s".
+std::string counted(uint64_t count, std::string_view noun, std::string_view plural = {});
+
+/// "48%". A share strictly between 0 and 1 is never rounded to "0%" or "100%".
+std::string percent(double fraction);
+
+/// Three significant digits: "1.93", "12.5", "1,221".
+std::string three_digits(double value);
+
+/// "512 B", "48 KiB", "1.5 GiB".
+std::string byte_size(uint64_t bytes);
+
+std::string_view trim(std::string_view text);
+std::string lower_case(std::string_view text);
+std::vector<std::string_view> split(std::string_view text, char separator);
+std::string join(const std::vector<std::string>& parts, std::string_view separator);
+std::string replace_all(std::string text, std::string_view from, std::string_view to);
+
+/// `text` with each byte that is not part of valid UTF-8, and each control character other than tab and
+/// newline, replaced by U+FFFD, so that it is safe to print and to draw.
+std::string printable(std::string_view text);
+
+/// The candidate that `word` is most likely a slip for, or "" when none is close.
+std::string closest(std::string_view word, const std::vector<std::string>& candidates);
+
+/// `word` quoted, where needed, so that a POSIX shell reads it back unchanged.
+std::string shell_quoted(std::string_view word);
+
+/// A 64-bit hash of `text` as 16 hexadecimal digits, stable across platforms and releases.
+std::string fingerprint(std::string_view text);
+
+}  // namespace ww

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "capture/device.hpp"
+#include "capture/launch.hpp"
+
+namespace ww {
+
+enum class Origin : uint8_t { measured, simulated };
+
+std::string_view to_string(Origin origin);
+
+struct SourceFile {
+    std::string name;
+    std::string text;  ///< UTF-8 with \n line ends
+
+    bool operator==(const SourceFile&) const = default;
+};
+
+/// One real or simulated run: all that the recording half hands to the drawing half.
+struct Capture {
+    Origin origin = Origin::measured;
+    Device device;
+    std::string command;  ///< records it again
+    std::vector<SourceFile> sources;
+    std::vector<Launch> launches;
+
+    bool operator==(const Capture&) const = default;
+    /// The text of a line without its indentation; empty when unknown.
+    std::string_view text_of(SourceLine line) const;
+    /// "line 12", or "util.cuh:12" outside the first file.
+    std::string name_of(SourceLine line) const;
+    /// name_of(site.where), followed by the call site for inlined code.
+    std::string name_of(const Site& site) const;
+};
+
+}  // namespace ww

@@ -1,0 +1,45 @@
+#include "capture/launch.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace ww {
+
+std::string_view to_string(ProbeLevel level) {
+    constexpr std::array kNames{"schedule", "barriers", "branches"};
+    return kNames[static_cast<size_t>(level)];
+}
+
+Nanoseconds Timing::quantile(double fraction) const {
+    std::vector<Nanoseconds> sorted = runs;
+    std::ranges::sort(sorted);
+    const double place = fraction * static_cast<double>(sorted.size() - 1);
+    const auto below = static_cast<size_t>(place);
+    const Nanoseconds gap = sorted[std::min(below + 1, sorted.size() - 1)] - sorted[below];
+    return {sorted[below].count + gap.count * (place - static_cast<double>(below))};
+}
+
+std::span<const Warp> Launch::warps_of(size_t block) const {
+    return std::span(warps).subspan(block * shape.warps_per_block(), shape.warps_per_block());
+}
+
+std::span<const Thread> Launch::threads_of(size_t block) const {
+    if (!blocks[block].has_threads()) return {};
+    return std::span(threads).subspan(blocks[block].first_thread, shape.threads_per_block());
+}
+
+std::span<const Event> Launch::events_of(const Warp& warp) const {
+    return std::span(events).subspan(warp.first_event, warp.event_count);
+}
+
+Cycles Launch::start_of(size_t block) const { return std::ranges::min(warps_of(block), {}, &Warp::start).start; }
+
+Cycles Launch::end_of(size_t block) const { return std::ranges::max(warps_of(block), {}, &Warp::end).end; }
+
+std::optional<size_t> Launch::find_block(uint64_t index) const {
+    const auto found = std::ranges::lower_bound(blocks, index, {}, &Block::index);
+    if (found == blocks.end() || found->index != index) return std::nullopt;
+    return static_cast<size_t>(found - blocks.begin());
+}
+
+}  // namespace ww

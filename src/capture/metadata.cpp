@@ -1,0 +1,168 @@
+#include "capture/metadata.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "base/text.hpp"
+#include "capture/validate.hpp"
+
+namespace ww {
+namespace {
+
+using Json = nlohmann::json;
+
+// Each `fields` lists a type's keys once, for writing and for reading.
+void fields(Device& device, auto&& field) {
+    field("name", device.name);
+    field("driver", device.driver);
+    field("architecture", device.architecture);
+    field("sm_count", device.sm_count);
+    field("max_blocks_per_sm", device.max_blocks_per_sm);
+    field("max_threads_per_sm", device.max_threads_per_sm);
+    field("max_threads_per_block", device.max_threads_per_block);
+    field("max_block", device.max_block);
+    field("max_grid", device.max_grid);
+    field("registers_per_sm", device.registers_per_sm);
+    field("shared_per_sm", device.shared_per_sm);
+    field("shared_per_block", device.shared_per_block);
+    field("shared_per_block_opt_in", device.shared_per_block_opt_in);
+    field("shared_reserved_per_block", device.shared_reserved_per_block);
+    field("memory", device.memory);
+    field("clock_ghz", device.clock_ghz);
+    field("bandwidth_gbs", device.bandwidth_gbs);
+}
+
+void fields(Dim3& extent, auto&& field) {
+    field("x", extent.x);
+    field("y", extent.y);
+    field("z", extent.z);
+}
+
+void fields(LaunchShape& shape, auto&& field) {
+    field("grid", shape.grid);
+    field("block", shape.block);
+    field("dynamic_shared", shape.dynamic_shared);
+}
+
+void fields(Resources& resources, auto&& field) {
+    field("registers", resources.registers);
+    field("static_shared", resources.static_shared);
+    field("local_bytes", resources.local_bytes);
+    field("blocks_per_sm", resources.blocks_per_sm);
+}
+
+void fields(SourceLine& line, auto&& field) {
+    field("file", line.file);
+    field("line", line.line);
+}
+
+void fields(SourceFile& file, auto&& field) {
+    field("name", file.name);
+    field("text", file.text);
+}
+
+void fields(Site& site, auto&& field) {
+    field("kind", site.kind);
+    field("where", site.where);
+    field("called_from", site.called_from);
+}
+
+void fields(Launch& launch, auto&& field) {
+    field("kernel", launch.kernel);
+    field("lesson", launch.lesson);
+    field("arguments", launch.arguments);
+    field("definition", launch.definition);
+    field("shape", launch.shape);
+    field("level", launch.level);
+    field("plain", launch.plain);
+    field("probed", launch.probed);
+    field("plain_ns", launch.plain_time.runs);
+    field("probed_ns", launch.probed_time.runs);
+    field("sm_ghz", launch.clocks.ghz);
+    field("timer_tick_ns", launch.clocks.tick);
+    field("clock_error_ns", launch.clocks.error);
+    field("thread_sample_shift", launch.thread_sample.shift);
+    field("event_sample_shift", launch.event_sample.shift);
+    field("dropped_events", launch.dropped_events);
+    field("notes", launch.notes);
+    field("sites", launch.sites);
+}
+
+void fields(Capture& capture, auto&& field) {
+    field("origin", capture.origin);
+    field("device", capture.device);
+    field("command", capture.command);
+    field("sources", capture.sources);
+    field("launches", capture.launches);
+}
+
+constexpr auto last_value(Origin /*unused*/) { return Origin::simulated; }
+constexpr auto last_value(ProbeLevel /*unused*/) { return ProbeLevel::branches; }
+constexpr auto last_value(SiteKind /*unused*/) { return SiteKind::exit; }
+
+template <class T>
+concept List = std::same_as<T, std::vector<typename T::value_type>>;
+
+template <class T>
+Json to_json_value(const T& value) {
+    if constexpr (std::is_same_v<T, std::string>) {
+        return printable(value);
+    } else if constexpr (std::is_arithmetic_v<T> || std::is_enum_v<T>) {
+        return value;
+    } else if constexpr (std::is_same_v<T, Nanoseconds>) {
+        return value.count;
+    } else if constexpr (List<T>) {
+        Json list = Json::array();
+        for (const auto& item : value) list.push_back(to_json_value(item));
+        return list;
+    } else {
+        Json object = Json::object();
+        // `fields` takes a mutable reference for the reader's sake; this visitor only reads.
+        fields(const_cast<T&>(value), [&](const char* key, const auto& field) { object[key] = to_json_value(field); });
+        return object;
+    }
+}
+
+template <class T>
+T whole_number(const Json& json, uint64_t most) {
+    if (!json.is_number_unsigned() || json.get<uint64_t>() > most) damaged("a number in its description is out of range");
+    return static_cast<T>(json.get<uint64_t>());
+}
+
+template <class T>
+void from_json_value(const Json& json, T& value) {
+    if constexpr (std::is_same_v<T, std::string>) {
+        value = printable(json.get_ref<const std::string&>());
+    } else if constexpr (std::is_enum_v<T>) {
+        value = whole_number<T>(json, static_cast<uint64_t>(last_value(T{})));
+    } else if constexpr (std::is_integral_v<T> && !std::is_same_v<T, bool>) {
+        value = whole_number<T>(json, std::numeric_limits<T>::max());
+    } else if constexpr (std::is_arithmetic_v<T>) {
+        value = json.get<T>();
+    } else if constexpr (std::is_same_v<T, Nanoseconds>) {
+        value.count = json.get<double>();
+    } else if constexpr (List<T>) {
+        for (const Json& item : json.get_ref<const Json::array_t&>()) from_json_value(item, value.emplace_back());
+    } else {
+        // A missing key keeps its default, so that a later release can add keys and still read this one's files.
+        const auto& object = json.get_ref<const Json::object_t&>();
+        fields(value, [&](const char* key, auto& field) {
+            if (const auto found = object.find(key); found != object.end()) from_json_value(found->second, field);
+        });
+    }
+}
+
+}  // namespace
+
+std::string write_metadata(const Capture& capture) { return to_json_value(capture).dump(); }
+
+Capture read_metadata(std::string_view text) {
+    Capture capture;
+    try {
+        from_json_value(Json::parse(text), capture);
+    } catch (const Json::exception&) {
+        damaged("its description is not the JSON it should be");
+    }
+    return capture;
+}
+
+}  // namespace ww

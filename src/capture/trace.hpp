@@ -1,0 +1,90 @@
+#pragma once
+
+#include <cstdint>
+
+#include "capture/shape.hpp"
+#include "capture/units.hpp"
+
+// The records that make up a launch. Every stamp is on the clock of the SM that the record belongs to, shifted so
+// that 0 is the moment the launch's first warp started on any SM.
+namespace ww {
+
+struct SourceLine {
+    uint32_t file = 0;  ///< index into Capture::sources
+    uint32_t line = 0;  ///< from 1; 0 when unknown
+
+    auto operator<=>(const SourceLine&) const = default;
+    bool known() const { return line != 0; }
+};
+
+enum class SiteKind : uint8_t {
+    branch,   ///< a conditional jump
+    leave,    ///< a conditional jump whose taken lanes exit at once
+    path,     ///< the start of a basic block, reached by another set of lanes than ran before
+    barrier,  ///< a block-wide barrier that waits
+    exit,     ///< the kernel's end
+};
+
+/// A place in the kernel at which events are recorded.
+struct Site {
+    SiteKind kind = SiteKind::branch;
+    SourceLine where;
+    SourceLine called_from;  ///< for inlined code, the line of the outermost call
+
+    bool operator==(const Site&) const = default;
+    bool is_branch() const { return kind == SiteKind::branch || kind == SiteKind::leave; }
+};
+
+/// Some lanes of one warp passing a site together.
+struct Event {
+    Cycles time;  ///< at a barrier, the arrival
+    uint32_t site = 0;
+    LaneMask active = 0;
+    uint64_t detail = 0;  ///< read through the accessor for the site's kind
+
+    bool operator==(const Event&) const = default;
+    LaneMask taken() const { return static_cast<LaneMask>(detail); }
+    bool diverged() const { return taken() != 0 && taken() != active; }
+    Cycles wait() const { return {static_cast<int64_t>(detail)}; }
+    Cycles release() const { return time + wait(); }
+};
+
+struct Warp {
+    Cycles start;
+    Cycles end;                ///< when its last lane exited
+    uint32_t first_event = 0;  ///< into Launch::events
+    uint32_t event_count = 0;
+    uint16_t slot = 0;       ///< %warpid: a hardware slot, not the warp's number in its block
+    bool truncated = false;  ///< its later events were dropped
+
+    bool operator==(const Warp&) const = default;
+};
+
+struct Block {
+    static constexpr uint32_t kNoThreads = UINT32_MAX;
+
+    uint64_t index = 0;                  ///< linear, in the grid
+    uint32_t first_thread = kNoThreads;  ///< into Launch::threads
+    uint16_t sm = 0;                     ///< %smid
+    bool has_events = false;
+
+    bool operator==(const Block&) const = default;
+    bool has_threads() const { return first_thread != kNoThreads; }
+};
+
+/// What one thread read from its own special registers.
+struct Thread {
+    Dim3 block_idx;
+    Dim3 thread_idx;
+    uint16_t linear = 0;  ///< in its block
+    uint16_t sm = 0;
+    uint16_t slot = 0;  ///< %warpid
+    uint8_t lane = 0;
+    uint8_t warp = 0;  ///< in its block
+    Cycles start;
+    Cycles end;
+
+    bool operator==(const Thread&) const = default;
+};
+
+}  // namespace ww

@@ -1,0 +1,96 @@
+#include "capture/validate.hpp"
+
+#include <algorithm>
+
+#include "base/error.hpp"
+#include "capture/limits.hpp"
+
+namespace ww {
+namespace {
+
+void require(bool holds, std::string_view what) {
+    if (!holds) damaged(fmt::format("it holds an impossible {}", what));
+}
+
+template <class T>
+bool within(T value, std::type_identity_t<T> least, std::type_identity_t<T> most) {
+    return value >= least && value <= most;
+}
+
+bool valid_span(Cycles start, Cycles end) { return start.count >= 0 && start <= end && end.count <= limits::kCycles; }
+
+void validate_device(const Device& device) {
+    constexpr uint32_t kMostBytes = 1U << 26;
+    require(within(device.sm_count, 1, limits::kSms) && within(device.max_blocks_per_sm, 1, 128) &&
+                within(device.max_threads_per_sm, kWarpSize, 4096) && within(device.registers_per_sm, 1024, 1U << 24) &&
+                device.shared_per_sm <= kMostBytes && device.shared_reserved_per_block <= kMostBytes &&
+                within(device.clock_ghz, 0.001, 1000) && within(device.bandwidth_gbs, 0, 1e9),
+            "device");
+}
+
+void validate_launch(const Capture& capture, const Launch& launch) {
+    const LaunchShape& shape = launch.shape;
+    require(within(shape.block.volume(), 1, 1024) && within(shape.grid.volume(), 1, uint64_t{1} << 53) &&
+                shape.dynamic_shared <= 1U << 26,
+            "launch shape");
+    for (const Resources& resources : {launch.plain, launch.probed}) {
+        require(resources.registers <= 1024 && resources.static_shared <= 1U << 26 &&
+                    within(resources.blocks_per_sm, 1, 128),
+                "resource count");
+    }
+    for (const Timing* timing : {&launch.plain_time, &launch.probed_time}) {
+        require(std::ranges::all_of(timing->runs, [](Nanoseconds run) { return within(run.count, 1e-3, 1e18); }), "time");
+    }
+    require(launch.thread_sample.shift < 32 && launch.event_sample.shift < 32, "sample");
+    require(launch.clocks.ghz.size() <= limits::kSms, "number of SMs");
+    const auto valid_line = [&](SourceLine line) { return !line.known() || line.file < capture.sources.size(); };
+    require(valid_line(launch.definition), "source line");
+    for (const Site& site : launch.sites) require(valid_line(site.where) && valid_line(site.called_from), "source line");
+}
+
+void validate_events(const Launch& launch, const Warp& warp, LaneMask lanes) {
+    Cycles previous = warp.start;
+    for (const Event& event : launch.events_of(warp)) {
+        require(event.site < launch.sites.size(), "site");
+        require(event.active != 0 && (event.active & ~lanes) == 0, "lane mask");
+        require(previous <= event.time && event.time <= warp.end, "event time");
+        const Site& site = launch.site_of(event);
+        if (site.is_branch()) require((event.detail & ~uint64_t{event.active}) == 0, "branch mask");
+        if (site.kind == SiteKind::barrier) {
+            require(within(event.wait().count, 0, (warp.end - event.time).count), "barrier wait");
+        }
+        previous = event.time;
+    }
+}
+
+}  // namespace
+
+void damaged(std::string_view cause) { reject("it is damaged: {}", cause); }
+
+void validate_metadata(const Capture& capture) {
+    validate_device(capture.device);
+    require(capture.launches.size() <= limits::kLaunches, "number of launches");
+    for (const Launch& launch : capture.launches) validate_launch(capture, launch);
+}
+
+void validate_trace(const Launch& launch) {
+    require(!launch.blocks.empty(), "launch without blocks");
+    for (size_t b = 0; b < launch.blocks.size(); ++b) {
+        const Block& block = launch.blocks[b];
+        require(block.index < launch.shape.blocks() && (b == 0 || launch.blocks[b - 1].index < block.index), "block");
+        require(block.sm < launch.clocks.ghz.size() && within(launch.clocks.ghz[block.sm], 0.001, 1000), "SM");
+        uint32_t number = 0;
+        for (const Warp& warp : launch.warps_of(b)) {
+            require(valid_span(warp.start, warp.end), "warp time");
+            require(block.has_events || warp.event_count == 0, "event count");
+            validate_events(launch, warp, launch.shape.lanes_of(number++));
+        }
+        for (const Thread& thread : launch.threads_of(b)) {
+            require(valid_span(thread.start, thread.end) && thread.lane < kWarpSize &&
+                        thread.warp < launch.shape.warps_per_block() && launch.shape.block.contains(thread.thread_idx),
+                    "thread");
+        }
+    }
+}
+
+}  // namespace ww

@@ -1,0 +1,138 @@
+#include "compile/nvrtc.hpp"
+
+#include <algorithm>
+#include <memory>
+
+#include "base/error.hpp"
+#include "base/locations.hpp"
+#include "base/log.hpp"
+#include "base/shared_library.hpp"
+#include "base/text.hpp"
+#include "compile/cache.hpp"
+#include "compile/toolkit.hpp"
+
+namespace ww::compile {
+namespace {
+
+struct Nvrtc {
+    int (*version)(int* major, int* minor);
+    int (*architecture_count)(int* count);
+    int (*architectures)(int* list);
+    int (*create)(void** program, const char* source, const char* name, int headers, const char* const* texts,
+                  const char* const* names);
+    int (*destroy)(void** program);
+    int (*instantiate)(void* program, const char* expression);
+    int (*compile)(void* program, int count, const char* const* options);
+    int (*log_size)(void* program, size_t* size);
+    int (*log)(void* program, char* text);
+    int (*ptx_size)(void* program, size_t* size);
+    int (*ptx)(void* program, char* text);
+};
+
+std::optional<Nvrtc> load_nvrtc() {
+    const auto root = toolkit_root();
+    if (!root) return std::nullopt;
+    std::vector<std::string> names;
+    for (const Path& folder : {*root / "lib64", *root / "lib", Path()}) {
+        for (const char* name : {"libnvrtc.so.13", "libnvrtc.so.12"}) names.push_back(folder / name);
+    }
+    const auto library = SharedLibrary::open(names);
+    if (!library) return std::nullopt;
+    Nvrtc api{};
+    library->bind(api.version, "nvrtcVersion");
+    library->bind(api.architecture_count, "nvrtcGetNumSupportedArchs");
+    library->bind(api.architectures, "nvrtcGetSupportedArchs");
+    library->bind(api.create, "nvrtcCreateProgram");
+    library->bind(api.destroy, "nvrtcDestroyProgram");
+    library->bind(api.instantiate, "nvrtcAddNameExpression");
+    library->bind(api.compile, "nvrtcCompileProgram");
+    library->bind(api.log_size, "nvrtcGetProgramLogSize");
+    library->bind(api.log, "nvrtcGetProgramLog");
+    library->bind(api.ptx_size, "nvrtcGetPTXSize");
+    library->bind(api.ptx, "nvrtcGetPTX");
+    // NVRTC looks for its companion by bare name, which fails unless the toolkit is on the loader's path.
+    int major = 0;
+    int minor = 0;
+    api.version(&major, &minor);
+    const std::string builtins = fmt::format("libnvrtc-builtins.so.{}.{}", major, minor);
+    SharedLibrary::open({*root / "lib64" / builtins, *root / "lib" / builtins});
+    return api;
+}
+
+const std::optional<Nvrtc>& nvrtc() {
+    static const std::optional<Nvrtc> api = load_nvrtc();
+    return api;
+}
+
+/// The newest architecture that NVRTC knows and `wanted` can run.
+int nearest_architecture(const Nvrtc& api, uint32_t wanted) {
+    int count = 0;
+    api.architecture_count(&count);
+    std::vector<int> known(static_cast<size_t>(count));
+    api.architectures(known.data());
+    const auto after = std::ranges::upper_bound(known, static_cast<int>(wanted));
+    return after == known.begin() ? known.front() : *(after - 1);
+}
+
+std::string text_from(void* program, int (*size_of)(void*, size_t*), int (*get)(void*, char*)) {
+    size_t size = 0;
+    size_of(program, &size);
+    std::string text(size + 1, '\0');
+    get(program, text.data());
+    text.resize(text.find('\0'));
+    return text;
+}
+
+std::vector<const char*> c_strings(const std::vector<std::string>& words) {
+    std::vector<const char*> pointers(words.size());
+    std::ranges::transform(words, pointers.begin(), &std::string::c_str);
+    return pointers;
+}
+
+std::string run_nvrtc(const Sources& sources, const KernelOptions& options) {
+    const Source& main = sources.files.front();
+    const auto& api = nvrtc();
+    const auto root = toolkit_root();
+    if (!api || !root) fail("compiling {} needs the CUDA Toolkit's NVRTC, which was not found. {}", main.name, toolkit_advice());
+    log::debug("compiling {} with NVRTC", main.name);
+    std::vector<std::string> names;
+    std::vector<std::string> texts;
+    for (const Source& file : sources.files) {
+        names.push_back(file.staged_name);
+        texts.push_back(file.staged_text);
+    }
+    std::vector<std::string> flags{fmt::format("-arch=compute_{}", nearest_architecture(*api, options.architecture)),
+                                   options.as_written ? "-G" : "-lineinfo", "-default-device",
+                                   "-I" + (*root / "include").string(), "-I" + (*root / "include/cccl").string()};
+    flags.insert(flags.end(), options.flags.begin(), options.flags.end());
+    void* program = nullptr;
+    if (api->create(&program, main.staged_text.c_str(), "kernel.cu", static_cast<int>(names.size()), c_strings(texts).data(),
+                    c_strings(names).data()) != 0) {
+        fail("NVRTC cannot start on {}", main.name);
+    }
+    const std::unique_ptr<void*, int (*)(void**)> owner(&program, api->destroy);
+    if (!options.instantiation.empty()) api->instantiate(program, options.instantiation.c_str());
+    if (api->compile(program, static_cast<int>(flags.size()), c_strings(flags).data()) != 0) {
+        reject("{} does not compile:\n{}", main.name, trim(text_from(program, api->log_size, api->log)));
+    }
+    return text_from(program, api->ptx_size, api->ptx);
+}
+
+}  // namespace
+
+std::string compile_kernels(const Sources& sources, const KernelOptions& options) {
+    const std::string key = fmt::format("nvrtc {} {} {} {}\n{}", sources.identity(), options.architecture, options.as_written,
+                                        options.instantiation, join(options.flags, "\n"));
+    return cached(key, [&] { return run_nvrtc(sources, options); });
+}
+
+std::optional<std::string> nvrtc_version() {
+    const auto& api = nvrtc();
+    if (!api) return std::nullopt;
+    int major = 0;
+    int minor = 0;
+    api->version(&major, &minor);
+    return fmt::format("{}.{}", major, minor);
+}
+
+}  // namespace ww::compile

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+
+namespace ww::compile {
+
+/// Each kernel's registers per thread, by PTX name.
+using RegisterCounts = std::map<std::string, uint32_t>;
+
+/// Assembles `ptx` for sm_`architecture`. Throws InputError with ptxas's messages, and Error if there is no ptxas.
+RegisterCounts assemble(const std::string& ptx, uint32_t architecture);
+
+}  // namespace ww::compile

@@ -1,0 +1,73 @@
+#include "gpu/driver.hpp"
+
+#include "base/error.hpp"
+#include "base/shared_library.hpp"
+
+namespace ww::gpu {
+namespace {
+
+std::string describe_with(const Driver& api, Status status) {
+    const char* name = nullptr;
+    const char* text = nullptr;
+    if (api.error_name(status, &name) != kSuccess || api.error_text(status, &text) != kSuccess) {
+        return fmt::format("CUDA error {}", status);
+    }
+    return fmt::format("{} ({})", text, name);
+}
+
+Driver load_driver() {
+    const auto library = SharedLibrary::open({"libcuda.so.1"});
+    if (!library) fail("there is no NVIDIA driver here (libcuda.so.1 was not found)");
+    Driver api{};
+    library->bind(api.init, "cuInit");
+    library->bind(api.version, "cuDriverGetVersion");
+    library->bind(api.error_name, "cuGetErrorName");
+    library->bind(api.error_text, "cuGetErrorString");
+    library->bind(api.device_count, "cuDeviceGetCount");
+    library->bind(api.device_at, "cuDeviceGet");
+    library->bind(api.device_name, "cuDeviceGetName");
+    library->bind(api.device_memory, "cuDeviceTotalMem_v2");
+    library->bind(api.device_attribute, "cuDeviceGetAttribute");
+    library->bind(api.retain_context, "cuDevicePrimaryCtxRetain");
+    library->bind(api.use_context, "cuCtxSetCurrent");
+    library->bind(api.memory_info, "cuMemGetInfo_v2");
+    library->bind(api.allocate, "cuMemAlloc_v2");
+    library->bind(api.release, "cuMemFree_v2");
+    library->bind(api.set_bytes, "cuMemsetD8_v2");
+    library->bind(api.upload, "cuMemcpyHtoD_v2");
+    library->bind(api.download, "cuMemcpyDtoH_v2");
+    library->bind(api.copy, "cuMemcpyDtoD_v2");
+    library->bind(api.load_module, "cuModuleLoadDataEx");
+    library->bind(api.unload_module, "cuModuleUnload");
+    library->bind(api.module_function, "cuModuleGetFunction");
+    library->bind(api.module_global, "cuModuleGetGlobal_v2");
+    library->bind(api.function_attribute, "cuFuncGetAttribute");
+    library->bind(api.set_function_attribute, "cuFuncSetAttribute");
+    library->bind(api.blocks_per_sm, "cuOccupancyMaxActiveBlocksPerMultiprocessor");
+    library->bind(api.launch, "cuLaunchKernel");
+    library->bind(api.create_event, "cuEventCreate");
+    library->bind(api.destroy_event, "cuEventDestroy_v2");
+    library->bind(api.record_event, "cuEventRecord");
+    library->bind(api.query_event, "cuEventQuery");
+    library->bind(api.wait_for_event, "cuEventSynchronize");
+    library->bind(api.elapsed_ms, "cuEventElapsedTime");
+    const Status status = api.init(0);
+    if (status == kNoDevice) fail("the NVIDIA driver finds no GPU (check nvidia-smi and CUDA_VISIBLE_DEVICES)");
+    if (status != kSuccess) fail("the NVIDIA driver does not start: {}", describe_with(api, status));
+    return api;
+}
+
+}  // namespace
+
+const Driver& driver() {
+    static const Driver api = load_driver();
+    return api;
+}
+
+std::string describe(Status status) { return describe_with(driver(), status); }
+
+void check(Status status, std::string_view action) {
+    if (status != kSuccess) fail("cannot {}: {}", action, describe(status));
+}
+
+}  // namespace ww::gpu

@@ -1,0 +1,49 @@
+#include "gpu/probed_kernel.hpp"
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "probe/instrument.hpp"
+
+namespace ww::gpu {
+namespace {
+
+ProbedKernel load_at(const Gpu& gpu, const Job& job, const SiteTable& sites, const Resources& plain, ProbeLevel level) {
+    const auto load = [&](std::optional<uint32_t> max_registers) {
+        const LoadedModule module(gpu.loadable_text(probe::instrument(*job.module, sites, level, max_registers)));
+        const Kernel kernel = module.kernel(job.kernel->name);
+        kernel.allow_dynamic_shared(job.shape.dynamic_shared);
+        return ProbedKernel{module, level, kernel.resources_for(job.shape), {}};
+    };
+    ProbedKernel free = load(std::nullopt);
+    if (free.resources.blocks_per_sm >= plain.blocks_per_sm) return free;
+    ProbedKernel held = load(register_budget(gpu.device(), job.shape, plain.blocks_per_sm));
+    if (held.resources.blocks_per_sm == 0) fail("the probes need more registers than a block this large can have");
+    const uint32_t spilled = held.resources.local_bytes - std::min(held.resources.local_bytes, plain.local_bytes);
+    held.notes.push_back(fmt::format(
+        "probes wanted {} registers a thread (the plain kernel has {}) and were held to {} to keep {} on an SM{}",
+        free.resources.registers, plain.registers, held.resources.registers, counted(held.resources.blocks_per_sm, "block"),
+        spilled == 0 ? "" : fmt::format("; {} bytes a thread spill to memory", spilled)));
+    return held;
+}
+
+}  // namespace
+
+ProbedKernel load_probed(const Gpu& gpu, const Job& job, const SiteTable& sites, const Resources& plain) {
+    std::vector<std::string> notes;
+    for (ProbeLevel level = job.probes.deepest();; level = static_cast<ProbeLevel>(static_cast<int>(level) - 1)) {
+        try {
+            ProbedKernel probed = load_at(gpu, job, sites, plain, level);
+            probed.notes.insert(probed.notes.begin(), notes.begin(), notes.end());
+            if (probed.resources.blocks_per_sm != plain.blocks_per_sm) {
+                probed.notes.push_back(fmt::format("with probes an SM holds {}, and without them {}",
+                                                   counted(probed.resources.blocks_per_sm, "block"), plain.blocks_per_sm));
+            }
+            return probed;
+        } catch (const Error& error) {
+            if (level == ProbeLevel::schedule) throw;
+            notes.push_back(fmt::format("stepped down from {} probes: {}", to_string(level), error.what()));
+        }
+    }
+}
+
+}  // namespace ww::gpu

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "gpu/gpu.hpp"
+#include "kernel/job.hpp"
+
+namespace ww::gpu {
+
+struct ProbedKernel {
+    LoadedModule module;
+    ProbeLevel level = ProbeLevel::schedule;
+    Resources resources;
+    std::vector<std::string> notes;  ///< what had to give
+};
+
+/// Loads the job's kernel with probes that keep the occupancy of `plain`, capping registers if that takes it and
+/// stepping down a level if the kernel would not run otherwise.
+ProbedKernel load_probed(const Gpu& gpu, const Job& job, const SiteTable& sites, const Resources& plain);
+
+}  // namespace ww::gpu

@@ -1,0 +1,93 @@
+#include "kernel/sites.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <span>
+
+#include "ptx/flow_graph.hpp"
+
+namespace ww {
+namespace {
+
+std::optional<SiteKind> kind_of(const ptx::FlowGraph& graph, const ptx::Statement& statement) {
+    if (graph.ends_thread(statement)) return statement.is_guarded() ? SiteKind::leave : SiteKind::exit;
+    if (statement.is("brx") || ((statement.is("bra") || statement.is("ret")) && statement.is_guarded())) {
+        return SiteKind::branch;
+    }
+    if (waits_at_barrier(statement)) return SiteKind::barrier;
+    return std::nullopt;
+}
+
+/// The line that most of `instructions` come from. The first one often belongs to hoisted code.
+Site main_line(const ptx::Function& function, std::span<const uint32_t> instructions, const FileMap& files) {
+    std::map<SourceLine, uint32_t> counts;
+    Site best;
+    uint32_t most = 0;
+    for (const uint32_t index : instructions) {
+        const Site site = locate(function, function.body[index].location, files);
+        if (!site.where.known() || ++counts[site.where] <= most) continue;
+        most = counts[site.where];
+        best = site;
+    }
+    return best;
+}
+
+}  // namespace
+
+Site locate(const ptx::Function& function, uint32_t location, const FileMap& files) {
+    Site site;
+    for (; location != 0; location = function.locations[location].inlined_at) {
+        const ptx::Location& frame = function.locations[location];
+        const auto file = files.find(frame.file);
+        if (file == files.end() || frame.line == 0) continue;
+        (site.where.known() ? site.called_from : site.where) = {file->second, frame.line};
+    }
+    return site;
+}
+
+bool waits_at_barrier(const ptx::Statement& statement) {
+    if (!statement.is("bar") && !statement.is("barrier")) return false;
+    const ptx::Instruction& instruction = statement.instruction;
+    return (instruction.has("sync") || instruction.has("red")) && !instruction.has("warp");
+}
+
+SiteTable::SiteTable(const ptx::Module& module, const ptx::Function& kernel, const FileMap& files)
+    : functions_(module.reachable_from(kernel)) {
+    for (const ptx::Function* function : functions_) add_function(*function, files);
+}
+
+bool SiteTable::records(uint32_t site, ProbeLevel level) const {
+    if (site == kNone) return false;
+    return level >= (sites_[site].kind == SiteKind::barrier ? ProbeLevel::barriers : ProbeLevel::branches);
+}
+
+uint32_t SiteTable::add(SiteKind kind, Site site) {
+    site.kind = kind;
+    sites_.push_back(site);
+    return static_cast<uint32_t>(sites_.size() - 1);
+}
+
+void SiteTable::add_function(const ptx::Function& function, const FileMap& files) {
+    const ptx::FlowGraph graph(function);
+    auto& points = points_[&function];
+    points.resize(function.body.size());
+    for (uint32_t b = 0; b < graph.blocks().size(); ++b) {
+        const ptx::BasicBlock& block = graph.blocks()[b];
+        // The set of running lanes can change where a block starts, and where a call returns.
+        const bool kernel_entry = b == 0 && function.is_kernel && block.predecessors.empty();
+        bool may_regroup = !kernel_entry && !graph.is_trivial(b);
+        Site latest;
+        for (size_t i = 0; i < block.instructions.size(); ++i) {
+            const ptx::Statement& statement = function.body[block.instructions[i]];
+            Point& point = points[block.instructions[i]];
+            if (may_regroup) {
+                point.path = add(SiteKind::path, main_line(function, std::span(block.instructions).subspan(i), files));
+            }
+            if (const Site here = locate(function, statement.location, files); here.where.known()) latest = here;
+            if (const auto kind = kind_of(graph, statement)) point.own = add(*kind, latest);
+            may_regroup = statement.is("call");
+        }
+    }
+}
+
+}  // namespace ww

@@ -1,0 +1,231 @@
+#include "probe/decode.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <utility>
+
+#include "base/error.hpp"
+#include "base/log.hpp"
+#include "capture/limits.hpp"
+#include "capture/validate.hpp"
+
+namespace ww::probe {
+namespace {
+
+constexpr uint64_t low_bits(uint64_t value, int count) { return value & ((uint64_t{1} << count) - 1); }
+
+/// `stamp - origin` for stamps that keep only `bits` bits, and so may have wrapped.
+Cycles difference(uint64_t stamp, uint64_t origin, int bits) {
+    return {static_cast<int64_t>((stamp - origin) << (64 - bits)) >> (64 - bits)};
+}
+
+[[noreturn]] void overwritten() {
+    fail("the probes' buffer does not hold what they write. The kernel probably writes outside its own buffers; "
+         "check its indices and the sizes given with --arg.");
+}
+
+class Decoder {
+public:
+    Decoder(const Layout& layout, const Readback& readback, Launch& launch)
+        : layout_(layout), readback_(readback), launch_(launch), per_block_(layout.shape.warps_per_block()) {}
+
+    void decode(const ClockHint& hint) {
+        decode_warps();
+        align_clocks(hint);
+        decode_threads();
+        if (layout_.level != ProbeLevel::schedule) decode_events();
+    }
+
+private:
+    template <class Record>
+    Record read(uint64_t table, uint64_t index) const {
+        Record record;
+        std::memcpy(&record, &readback_.tables[table + index * sizeof record], sizeof record);
+        return record;
+    }
+
+    Cycles on_sm(uint16_t sm, uint64_t stamp) const { return difference(stamp, origins_[sm], kWarpClockBits); }
+
+    void decode_warps() {
+        launch_.blocks.resize(layout_.shape.blocks());
+        launch_.warps.resize(layout_.shape.warps());
+        std::vector<bool> seen(limits::kSms);
+        for (uint64_t w = 0; w < launch_.warps.size(); ++w) {
+            const auto record = read<WarpRecord>(layout_.warps, w);
+            if (record.end == 0) overwritten();
+            Block& block = launch_.blocks[w / per_block_];
+            if (w % per_block_ == 0) block = {.index = w / per_block_, .sm = static_cast<uint16_t>(record.start >> 54)};
+            if (!seen[block.sm]) origins_[block.sm] = record.start;
+            seen[block.sm] = true;
+            launch_.warps[w] = {.start = on_sm(block.sm, record.start),
+                                .end = on_sm(block.sm, record.end),
+                                .slot = static_cast<uint16_t>(low_bits(record.start >> kWarpClockBits, 8))};
+        }
+    }
+
+    /// Moves each SM's origin to the moment the first warp started anywhere.
+    void align_clocks(const ClockHint& hint) {
+        std::vector<ClockReading> readings(2 * launch_.blocks.size());
+        const uint64_t epoch = read<ClockPair>(layout_.clock_pairs, 0).nanoseconds;
+        for (size_t i = 0; i < readings.size(); ++i) {
+            const auto pair = read<ClockPair>(layout_.clock_pairs, i);
+            const uint16_t sm = launch_.blocks[i / 2].sm;
+            readings[i] = {sm, on_sm(sm, pair.cycles), {static_cast<double>(static_cast<int64_t>(pair.nanoseconds - epoch))}};
+        }
+        const ClockFit fit = fit_clocks(readings, hint);
+        Nanoseconds first{INFINITY};
+        for (size_t b = 0; b < launch_.blocks.size(); ++b) {
+            first = std::min(first, fit.lines[launch_.blocks[b].sm].time_of(launch_.start_of(b)));
+        }
+        launch_.clocks = {.tick = hint.tick, .error = fit.error};
+        std::vector<Cycles> shifts;
+        for (const ClockLine& line : fit.lines) {
+            shifts.push_back({std::llround((line.at_zero - first).count * line.ghz)});
+            origins_[launch_.clocks.ghz.size()] -= static_cast<uint64_t>(shifts.back().count);
+            launch_.clocks.ghz.push_back(line.ghz);
+        }
+        for (size_t w = 0; w < launch_.warps.size(); ++w) {
+            const Cycles shift = shifts[launch_.blocks[w / per_block_].sm];
+            launch_.warps[w].start += shift;
+            launch_.warps[w].end += shift;
+        }
+    }
+
+    void decode_threads() {
+        const uint64_t blocks = launch_.blocks.size();
+        launch_.threads.reserve(layout_.thread_sample.size(blocks) * layout_.shape.threads_per_block());
+        for (uint64_t group = 0; group < layout_.thread_sample.size(blocks); ++group) {
+            Block& block = launch_.blocks[layout_.thread_sample.pick(group, blocks)];
+            block.first_thread = static_cast<uint32_t>(launch_.threads.size());
+            for (uint32_t t = 0; t < layout_.shape.threads_per_block(); ++t) {
+                const auto record = read<ThreadRecord>(layout_.threads, launch_.threads.size());
+                launch_.threads.push_back({
+                    .block_idx = {record.block_x, record.block_yz & 0xFFFF, record.block_yz >> 16},
+                    .thread_idx = {record.thread & 1023, record.thread >> 10 & 1023, record.thread >> 20 & 63},
+                    .linear = static_cast<uint16_t>(record.place & 1023),
+                    .sm = static_cast<uint16_t>(record.place >> 22),
+                    .slot = static_cast<uint16_t>(record.place >> 15 & 127),
+                    .lane = static_cast<uint8_t>(record.thread >> 26),
+                    .warp = static_cast<uint8_t>(record.place >> 10 & 31),
+                    .start = on_sm(block.sm, record.start),
+                    .end = on_sm(block.sm, record.end),
+                });
+            }
+        }
+    }
+
+    /// The position in Launch::warps of the `owner`th warp that has events.
+    size_t warp_of(uint64_t owner) const {
+        if (owner >= layout_.recorded_warps()) overwritten();
+        return layout_.event_sample.pick(owner / per_block_, launch_.blocks.size()) * per_block_ + owner % per_block_;
+    }
+
+    template <class Visit>
+    void for_each_record(Visit&& visit) const {
+        const size_t columns = readback_.events.size() / kChunkEvents;
+        for (size_t chunk = 0; chunk < columns; ++chunk) {
+            const size_t warp = warp_of(chunk < layout_.seeded_chunks ? chunk / layout_.seeded_lanes
+                                                                      : read<uint32_t>(layout_.owners, chunk));
+            for (size_t at = chunk; at < readback_.events.size() && readback_.events[at].site != 0; at += columns) {
+                visit(warp, readback_.events[at]);
+            }
+        }
+    }
+
+    Event to_event(size_t w, const EventRecord& record) const {
+        if (record.site > launch_.sites.size()) overwritten();
+        const uint64_t start = read<WarpRecord>(layout_.warps, w).start;
+        const uint64_t time = uint64_t{record.time_high} << 32 | record.time;
+        Event event{.time = launch_.warps[w].start + Cycles{static_cast<int64_t>(low_bits(time - start, kEventClockBits))},
+                    .site = record.site - 1U,
+                    .active = record.active};
+        const Site& site = launch_.site_of(event);
+        if (site.is_branch()) event.detail = record.detail;
+        if (site.kind == SiteKind::barrier) {
+            event.detail = low_bits((uint64_t{record.detail_high} << 32 | record.detail) - time, kEventClockBits);
+        }
+        return event;
+    }
+
+    void decode_events() {
+        launch_.dropped_events = layout_.dropped_events(claims_in(readback_.tables));
+        for_each_record([&](size_t w, const EventRecord& /*record*/) { ++launch_.warps[w].event_count; });
+        uint32_t total = 0;
+        for (Warp& warp : launch_.warps) {
+            warp.first_event = total;
+            total += std::exchange(warp.event_count, 0);
+        }
+        launch_.events.resize(total);
+        for_each_record([&](size_t w, const EventRecord& record) {
+            Warp& warp = launch_.warps[w];
+            launch_.events[warp.first_event + warp.event_count++] = to_event(w, record);
+        });
+        for (uint64_t owner = 0; owner < layout_.recorded_warps(); ++owner) order_events(owner);
+        total = 0;
+        for (Warp& warp : launch_.warps) {
+            std::ranges::copy(launch_.events_of(warp), launch_.events.begin() + total);
+            warp.first_event = std::exchange(total, total + warp.event_count);
+        }
+        launch_.events.resize(total);
+    }
+
+    /// Sorts one warp's events, and cuts them off at its first loss: a trace with holes would draw a false picture.
+    void order_events(uint64_t owner) {
+        const size_t w = warp_of(owner);
+        Block& block = launch_.blocks[w / per_block_];
+        block.has_events = true;
+        Warp& warp = launch_.warps[w];
+        const auto events = std::span(launch_.events).subspan(warp.first_event, warp.event_count);
+        if (!std::ranges::is_sorted(events, {}, &Event::time)) std::ranges::stable_sort(events, {}, &Event::time);
+        const auto loss = read<uint64_t>(layout_.losses, owner);
+        if (loss == 0) return;
+        const auto kept = static_cast<uint32_t>(
+            std::ranges::lower_bound(events, on_sm(block.sm, ~loss), {}, &Event::time) - events.begin());
+        launch_.dropped_events += warp.event_count - kept;
+        warp.event_count = kept;
+        warp.truncated = true;
+    }
+
+    const Layout& layout_;
+    const Readback& readback_;
+    Launch& launch_;
+    uint32_t per_block_;
+    std::vector<uint64_t> origins_ = std::vector<uint64_t>(limits::kSms);
+};
+
+}  // namespace
+
+Readback read_back(const Layout& layout, const std::function<void(uint64_t, std::span<std::byte>)>& read) {
+    Readback readback{.tables = std::vector<std::byte>(layout.cursors)};
+    read(0, readback.tables);
+    const size_t columns = layout.used_chunks(claims_in(readback.tables));
+    readback.events.resize(columns * kChunkEvents);
+    for (size_t row = 0; row < kChunkEvents; ++row) {
+        read(layout.events + row * layout.chunks * sizeof(EventRecord),
+             std::as_writable_bytes(std::span(readback.events).subspan(row * columns, columns)));
+    }
+    return readback;
+}
+
+uint64_t claims_in(const std::vector<std::byte>& tables) {
+    uint64_t claims = 0;
+    std::memcpy(&claims, tables.data(), sizeof claims);
+    return claims;
+}
+
+void decode(const Layout& layout, const Readback& readback, const ClockHint& hint, Launch& launch) {
+    launch.shape = layout.shape;
+    launch.level = layout.level;
+    launch.thread_sample = layout.thread_sample;
+    launch.event_sample = layout.event_sample;
+    Decoder(layout, readback, launch).decode(hint);
+    try {
+        validate_trace(launch);
+    } catch (const InputError& error) {
+        log::debug("{}", error.what());
+        overwritten();
+    }
+}
+
+}  // namespace ww::probe

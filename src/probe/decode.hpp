@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "probe/clock_fit.hpp"
+#include "probe/layout.hpp"
+
+namespace ww::probe {
+
+/// A device buffer after its launch, without the chunks that were never used.
+struct Readback {
+    std::vector<std::byte> tables;    ///< the bytes before Layout::cursors
+    std::vector<EventRecord> events;  ///< kChunkEvents rows of Layout::used_chunks() columns
+};
+
+/// Fetches a buffer through `read`, which copies from a byte offset in it.
+Readback read_back(const Layout& layout, const std::function<void(uint64_t, std::span<std::byte>)>& read);
+
+/// The count of claimed chunks at the start of `tables`.
+uint64_t claims_in(const std::vector<std::byte>& tables);
+
+/// Fills in the shape, level, samples, clocks and records of a launch whose `sites` are already set.
+/// Throws Error if the kernel overwrote the buffer.
+void decode(const Layout& layout, const Readback& readback, const ClockHint& hint, Launch& launch);
+
+}  // namespace ww::probe

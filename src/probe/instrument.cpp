@@ -1,0 +1,100 @@
+#include "probe/instrument.hpp"
+
+#include <algorithm>
+#include <regex>
+
+#include "base/error.hpp"
+#include "probe/layout.hpp"
+#include "probe/snippets.hpp"
+
+namespace ww::probe {
+namespace {
+
+class FunctionProber {
+public:
+    FunctionProber(const ptx::Function& function, const SiteTable& sites, ProbeLevel level)
+        : function_(function), sites_(sites), level_(level), snippets_(level) {}
+
+    std::vector<ptx::Statement> probed_body() {
+        // In a called function that records nothing, ptxas drops the unused prologue.
+        add(function_.is_kernel ? snippets_.kernel_entry() : snippets_.function_entry());
+        for (size_t i = 0; i < function_.body.size(); ++i) {
+            const SiteTable::Point point = sites_.at(function_, i);
+            if (sites_.records(point.path, level_)) add(snippets_.path(point.path));
+            add_probed(function_.body[i], point.own);
+        }
+        return std::move(body_);
+    }
+
+private:
+    void add(std::string text) { body_.push_back({.text = std::move(text)}); }
+
+    void add_probed(const ptx::Statement& statement, uint32_t site) {
+        const std::string condition = statement.instruction.condition();
+        if (site != SiteTable::kNone) {
+            switch (sites_.sites()[site].kind) {
+                // Lanes bound for the kernel's end exit on the spot, as ptxas has them do in the plain kernel.
+                // Were they sent on to a shared probe, they might wait there for the others.
+                case SiteKind::exit: add(snippets_.exit(site) + "exit;"); return;
+                case SiteKind::leave: add(snippets_.leave(site, condition) + "@" + condition + " exit;"); return;
+                case SiteKind::barrier:
+                    add(sites_.records(site, level_) ? snippets_.barrier(site, statement) : statement.text);
+                    return;
+                default:
+                    if (sites_.records(site, level_)) add(branch_probe(statement, site));
+            }
+        }
+        const bool crosses = sites_.functions().size() > 1 && (statement.is("call") || statement.is("ret"));
+        if (crosses) add(snippets_.save_cursor());
+        body_.push_back(statement);
+        if (crosses && statement.is("call")) add(snippets_.restore_cursor());
+    }
+
+    std::string branch_probe(const ptx::Statement& statement, uint32_t site) {
+        if (statement.is_guarded()) return snippets_.branch(site, statement.instruction.condition());
+        const ptx::Operand& index = statement.instruction.operands[0];
+        return snippets_.indexed_branch(site, index.name.empty() ? std::to_string(index.value) : index.name);
+    }
+
+    const ptx::Function& function_;
+    const SiteTable& sites_;
+    ProbeLevel level_;
+    Snippets snippets_;
+    std::vector<ptx::Statement> body_;
+};
+
+void cap_registers(ptx::Function& kernel, uint32_t most) {
+    if (const auto own = kernel.directives.find(".maxnreg"); own != kernel.directives.end() && !own->second.empty()) {
+        most = std::min(most, own->second[0]);
+    }
+    // Launch bounds would override the cap. The launch is known to be within them.
+    static const std::regex bounds(R"(\.(maxnreg|maxntid|reqntid|minnctapersm)\s[\d\s,]+)");
+    kernel.header = std::regex_replace(kernel.header, bounds, "") + fmt::format("\n.maxnreg {}", most);
+}
+
+}  // namespace
+
+ptx::Module instrument(const ptx::Module& module, const SiteTable& sites, ProbeLevel level,
+                       std::optional<uint32_t> max_registers) {
+    if (level != ProbeLevel::schedule && sites.sites().size() > kMaxSites) {
+        fail("the kernel has {} places to probe, and events can tell {} apart", sites.sites().size(), kMaxSites);
+    }
+    ptx::Module probed = module;
+    // activemask came with PTX ISA 6.2.
+    probed.version = std::max(probed.version, 63U);
+    for (const ptx::Function* function : sites.functions()) {
+        ptx::Function& copy = probed.functions[static_cast<size_t>(function - module.functions.data())];
+        copy.body = FunctionProber(*function, sites, level).probed_body();
+        if (copy.is_kernel && max_registers) cap_registers(copy, *max_registers);
+    }
+    // Another kernel that called a probed function would run its probes without their prologue.
+    std::erase_if(probed.items, [&](const ptx::Module::Item& item) {
+        return item.function && module.functions[*item.function].is_kernel &&
+               &module.functions[*item.function] != sites.functions().front();
+    });
+    const auto first_function = std::ranges::find_if(probed.items, [](const auto& item) { return item.function.has_value(); });
+    probed.items.insert(first_function, {.text = Snippets::config_declaration()});
+    return probed;
+}
+
+}  // namespace ww::probe

@@ -1,0 +1,73 @@
+#include "probe/layout.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "capture/limits.hpp"
+
+namespace ww::probe {
+
+Config Layout::config(uint64_t base) const {
+    const auto last_block = static_cast<uint32_t>(shape.blocks() - 1);
+    return {
+        .warps = base + warps,
+        .clock_pairs = base + clock_pairs,
+        .threads = base + threads,
+        .events = base + events,
+        .owners = base + owners,
+        .losses = base + losses,
+        .cursors = base + cursors,
+        .next_chunk = base,
+        .warps_per_block = shape.warps_per_block(),
+        .threads_per_block = shape.threads_per_block(),
+        .last_block = last_block,
+        .thread_shift = thread_sample.shift,
+        .thread_stride = static_cast<uint32_t>(thread_sample.stride()),
+        .last_thread_group = last_block >> thread_sample.shift,
+        .event_shift = event_sample.shift,
+        .event_stride = static_cast<uint32_t>(event_sample.stride()),
+        .last_event_group = last_block >> event_sample.shift,
+        .chunks = chunks,
+        .event_slots = chunks * kChunkEvents,
+        .seeded_lanes = seeded_lanes,
+        .seeded_chunks = seeded_chunks,
+    };
+}
+
+uint32_t Layout::used_chunks(uint64_t claims) const {
+    return static_cast<uint32_t>(std::min<uint64_t>(chunks, seeded_chunks + claims));
+}
+
+Layout plan_layout(const LaunchShape& shape, ProbeLevel level, BlockSample event_sample, uint64_t event_bytes,
+                   bool has_calls) {
+    Layout layout{.shape = shape, .level = level, .thread_sample = thread_sample_for(shape)};
+    uint64_t recorded = 0;
+    if (level != ProbeLevel::schedule) {
+        layout.event_sample = event_sample;
+        recorded = layout.recorded_warps();
+        // An odd multiple of 8 columns keeps rows on 128-byte lines without putting them all in one cache set.
+        const uint64_t room = std::min(event_bytes / sizeof(EventRecord), limits::kEvents) / kChunkEvents;
+        layout.chunks = static_cast<uint32_t>(room < 16 ? std::max<uint64_t>(room, 1) : room / 16 * 16 - 8);
+        // Claiming a chunk stalls a warp for a trip to L2, which would show in a small launch's picture.
+        if (recorded * kWarpSize <= layout.chunks / 2 && recorded <= 4096) {
+            layout.seeded_lanes = kWarpSize;
+        } else if (recorded <= layout.chunks) {
+            layout.seeded_lanes = 1;
+        }
+        layout.seeded_chunks = static_cast<uint32_t>(recorded * layout.seeded_lanes);
+    }
+    constexpr uint64_t kAlignment = 256;
+    layout.bytes = kAlignment;
+    const auto place = [&](uint64_t bytes) { return std::exchange(layout.bytes, layout.bytes + round_up(bytes, kAlignment)); };
+    layout.warps = place(shape.warps() * sizeof(WarpRecord));
+    layout.clock_pairs = place(shape.blocks() * 2 * sizeof(ClockPair));
+    layout.threads = place(layout.thread_sample.size(shape.blocks()) * shape.threads_per_block() * sizeof(ThreadRecord));
+    layout.losses = place(recorded * sizeof(uint64_t));
+    layout.owners = place(uint64_t{layout.chunks} * sizeof(uint32_t));
+    layout.cursors = place(has_calls ? recorded * kWarpSize * sizeof(uint64_t) : 0);
+    // One slot past the matrix takes the events that are dropped.
+    layout.events = place((uint64_t{layout.chunks} * kChunkEvents + 1) * sizeof(EventRecord));
+    return layout;
+}
+
+}  // namespace ww::probe

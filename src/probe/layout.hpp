@@ -1,0 +1,109 @@
+#pragma once
+
+#include <cstdint>
+
+#include "capture/launch.hpp"
+
+// The device buffer that probes write and the decoder reads. docs/measuring.md gives the reasons for its shape.
+namespace ww::probe {
+
+/// The name of the __constant__ variable that holds a Config.
+inline constexpr const char* kConfigSymbol = "__ww_config";
+
+/// Warp starts keep this many bits of %clock64; events keep kEventClockBits, relative to their warp's start.
+inline constexpr int kWarpClockBits = 46;
+inline constexpr int kEventClockBits = 40;
+inline constexpr uint32_t kMaxSites = 0xFFFE;
+inline constexpr uint32_t kChunkEvents = 32;
+
+/// What the host tells the probes. Addresses are device addresses.
+struct Config {
+    uint64_t warps = 0;
+    uint64_t clock_pairs = 0;
+    uint64_t threads = 0;
+    uint64_t events = 0;
+    uint64_t owners = 0;
+    uint64_t losses = 0;
+    uint64_t cursors = 0;
+    uint64_t next_chunk = 0;
+    uint32_t warps_per_block = 0;
+    uint32_t threads_per_block = 0;
+    uint32_t last_block = 0;
+    uint32_t thread_shift = 0;
+    uint32_t thread_stride = 0;
+    uint32_t last_thread_group = 0;
+    uint32_t event_shift = 0;
+    uint32_t event_stride = 0;
+    uint32_t last_event_group = 0;
+    uint32_t chunks = 0;
+    uint32_t event_slots = 0;
+    uint32_t seeded_lanes = 0;
+    uint32_t seeded_chunks = 0;
+    uint32_t unused = 0;
+};
+
+struct WarpRecord {
+    uint64_t start = 0;  ///< the clock, then 8 bits of %warpid, then 10 of %smid
+    uint64_t end = 0;
+};
+
+/// Both clocks read together, by a block's first warp, at its start and at its end.
+struct ClockPair {
+    uint64_t cycles = 0;
+    uint64_t nanoseconds = 0;
+};
+
+struct ThreadRecord {
+    uint32_t block_x = 0;
+    uint32_t block_yz = 0;  ///< 16 bits each
+    uint32_t thread = 0;    ///< x: 10 bits, y: 10, z: 6, %laneid: 5
+    uint32_t place = 0;     ///< linear index: 10 bits, warp in block: 5, %warpid: 7, %smid: 10
+    uint64_t start = 0;
+    uint64_t end = 0;
+};
+
+struct EventRecord {
+    uint16_t site = 0;  ///< the site's number plus one; 0 in an unused slot
+    uint8_t time_high = 0;
+    uint8_t detail_high = 0;
+    uint32_t time = 0;
+    uint32_t active = 0;
+    uint32_t detail = 0;  ///< the taken mask, or the time of a barrier's release
+};
+
+/// Where everything lies in one launch's buffer, which must be zeroed before the launch.
+///
+/// Events fill chunks. Chunks are columns of a matrix with kChunkEvents rows, so that neighbouring warps fill
+/// whole sectors between them. The first `seeded_lanes` lanes of each recorded warp own a chunk from the start;
+/// the others are claimed with an atomic add.
+struct Layout {
+    LaunchShape shape;
+    ProbeLevel level = ProbeLevel::schedule;
+    BlockSample thread_sample;
+    BlockSample event_sample;
+    uint32_t chunks = 0;
+    uint32_t seeded_lanes = 0;
+    uint32_t seeded_chunks = 0;
+
+    // Byte offsets. The count of claimed chunks is at 0, and the events come last.
+    uint64_t warps = 0;
+    uint64_t clock_pairs = 0;
+    uint64_t threads = 0;
+    uint64_t losses = 0;   ///< per recorded warp, the complement of the clock at its first dropped event
+    uint64_t owners = 0;   ///< per claimed chunk, its warp
+    uint64_t cursors = 0;  ///< per recorded thread, the probes' state across a call
+    uint64_t events = 0;
+    uint64_t bytes = 0;
+
+    uint64_t recorded_warps() const { return event_sample.size(shape.blocks()) * shape.warps_per_block(); }
+    Config config(uint64_t base) const;
+    /// How many chunks hold events, and how many events were dropped, given the count at offset 0.
+    uint32_t used_chunks(uint64_t claims) const;
+    uint64_t dropped_events(uint64_t claims) const { return seeded_chunks + claims - used_chunks(claims); }
+};
+
+/// A layout whose events take at most `event_bytes`.
+Layout plan_layout(const LaunchShape& shape, ProbeLevel level, BlockSample event_sample, uint64_t event_bytes,
+                   bool has_calls);
+
+}  // namespace ww::probe

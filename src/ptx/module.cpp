@@ -1,0 +1,102 @@
+#include "ptx/module.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "base/error.hpp"
+#include "base/numbers.hpp"
+
+namespace ww::ptx {
+namespace {
+
+void collect_names(const std::vector<Operand>& operands, std::vector<std::string_view>& names) {
+    for (const Operand& operand : operands) {
+        if (!operand.name.empty() && operand.name[0] != '%') names.push_back(operand.name);
+        collect_names(operand.items, names);
+    }
+}
+
+}  // namespace
+
+bool Instruction::has(std::string_view modifier) const { return std::ranges::find(modifiers, modifier) != modifiers.end(); }
+
+std::string Instruction::spelling() const {
+    std::string text = opcode;
+    for (const std::string& modifier : modifiers) text += "." + modifier;
+    return text;
+}
+
+uint32_t type_bytes(std::string_view type) {
+    static const std::map<std::string_view, uint32_t> sizes{
+        {"pred", 1}, {"b8", 1},  {"u8", 1},  {"s8", 1},  {"b16", 2}, {"u16", 2},   {"s16", 2},
+        {"f16", 2},  {"bf16", 2}, {"b32", 4}, {"u32", 4}, {"s32", 4}, {"f32", 4},   {"f16x2", 4},
+        {"bf16x2", 4}, {"b64", 8}, {"u64", 8}, {"s64", 8}, {"f64", 8}, {"b128", 16}};
+    const auto found = sizes.find(type);
+    return found == sizes.end() ? 0 : found->second;
+}
+
+uint64_t Variable::bytes() const { return saturating_mul(elements, uint64_t{vector} * type_bytes(type)); }
+
+const Function* Module::find(std::string_view name) const {
+    const auto found = std::ranges::find_if(functions, [&](const Function& f) { return f.is_defined && f.name == name; });
+    return found == functions.end() ? nullptr : &*found;
+}
+
+std::vector<const Function*> Module::kernels() const {
+    std::vector<const Function*> found;
+    for (const Function& function : functions) {
+        if (function.is_kernel && function.is_defined) found.push_back(&function);
+    }
+    return found;
+}
+
+std::vector<const Function*> Module::reachable_from(const Function& kernel) const {
+    std::map<std::string_view, const Function*> unseen;
+    for (const Function& function : functions) {
+        if (function.is_defined && !function.is_kernel) unseen[function.name] = &function;
+    }
+    std::vector<const Function*> reached{&kernel};
+    for (size_t next = 0; next < reached.size() && !unseen.empty(); ++next) {
+        std::vector<std::string_view> names;
+        bool calls_pointer = false;
+        for (const Statement& statement : reached[next]->body) {
+            collect_names(statement.instruction.operands, names);
+            calls_pointer |= statement.is("call") && callee_of(statement.instruction).name.starts_with('%');
+        }
+        // Another kernel may have stored the pointer, so an indirect call can reach anything.
+        if (calls_pointer) {
+            for (const auto& [name, function] : unseen) names.push_back(name);
+        }
+        for (const std::string_view name : names) {
+            if (const auto node = unseen.extract(name)) reached.push_back(node.mapped());
+        }
+    }
+    return reached;
+}
+
+const Operand& callee_of(const Instruction& call) {
+    const auto found = std::ranges::find(call.operands, Operand::Kind::name, &Operand::kind);
+    if (found == call.operands.end()) reject("the PTX has a call that names no function");
+    return *found;
+}
+
+std::string print(const Module& module) {
+    std::string text = fmt::format(".version {}.{}\n.target {}\n", module.version / 10, module.version % 10, module.target);
+    for (const Module::Item& item : module.items) {
+        if (!item.function) {
+            text.append(item.text).append("\n");
+            continue;
+        }
+        const Function& function = module.functions[*item.function];
+        text.append(function.header).append(function.is_defined ? "\n{\n" : ";\n");
+        for (const Statement& statement : function.body) {
+            text.append(statement.kind == Statement::Kind::label ? "" : "\t").append(statement.text).append("\n");
+        }
+        if (function.is_defined) text += "}\n";
+    }
+    return text;
+}
+
+}  // namespace ww::ptx

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/files.hpp"
+
+// The kernels that ship with warpwatch. Each comes with its PTX, so that running it needs no toolkit.
+namespace ww::gallery {
+
+/// In alphabetical order.
+std::vector<std::string> names();
+
+Path source_path(const std::string& name);
+
+/// The shipped PTX; nothing if the source has been edited since it was made.
+std::optional<std::string> shipped_ptx(const std::string& name);
+
+/// The registers that ptxas gave the kernel in `ptx` on that architecture, if they were noted there.
+std::optional<uint32_t> noted_registers(std::string_view ptx, uint32_t architecture);
+
+/// Compiles one kernel into the text to ship. Needs the toolkit.
+std::string make_shipped_ptx(const Path& source);
+
+}  // namespace ww::gallery

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "base/files.hpp"
+#include "record/element.hpp"
+
+// NumPy's .npy files, read and written as flat arrays.
+namespace ww {
+
+struct NpyArray {
+    ElementType type;
+    std::string bytes;
+};
+
+/// Throws InputError unless the file holds little-endian numbers in C order.
+NpyArray read_npy(const Path& path);
+
+void write_npy(const Path& path, ElementType type, std::span<const std::byte> bytes);
+
+}  // namespace ww

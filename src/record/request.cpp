@@ -1,0 +1,38 @@
+#include "record/request.hpp"
+
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+
+namespace ww {
+
+void LaunchOptions::set_shape(const LaunchShape& shape) {
+    grid = replace_all(to_string(shape.grid), "×", "x");
+    block = replace_all(to_string(shape.block), "×", "x");
+    if (shape.dynamic_shared != 0) shared = std::to_string(shape.dynamic_shared);
+}
+
+std::string command_for(const Request& request) {
+    const Request usual;
+    std::string command = "warpwatch run " + shell_quoted(request.target);
+    const auto add = [&](std::string_view option, std::string_view value, bool wanted = true) {
+        if (wanted && !value.empty()) command += fmt::format(" {} {}", option, shell_quoted(value));
+    };
+    add("--kernel", request.launch.kernel);
+    add("--grid", request.launch.grid);
+    add("--block", request.launch.block);
+    add("--n", request.launch.n);
+    add("--shared", request.launch.shared);
+    add("--cover", request.launch.cover);
+    for (const std::string& argument : request.launch.arguments) add("--arg", argument);
+    if (request.as_written) command += " --as-written";
+    add("--backend", request.backend == Backend::gpu ? "gpu" : "sim", request.backend != usual.backend);
+    add("--gpu", std::to_string(request.gpu), request.gpu != usual.gpu);
+    if (request.probes.level) add("--probes", to_string(*request.probes.level));
+    add("--buffer", std::to_string(request.probes.buffer_bytes), request.probes.buffer_bytes != usual.probes.buffer_bytes);
+    add("--repeats", std::to_string(request.repeats), request.repeats != usual.repeats);
+    add("--timeout", fmt::format("{}", request.timeout_seconds), request.timeout_seconds != usual.timeout_seconds);
+    return command;
+}
+
+}  // namespace ww

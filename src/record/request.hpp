@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "kernel/job.hpp"
+
+namespace ww {
+
+/// The options that a file's header comment can set too. Sizes stay as typed, since they may refer to each other.
+struct LaunchOptions {
+    std::string grid;
+    std::string block;
+    std::string n;
+    std::string shared;
+    std::string cover;  ///< the extent, in threads, that the grid must cover; "n" by default
+    std::string kernel;
+    std::vector<std::string> arguments;  ///< NAME=SPEC
+
+    void set_shape(const LaunchShape& shape);
+};
+
+enum class Backend : uint8_t { automatic, gpu, sim };
+
+/// What the user asked to have recorded.
+struct Request {
+    std::string target;
+    LaunchOptions launch;
+    bool as_written = false;
+    Backend backend = Backend::automatic;
+    uint32_t gpu = 0;
+    ProbeChoice probes;
+    uint32_t repeats = 15;
+    double timeout_seconds = 30;
+};
+
+/// The command line that makes this request, with defaults left out.
+std::string command_for(const Request& request);
+
+}  // namespace ww

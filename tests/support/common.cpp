@@ -1,0 +1,46 @@
+#include "support/common.hpp"
+
+#include <map>
+
+#include "base/locations.hpp"
+#include "capture/file.hpp"
+
+namespace ww::test {
+
+// Found through the data directory's links, so that the tests still run when the checkout is copied to a GPU.
+Path in_checkout(const Path& relative) { return canonical(data_directory() / "kernels").parent_path() / relative; }
+
+std::string test_kernel(const std::string& name) { return in_checkout("tests/data/kernels/" + name + ".cu"); }
+
+std::vector<std::string> control_flow_kernels() {
+    std::vector<std::string> names;
+    for (const auto& definition : compile::find_definitions(read_file(test_kernel("control_flow")))) {
+        if (definition.is_kernel) names.push_back(definition.name);
+    }
+    return names;
+}
+
+const Capture& committed(const std::string& name) {
+    static std::map<std::string, Capture> loaded;
+    if (!loaded.contains(name)) loaded[name] = load_capture(in_checkout("captures/" + name + ".wwcap"));
+    return loaded.at(name);
+}
+
+Device h100() { return committed("straggler").device; }
+
+Bytes initial_contents(const Argument& argument) {
+    if (!argument.is_buffer()) return argument.value;
+    Bytes contents(argument.buffer_bytes);
+    if (argument.fill) argument.fill(contents, 0);
+    return contents;
+}
+
+std::vector<Event> events_at(const Launch& launch, const Warp& warp, SiteKind kind) {
+    std::vector<Event> found;
+    for (const Event& event : launch.events_of(warp)) {
+        if (launch.site_of(event).kind == kind) found.push_back(event);
+    }
+    return found;
+}
+
+}  // namespace ww::test

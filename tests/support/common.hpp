@@ -1,0 +1,63 @@
+#pragma once
+
+#include <gmock/gmock.h>
+
+#include <cstring>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "base/error.hpp"
+#include "compile/toolkit.hpp"
+#include "record/recorder.hpp"
+
+#define NEEDS_TOOLKIT() \
+    if (!ww::compile::toolkit_root()) GTEST_SKIP() << "needs the CUDA Toolkit"
+
+namespace ww::test {
+
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::Not;
+
+/// A path in the checkout.
+Path in_checkout(const Path& relative);
+
+/// tests/data/kernels/NAME.cu.
+std::string test_kernel(const std::string& name);
+
+/// The kernels in control_flow.cu.
+std::vector<std::string> control_flow_kernels();
+
+/// One of the committed captures.
+const Capture& committed(const std::string& name);
+
+/// An H100, as the committed captures describe it.
+Device h100();
+
+/// The message of the `Kind` that `action` throws; "" if it throws nothing.
+template <class Kind = InputError>
+std::string error_from(const std::function<void()>& action) {
+    try {
+        action();
+    } catch (const Kind& error) {
+        return error.what();
+    }
+    return "";
+}
+
+template <class T>
+std::vector<T> values_in(const Bytes& bytes) {
+    std::vector<T> values(bytes.size() / sizeof(T));
+    if (!values.empty()) std::memcpy(values.data(), bytes.data(), bytes.size());
+    return values;
+}
+
+/// What a buffer holds before the launch, or a value's bytes.
+Bytes initial_contents(const Argument& argument);
+
+/// A warp's events at sites of one kind.
+std::vector<Event> events_at(const Launch& launch, const Warp& warp, SiteKind kind);
+
+}  // namespace ww::test

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "record/recorder.hpp"
+
+namespace ww::test {
+
+/// Each gallery kernel with its defaults, and again with a size and, where it allows one, a block that fit badly.
+std::vector<Request> gallery_requests();
+
+/// Fails the test unless `outputs` are what a CPU makes of the job's inputs.
+void expect_reference_outputs(const std::string& name, const Job& job, const Outputs& outputs);
+
+}  // namespace ww::test

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+
+#include "gpu/runner.hpp"
+#include "support/common.hpp"
+
+namespace ww::test {
+
+/// The fixture of tests that need a GPU. Without one they are skipped, with the reason.
+class OnGpu : public testing::Test {
+protected:
+    void SetUp() override {
+        try {
+            gpu_.emplace(0);
+        } catch (const Error& error) {
+            GTEST_SKIP() << "needs a GPU: " << error.what();
+        }
+    }
+
+    const gpu::Gpu& gpu() const { return gpu_.value(); }
+
+    JobResult run(const Request& request) const {
+        const PreparedKernel prepared(request, open_target(request), gpu().device());
+        Job job = prepared.job();
+        job.keep_outputs = true;
+        return gpu::run_job(gpu(), job);
+    }
+
+private:
+    std::optional<gpu::Gpu> gpu_;
+};
+
+}  // namespace ww::test
