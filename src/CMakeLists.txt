@@ -6,3 +6,10 @@ warpwatch_library(compile USES ww_base)
 warpwatch_library(probe USES ww_kernel)
 warpwatch_library(gpu USES ww_probe)
 warpwatch_library(record USES ww_compile ww_gpu)
+warpwatch_library(analysis USES ww_capture)
+warpwatch_library(cli USES ww_record ww_analysis $<$<BOOL:${WARPWATCH_VIZ}>:ww_window>
+                  PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_compile_definitions(ww_cli PUBLIC WARPWATCH_VIZ=$<BOOL:${WARPWATCH_VIZ}>)
+
+add_executable(warpwatch cli/main.cpp)
+target_link_libraries(warpwatch PRIVATE ww_cli)

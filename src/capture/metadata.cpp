@@ -64,6 +64,7 @@ void fields(Site& site, auto&& field) {
     field("kind", site.kind);
     field("where", site.where);
     field("called_from", site.called_from);
+    field("barrier", site.barrier);
 }
 
 void fields(Launch& launch, auto&& field) {

@@ -30,6 +30,7 @@ struct Site {
     SiteKind kind = SiteKind::branch;
     SourceLine where;
     SourceLine called_from;  ///< for inlined code, the line of the outermost call
+    uint8_t barrier = 0;  ///< which of the block's 16 barriers; __syncthreads() is 0
 
     bool operator==(const Site&) const = default;
     bool is_branch() const { return kind == SiteKind::branch || kind == SiteKind::leave; }

@@ -18,6 +18,12 @@ std::optional<SiteKind> kind_of(const ptx::FlowGraph& graph, const ptx::Statemen
     return std::nullopt;
 }
 
+/// 0 too when a register chooses the barrier.
+uint8_t barrier_number(const ptx::Instruction& barrier) {
+    const size_t operand = barrier.has("red") ? 1 : 0;
+    return operand < barrier.operands.size() ? static_cast<uint8_t>(barrier.operands[operand].value) : 0;
+}
+
 /// The line that most of `instructions` come from. The first one often belongs to hoisted code.
 Site main_line(const ptx::Function& function, std::span<const uint32_t> instructions, const FileMap& files) {
     std::map<SourceLine, uint32_t> counts;
@@ -85,6 +91,7 @@ void SiteTable::add_function(const ptx::Function& function, const FileMap& files
             }
             if (const Site here = locate(function, statement.location, files); here.where.known()) latest = here;
             if (const auto kind = kind_of(graph, statement)) point.own = add(*kind, latest);
+            if (waits_at_barrier(statement)) sites_.back().barrier = barrier_number(statement.instruction);
             may_regroup = statement.is("call");
         }
     }

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "analysis/findings.hpp"
+#include "analysis/schedule.hpp"
+#include "capture/capture.hpp"
+
+namespace ww {
+
+/// What happened at one site, over all recorded warps. Sums of time are in cycles.
+struct SiteTotals {
+    uint64_t visits = 0;
+    uint64_t divergent = 0;
+    double idle_lane_cycles = 0;  ///< lanes set aside or exited, until the warp next divided
+    double wait = 0;              ///< at a barrier
+    double lost = 0;              ///< of that, before the last warp arrived
+    size_t worst_warp = 0;        ///< position in Launch::warps of the clearest example
+};
+
+/// Sums over the warps that have events.
+struct Totals {
+    uint64_t branches = 0;
+    uint64_t divergent_branches = 0;
+    uint64_t barrier_arrivals = 0;
+    double barrier_wait = 0;         ///< cycles
+    double warp_cycles = 0;          ///< lifetimes, as far as they were recorded
+    double working_cycles = 0;       ///< of those, outside barriers
+    double running_lane_cycles = 0;  ///< lanes running, over working_cycles
+    std::vector<SiteTotals> sites;
+};
+
+/// Everything that reports and figures say about one launch. The capture must outlive it.
+struct Analysis {
+    Analysis(const Capture& whole, size_t launch_index);
+
+    const Capture& capture;
+    const Launch& launch;
+    size_t index;
+    Schedule schedule;
+    Totals totals;
+    size_t most_divergent_warp = 0;  ///< position in Launch::warps; a partial warp if none diverged
+    size_t most_waiting_block = 0;   ///< position in Launch::blocks
+    std::vector<Finding> findings;   ///< the costliest first
+
+    bool has_barrier_data() const { return launch.level >= ProbeLevel::barriers; }
+    bool has_branch_data() const { return launch.level >= ProbeLevel::branches; }
+    uint64_t idle_lanes() const { return saturating_mul(launch.shape.blocks(), launch.shape.idle_lanes_per_block()); }
+    /// The share of lanes that hold a thread.
+    double lanes_filled() const;
+    /// The share of lanes that were running while their warp worked; lanes_filled() without branch data.
+    double lane_use() const;
+    /// The share of an SM's warp slots that this launch can fill.
+    double theoretical_occupancy() const;
+};
+
+}  // namespace ww

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <vector>
+
+#include "capture/launch.hpp"
+
+namespace ww {
+
+/// One opening of a barrier in one block.
+struct BarrierRound {
+    uint32_t site = 0;       ///< where the last warp arrived
+    uint32_t last_warp = 0;  ///< in the block
+    uint32_t arrivals = 0;
+    Cycles first_arrival;
+    Cycles last_arrival;
+    Cycles lost;  ///< the time from each arrival to the last, added up
+};
+
+/// The rounds of `launch.blocks[block]`, in time order.
+std::vector<BarrierRound> barrier_rounds(const Launch& launch, size_t block);
+
+/// The time a warp spent between arrivals and releases.
+Cycles barrier_wait(const Launch& launch, const Warp& warp);
+
+}  // namespace ww

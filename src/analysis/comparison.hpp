@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "analysis/analysis.hpp"
+
+namespace ww {
+
+/// One quantity, as each run has it.
+struct ComparedRow {
+    std::string name;
+    std::vector<std::string> values;
+    bool differs = false;
+};
+
+struct Comparison {
+    std::vector<std::string> labels;  ///< what sets each run apart: "block 32"
+    std::optional<double> ratio;      ///< the time of the run that differs most from the first, over the first's
+    bool within_noise = false;
+    std::string verdict;
+    std::string reason;
+    std::vector<ComparedRow> rows;  ///< time, then the likeliest reason, then the rest
+};
+
+/// Compares two or more runs with the first. Times are those without probes.
+Comparison compare(const std::vector<const Analysis*>& runs);
+
+}  // namespace ww

@@ -1,0 +1,60 @@
+#include "analysis/schedule.hpp"
+
+#include <algorithm>
+
+namespace ww {
+namespace {
+
+void place(SmSchedule& sm, const Stay& stay) {
+    const auto free = std::ranges::find_if(sm.tracks, [&](const Track& track) { return track.back().end <= stay.start; });
+    (free == sm.tracks.end() ? sm.tracks.emplace_back() : *free).push_back(stay);
+    ++sm.blocks;
+}
+
+}  // namespace
+
+size_t Schedule::row_of(uint16_t sm) const {
+    return static_cast<size_t>(std::ranges::lower_bound(sms, sm, {}, &SmSchedule::sm) - sms.begin());
+}
+
+Schedule make_schedule(const Device& device, const Launch& launch) {
+    std::vector<Stay> stays(launch.blocks.size());
+    for (uint32_t b = 0; b < stays.size(); ++b) {
+        const uint16_t sm = launch.blocks[b].sm;
+        stays[b] = {launch.wall_time(sm, launch.start_of(b)), launch.wall_time(sm, launch.end_of(b)), b};
+    }
+    std::ranges::stable_sort(stays, {}, &Stay::start);
+    const Stay last = std::ranges::max(stays, {}, &Stay::end);
+    Schedule schedule{.sms = std::vector<SmSchedule>(launch.clocks.ghz.size()),
+                      .span = std::max(last.end, Nanoseconds{1}),
+                      .wave_size = uint64_t{device.sm_count} * launch.probed.blocks_per_sm,
+                      .last_block = last.block};
+    const Nanoseconds queue_empty = stays.back().start;
+    double resident_while_queued = 0;
+    for (size_t rank = 0; rank < stays.size(); ++rank) {
+        Stay& stay = stays[rank];
+        stay.wave = static_cast<uint32_t>(rank / schedule.wave_size);
+        if (rank % schedule.wave_size == 0) schedule.wave_starts.push_back(stay.start);
+        const uint16_t sm = launch.blocks[stay.block].sm;
+        schedule.sms[sm].sm = sm;
+        place(schedule.sms[sm], stay);
+        schedule.mean_resident += (stay.end - stay.start).count / schedule.span.count;
+        resident_while_queued += share((std::min(stay.end, queue_empty) - stay.start).count, queue_empty.count);
+    }
+    std::erase_if(schedule.sms, [](const SmSchedule& sm) { return sm.blocks == 0; });
+    for (const SmSchedule& sm : schedule.sms) {
+        schedule.most_tracks = std::max(schedule.most_tracks, static_cast<uint32_t>(sm.tracks.size()));
+    }
+    const bool queued = stays.size() > schedule.wave_size;
+    schedule.starved = queued && share(resident_while_queued, schedule.wave_size) < 0.5;
+    const uint64_t rest = stays.size() % schedule.wave_size;
+    if (queued && !schedule.starved && launch.has_every_block() && rest * 2 <= schedule.wave_size) schedule.tail_blocks = rest;
+    return schedule;
+}
+
+std::span<const Stay> stays_between(const Track& track, Nanoseconds from, Nanoseconds to) {
+    const auto first = std::ranges::lower_bound(track, from, {}, &Stay::end);
+    return {first, std::ranges::upper_bound(first, track.end(), to, {}, &Stay::start)};
+}
+
+}  // namespace ww

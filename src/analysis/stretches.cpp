@@ -1,0 +1,101 @@
+#include "analysis/stretches.hpp"
+
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
+namespace ww {
+namespace {
+
+class StretchBuilder {
+public:
+    StretchBuilder(const Launch& launch, const Warp& warp, LaneMask lanes)
+        : launch_(launch), warp_(warp), now_{.start = warp.start, .running = lanes, .absent = ~lanes} {}
+
+    std::vector<Stretch> build() {
+        for (const Event& event : launch_.events_of(warp_)) {
+            release_until(event.time);
+            apply(event);
+        }
+        release_until(warp_.end);
+        now_.unknown = warp_.truncated;
+        if (now_.unknown) now_.running = 0;
+        close(warp_.end);
+        return std::move(done_);
+    }
+
+private:
+    void close(Cycles time) {
+        if (time <= now_.start) return;
+        now_.end = time;
+        const auto lanes = [](const Stretch& s) { return std::tie(s.running, s.at_barrier, s.exited, s.unknown, s.site); };
+        if (!done_.empty() && !now_.split && lanes(done_.back()) == lanes(now_)) {
+            done_.back().end = time;
+        } else {
+            done_.push_back(now_);
+        }
+        now_.start = time;
+        now_.split.reset();
+    }
+
+    void release_until(Cycles time) {
+        std::ranges::sort(waiting_, std::greater{}, &Event::release);
+        for (; !waiting_.empty() && waiting_.back().release() <= time; waiting_.pop_back()) {
+            close(waiting_.back().release());
+            now_.at_barrier &= ~waiting_.back().active;
+            now_.running |= waiting_.back().active;
+            now_.site.reset();
+        }
+    }
+
+    void apply(const Event& event) {
+        close(event.time);
+        const SiteKind kind = launch_.site_of(event).kind;
+        if (now_.running != event.active) now_.site.reset();
+        now_.running = event.active;
+        if (kind == SiteKind::path || kind == SiteKind::barrier) now_.site = event.site;
+        if (kind == SiteKind::barrier) {
+            now_.at_barrier |= event.active;
+            waiting_.push_back(event);
+        }
+        if (kind == SiteKind::exit) now_.exited |= event.active;
+        if (kind == SiteKind::leave) now_.exited |= event.taken();
+        now_.running &= ~(now_.exited | now_.at_barrier);
+        if (launch_.site_of(event).is_branch() && event.diverged()) split_ = event.site;
+        // The division shows once one side runs alone. The last lanes' exit shows as the warp's end.
+        if (split_ && (kind == SiteKind::path || kind == SiteKind::leave)) now_.split = std::exchange(split_, std::nullopt);
+        if ((now_.exited | now_.absent) == kAllLanes) {
+            now_.running = event.active;
+            now_.exited &= ~event.active;
+        }
+    }
+
+    const Launch& launch_;
+    const Warp& warp_;
+    Stretch now_;
+    std::optional<uint32_t> split_;
+    std::vector<Event> waiting_;
+    std::vector<Stretch> done_;
+};
+
+}  // namespace
+
+LaneState Stretch::state_of(uint32_t lane) const {
+    if (has_lane(absent, lane)) return LaneState::absent;
+    if (has_lane(exited, lane)) return LaneState::exited;
+    if (unknown) return LaneState::unknown;
+    if (has_lane(at_barrier, lane)) return LaneState::at_barrier;
+    return has_lane(running, lane) ? LaneState::running : LaneState::other_path;
+}
+
+std::vector<Stretch> stretches_of(const Launch& launch, size_t warp) {
+    const LaneMask lanes = launch.shape.lanes_of(static_cast<uint32_t>(warp % launch.shape.warps_per_block()));
+    return StretchBuilder(launch, launch.warps[warp], lanes).build();
+}
+
+LaneMask turned_away(const Launch& launch, size_t warp) {
+    const auto events = launch.events_of(launch.warps[warp]);
+    return !events.empty() && launch.site_of(events[0]).kind == SiteKind::leave ? events[0].taken() : 0;
+}
+
+}  // namespace ww

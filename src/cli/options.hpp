@@ -1,0 +1,45 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "record/request.hpp"
+
+// The command line as typed. Parsing it is parse.cpp's job, and making sense of it this file's.
+namespace ww::cli {
+
+struct FigureOptions {
+    std::string view = "overview";
+    std::string color = "auto";
+    std::string theme = "light";
+    std::string size = "1920x1080";
+    std::string title;
+    std::string block;
+    std::string warp;
+    std::string thread;
+    std::string time;
+    std::string sms;
+};
+
+struct Options {
+    std::string command;
+    std::vector<std::string> targets;
+    /// Each recording option that was given, such as "--block", with its value for each run.
+    std::map<std::string, std::vector<std::string>> recording;
+    FigureOptions figure;
+    std::optional<size_t> launch;  ///< which of a capture's launches
+    std::vector<std::string> outputs;
+    std::string png;
+    bool no_window = false;
+    bool json = false;
+};
+
+/// Nothing if the command line asked only for help or the version, which has then been printed.
+std::optional<Options> parse_command_line(int argc, const char* const* argv);
+
+/// One request, or for `compare` one for each value of whatever was given more than once.
+std::vector<Request> requests_from(const Options& options);
+
+}  // namespace ww::cli

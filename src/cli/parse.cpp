@@ -1,0 +1,115 @@
+// The only file that sees CLI11, which is slow to compile.
+#include <CLI/CLI.hpp>
+
+#include "base/error.hpp"
+#include "base/log.hpp"
+#include "cli/options.hpp"
+
+namespace ww::cli {
+namespace {
+
+void add_recording_options(CLI::App& command, Options& options) {
+    const auto add = [&](const std::string& name, const std::string& value, const std::string& help) {
+        const auto note = [&options, name](const std::vector<std::string>& texts) {
+            options.recording[name] = texts;
+            return true;
+        };
+        command.add_option(name, note, help)->type_name(value)->take_all()->group("Recording");
+    };
+    add("--grid", "SHAPE", "Blocks in the grid: 4, 4x2 or dim3(4, 2, 2)");
+    add("--block", "SHAPE", "Threads in a block");
+    add("--launch", "'<<<G, B>>>'", "Grid, block and shared bytes as CUDA writes them");
+    add("--n", "COUNT", "Problem size: 1000, 1e6, 1M or 1<<20. Without --grid, the grid covers it");
+    add("--cover", "X,Y,Z", "The extent that the grid must cover, if it is not n");
+    add("--shared", "BYTES", "Dynamic shared memory");
+    add("--kernel", "NAME", "Which of the file's kernels");
+    add("--arg", "NAME=SPEC", "A scalar (alpha=2) or a buffer (a=f32[n]:random)");
+    command.add_flag_callback("--as-written", [&options] { options.recording["--as-written"] = {"yes"}; },
+                              "Compile without optimizing, so that every branch of the source stays")->group("Recording");
+    add("--backend", "auto|gpu|sim", "Where to run; auto takes the GPU if there is one");
+    add("--gpu", "NUMBER", "Which GPU (0)");
+    add("--probes", "LEVEL", "auto, schedule, barriers or branches");
+    add("--buffer", "BYTES", "Room for events (1G)");
+    add("--repeats", "COUNT", "Timed runs on a GPU (15)");
+    add("--timeout", "SECONDS", "Stop a kernel that runs longer (30)");
+}
+
+void add_figure_options(CLI::App& command, FigureOptions& figure) {
+    const auto add = [&](const std::string& name, std::string& value, const std::string& type, const std::string& help) {
+        command.add_option(name, value, help)->type_name(type)->group("Figure");
+    };
+    add("--view", figure.view, "VIEW", "overview, grid, timeline, lanes or barriers");
+    add("--show-block", figure.block, "INDEX", "The block to show: 5 or 2,1");
+    add("--show-warp", figure.warp, "NUMBER", "The warp of that block");
+    add("--show-thread", figure.thread, "INDEX", "The thread of that block");
+    add("--zoom", figure.time, "FROM..TO", "The part of the time axis to show, in percent");
+    add("--sms-shown", figure.sms, "FIRST..LAST", "The SMs that the timeline shows");
+    add("--color", figure.color, "auto|warp|sm|start", "What colours the grid");
+    add("--theme", figure.theme, "light|dark", "The colour scheme");
+    add("--size", figure.size, "WxH", "In pixels (1920x1080)");
+    add("--title", figure.title, "TEXT", "In place of the computed title");
+}
+
+CLI::App& add_command(CLI::App& app, const std::string& name, const std::string& help, const std::string& example) {
+    return *app.add_subcommand(name, help)->fallthrough()->footer("Example:\n  warpwatch " + name + " " + example);
+}
+
+void add_recording_commands(CLI::App& app, Options& options) {
+    CLI::App& run = add_command(app, "run", "Record a launch and show it", "vector_add --launch '<<<3, 4>>>' --n 10 --view grid --png grid.png");
+    CLI::App& compare = add_command(app, "compare", "Put two to four runs side by side", "fma --block 32 --block 33 --png compare.png");
+    run.add_option("TARGET", options.targets, "A gallery name, a .cu file or a .ptx file")->required()->expected(1);
+    compare.add_option("TARGET", options.targets, "Targets or captures; or one target, and an option given twice")->required();
+    run.add_option("-o,--output", options.outputs, "Save the capture")->type_name("FILE.wwcap")->expected(1);
+    compare.add_option("-o,--output", options.outputs, "Save the captures: once for each run")->type_name("FILE.wwcap")->allow_extra_args(false);
+    for (CLI::App* command : {&run, &compare}) {
+        command->add_option("--png", options.png, "Save the figure")->type_name("FILE");
+        command->add_flag("--no-window", options.no_window, "Never open the window");
+        command->add_flag("--json", options.json, "Print the result as JSON");
+        add_recording_options(*command, options);
+        add_figure_options(*command, options.figure);
+    }
+}
+
+void add_capture_commands(CLI::App& app, Options& options) {
+    CLI::App& view = add_command(app, "view", "Open a capture in the window", "captures/fma_33.wwcap");
+    CLI::App& render = add_command(app, "render", "Draw a capture into a file", "captures/straggler.wwcap --view barriers -o slide.png");
+    CLI::App& report = add_command(app, "report", "Print a capture's numbers and findings", "captures/fma_33.wwcap --json");
+    for (CLI::App* command : {&view, &render, &report}) command->add_option("CAPTURE", options.targets, "A .wwcap file")->required()->expected(1);
+    for (CLI::App* command : {&view, &render}) add_figure_options(*command, options.figure);
+    render.add_option("-o,--output", options.png, "The figure")->type_name("FILE.png")->required();
+    report.add_flag("--json", options.json, "As JSON");
+}
+
+}  // namespace
+
+std::optional<Options> parse_command_line(int argc, const char* const* argv) {
+    Options options;
+    CLI::App app("warpwatch shows how the threads of a CUDA launch really ran.", "warpwatch");
+    app.set_version_flag("--version", "warpwatch " WARPWATCH_VERSION);
+    app.add_flag_callback("-v,--verbose", [] { log::set_threshold(log::Level::debug); }, "Say more about each step");
+    app.add_flag_callback("-q,--quiet", [] { log::set_threshold(log::Level::warning); }, "Log only warnings and errors");
+    app.require_subcommand(0, 1);
+    app.get_formatter()->column_width(34);
+    add_recording_commands(app, options);
+    add_capture_commands(app, options);
+    add_command(app, "list", "List the gallery", "");
+    add_command(app, "doctor", "Say what is present and what to install", "");
+    app.footer("Start with:\n  warpwatch compare fma --block 32 --block 33");
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+        app.exit(request);
+        return std::nullopt;
+    } catch (const CLI::ParseError& error) {
+        const auto chosen = app.get_subcommands();
+        reject("{}. See `warpwatch {}--help`.", error.what(), chosen.empty() ? "" : chosen[0]->get_name() + " ");
+    }
+    if (app.get_subcommands().empty()) {
+        fmt::print("{}", app.help());
+        return std::nullopt;
+    }
+    options.command = app.get_subcommands()[0]->get_name();
+    return options;
+}
+
+}  // namespace ww::cli

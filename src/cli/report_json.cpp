@@ -1,0 +1,102 @@
+// The keys are a promise to other programs: add to them, but rename nothing. What was not recorded is null.
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "analysis/provenance.hpp"
+#include "cli/report.hpp"
+
+namespace ww::cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+template <class T>
+Json if_known(bool known, T value) {
+    return known ? Json(value) : Json();
+}
+
+Json median_of(const Timing& timing) { return timing.known() ? Json(std::llround(timing.median().count)) : Json(); }
+
+Json launch_json(const Analysis& analysis) {
+    const Launch& launch = analysis.launch;
+    const LaunchShape& shape = launch.shape;
+    Json json;
+    json["kernel"] = launch.kernel;
+    json["origin"] = to_string(analysis.capture.origin);
+    json["device"] = analysis.capture.device.name;
+    json["grid"] = std::array{shape.grid.x, shape.grid.y, shape.grid.z};
+    json["block"] = std::array{shape.block.x, shape.block.y, shape.block.z};
+    json["blocks"] = shape.blocks();
+    json["threads"] = shape.threads();
+    json["warps"] = shape.warps();
+    json["idle_lanes"] = analysis.idle_lanes();
+    json["blocks_per_sm"] = launch.plain.blocks_per_sm;
+    json["sms_used"] = analysis.schedule.sms.size();
+    json["duration_ns"] = median_of(launch.plain_time);
+    json["duration_spread_ns"] = launch.plain_time.runs.size() > 1 ? Json(std::llround(launch.plain_time.spread().count)) : Json();
+    json["probed_duration_ns"] = median_of(launch.probed_time);
+    json["complete"] = launch.complete();
+    json["probes"] = to_string(launch.level);
+    json["gaps"] = gaps_in(launch);
+    json["dropped_events"] = launch.dropped_events;
+    json["notes"] = launch.notes;
+    json["registers"] = launch.plain.registers;
+    json["shared_bytes"] = launch.plain.static_shared + shape.dynamic_shared;
+    json["occupancy"] = analysis.theoretical_occupancy();
+    json["waves"] = ceil_div(shape.blocks(), analysis.schedule.wave_size);
+    json["branches"] = if_known(analysis.has_branch_data(), analysis.totals.branches);
+    json["divergent_branches"] = if_known(analysis.has_branch_data(), analysis.totals.divergent_branches);
+    json["lane_use"] = if_known(analysis.has_branch_data(), analysis.lane_use());
+    json["barrier_arrivals"] = if_known(analysis.has_barrier_data(), analysis.totals.barrier_arrivals);
+    json["barrier_wait_cycles"] = if_known(analysis.has_barrier_data(), std::llround(analysis.totals.barrier_wait));
+    // No probe level records memory accesses.
+    for (const char* key : {"global_load_requests", "global_load_sectors", "global_store_requests", "global_store_sectors",
+                            "shared_load_wavefronts", "shared_store_wavefronts"}) {
+        json[key] = nullptr;
+    }
+    return json;
+}
+
+Json finding_json(const Finding& finding, const Capture& capture, size_t launch) {
+    Json json;
+    json["kind"] = finding.kind;
+    json["launch"] = launch;
+    json["line"] = if_known(finding.line.known(), finding.line.line);
+    json["file"] = finding.line.known() ? Json(capture.sources[finding.line.file].name) : Json();
+    json["message"] = finding.message;
+    json["advice"] = finding.advice;
+    json["view"] = finding.view;
+    return json;
+}
+
+Json whole_report(const Runs& runs) {
+    Json json;
+    json["schema"] = 1;
+    json["launches"] = Json::array();
+    json["findings"] = Json::array();
+    for (size_t i = 0; i < runs.size(); ++i) {
+        json["launches"].push_back(launch_json(*runs[i]));
+        for (const Finding& finding : runs[i]->findings) json["findings"].push_back(finding_json(finding, runs[i]->capture, i));
+    }
+    return json;
+}
+
+std::string dumped(const Json& json) { return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n"; }
+
+}  // namespace
+
+std::string report_json(const Runs& launches) { return dumped(whole_report(launches)); }
+
+std::string comparison_json(const Runs& runs) {
+    const Comparison comparison = compare(runs);
+    Json json = whole_report(runs);
+    Json& summary = json["comparison"];
+    summary["labels"] = comparison.labels;
+    summary["ratio"] = if_known(comparison.ratio.has_value(), comparison.ratio.value_or(0));
+    summary["within_noise"] = comparison.within_noise;
+    summary["verdict"] = comparison.verdict;
+    summary["reason"] = comparison.reason;
+    return dumped(json);
+}
+
+}  // namespace ww::cli

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "scene/scene.hpp"
+
+// Axes, legends and annotations.
+namespace ww::viz {
+
+inline constexpr double kAxisHeight = 58;
+inline constexpr double kLegendHeight = 28;
+inline constexpr double kHeadingHeight = 38;
+
+/// Multiples of 1, 2 or 5 times a power of ten within `values`: at most `most` of them, at least `finest` apart.
+std::vector<double> round_ticks(Span values, double most, double finest = 0);
+
+/// Ticks and a caption in the kAxisHeight under `plot`, with faint lines up through it.
+void draw_axis(Scene& scene, const Rect& plot, Span values, const std::string& caption, double finest = 0);
+
+/// draw_axis for nanoseconds, in whichever unit suits them.
+void draw_time_axis(Scene& scene, const Rect& plot, Span nanoseconds, const std::string& caption);
+
+struct LegendEntry {
+    BoxStyle swatch;
+    std::string text;
+};
+
+/// One row, from the left of `room`, which it takes its width off. Entries that do not fit are left out.
+void draw_legend(Scene& scene, Rect& room, const std::vector<LegendEntry>& entries);
+
+/// The theme's ramp between two labels, likewise.
+void draw_ramp_legend(Scene& scene, Rect& room, const std::string& low, const std::string& high);
+
+/// A panel's heading and a quieter remark after it, taken off the top of `room`.
+void draw_heading(Scene& scene, Rect& room, const std::string& heading, const std::string& remark = "");
+
+/// A horizontal bracket at height `y` whose ends point `reach` further down (up if negative).
+void draw_bracket(Scene& scene, Span pixels, double y, double reach, Color color);
+
+/// A sentence or two in the middle of an otherwise empty panel.
+void draw_notice(Scene& scene, const Rect& room, const std::string& heading, const std::string& detail);
+
+/// Puts labels on one line, each as near as it can be to what it names, and drops those with no free place.
+class LabelRow {
+public:
+    explicit LabelRow(const Rect& room) : room_(room) {}
+
+    /// Centres `text` on `x`, moved as little as it takes to stay in the room. Says whether there was space.
+    bool place(Scene& scene, double x, const std::string& text, TextStyle style);
+
+private:
+    Rect room_;
+    std::vector<Rect> taken_;
+};
+
+}  // namespace ww::viz

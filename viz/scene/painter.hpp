@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "scene/scene.hpp"
+
+namespace ww::viz {
+
+/// Premultiplied ARGB, row by row.
+struct Bitmap {
+    int width = 0;
+    int height = 0;
+    std::vector<uint32_t> pixels;
+
+    Bitmap() = default;
+    Bitmap(int columns, int rows, Color color)
+        : width(columns), height(rows), pixels(static_cast<size_t>(columns) * static_cast<size_t>(rows), color.pixel()) {}
+};
+
+/// Paints `scene` over `bitmap` at the scene's density, with its corner at the pixel `origin`.
+void paint(const Scene& scene, Bitmap& bitmap, Point origin = {});
+
+/// The scene on its theme's background.
+Bitmap rasterize(const Scene& scene);
+
+std::string encode_png(const Bitmap& bitmap);
+
+}  // namespace ww::viz

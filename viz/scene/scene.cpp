@@ -1,0 +1,46 @@
+#include "scene/scene.hpp"
+
+namespace ww::viz {
+namespace {
+
+double alignment_fraction(Align align) { return static_cast<int>(align) / 2.0; }
+
+}  // namespace
+
+Rect text_bounds(Point anchor, const std::string& text, const TextStyle& style) {
+    const double width = text_width(text, style.font);
+    return {anchor.x - width * alignment_fraction(style.align), anchor.y - style.font.size / 2, width, style.font.size};
+}
+
+Rect Scene::text(Point anchor, const std::string& text, const TextStyle& style) {
+    const Rect bounds = text_bounds(anchor, text, style);
+    if (!text.empty()) add(Label{bounds, text, style.font, style.color});
+    return bounds;
+}
+
+Rect Scene::text_in(const Rect& room, const std::string& text, const TextStyle& style) {
+    const Point anchor{room.x + room.width * alignment_fraction(style.align), room.center().y};
+    return this->text(anchor, fit_text(text, style.font, room.width), style);
+}
+
+bool Scene::text_if_fits(const Rect& room, const std::string& text, const TextStyle& style) {
+    if (room.height < style.font.size || room.width < style.font.size / 2 || text_width(text, style.font) > room.width) return false;
+    text_in(room, text, style);
+    return true;
+}
+
+void Scene::paragraph(Rect& room, const std::string& text, const TextStyle& style, size_t most_lines) {
+    for (const std::string& line : wrap_text(text, style.font, room.width, most_lines)) {
+        text_in(room.take_top(style.font.line_height()), line, style);
+    }
+}
+
+std::optional<Pick> Scene::pick(Point point) const {
+    for (size_t i = hits_.size(); i-- > 0;) {
+        if (!hits_[i].rect.contains(point)) continue;
+        if (auto found = hits_[i].pick(point)) return found;
+    }
+    return std::nullopt;
+}
+
+}  // namespace ww::viz

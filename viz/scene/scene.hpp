@@ -1,0 +1,131 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "scene/fonts.hpp"
+#include "scene/geometry.hpp"
+#include "scene/theme.hpp"
+
+namespace ww::viz {
+
+/// A pattern over a fill, so that meaning does not rest on colour alone.
+enum class Texture { none, diagonal, vertical, dots };
+
+struct BoxStyle {
+    Color fill;
+    Color stroke;
+    double stroke_width = 1.5;
+    double radius = 0;
+    Texture texture = Texture::none;
+    bool dashed = false;
+};
+
+struct Box {
+    Rect rect;
+    BoxStyle style;
+};
+
+struct Line {
+    std::vector<Point> points;
+    Color color;
+    double width = 1.5;
+    bool dashed = false;
+    bool arrow = false;  ///< at the last point
+};
+
+struct Label {
+    Rect bounds;
+    std::string text;
+    Font font;
+    Color color;
+};
+
+struct Image {
+    Rect rect;
+    int columns = 0;
+    int rows = 0;
+    std::vector<uint32_t> pixels;  ///< as Color::pixel(), row by row
+};
+
+/// Confines what follows to a rectangle; with none, lifts that.
+struct Clip {
+    std::optional<Rect> rect;
+};
+
+using Shape = std::variant<Box, Line, Label, Image, Clip>;
+
+/// What lies under the pointer.
+struct Pick {
+    std::string tooltip;
+    std::optional<uint64_t> block;  ///< linear index in the grid
+    std::optional<uint32_t> warp;
+    std::optional<uint32_t> thread;
+};
+
+struct HitRegion {
+    Rect rect;
+    std::function<std::optional<Pick>(Point)> pick;
+};
+
+/// An area that can be panned and zoomed.
+struct Viewport {
+    Rect rect;
+    double most_zoom_x = 1;
+    double most_zoom_y = 1;
+};
+
+enum class Align { left, center, right };
+
+struct TextStyle {
+    Font font;
+    Color color;
+    Align align = Align::left;
+};
+
+/// A figure as a list of shapes, painted in order.
+class Scene {
+public:
+    /// `density` is the output's pixels per unit, which decides how fine images are made.
+    Scene(Size size, const Theme& theme, double density = 1) : size_(size), theme_(theme), density_(density) {}
+
+    Size size() const { return size_; }
+    const Theme& theme() const { return theme_; }
+    double density() const { return density_; }
+    const std::vector<Shape>& shapes() const { return shapes_; }
+    const std::vector<Viewport>& viewports() const { return viewports_; }
+
+    void add(Shape shape) { shapes_.push_back(std::move(shape)); }
+    void box(const Rect& rect, const BoxStyle& style) { add(Box{rect, style}); }
+    void line(Point from, Point to, Color color, double width = 1.5) { add(Line{{from, to}, color, width}); }
+    /// One line of text, whose middle is at the height of `anchor`. Returns where it went.
+    Rect text(Point anchor, const std::string& text, const TextStyle& style);
+    /// One line in the middle of `room`'s height, cut short if it is too wide.
+    Rect text_in(const Rect& room, const std::string& text, const TextStyle& style);
+    /// One line in `room` if all of it fits there; says whether it did.
+    bool text_if_fits(const Rect& room, const std::string& text, const TextStyle& style);
+    /// Wrapped text, taken off the top of `room`.
+    void paragraph(Rect& room, const std::string& text, const TextStyle& style, size_t most_lines);
+
+    /// The regions' functions may refer to the data that was drawn, which must then outlive the scene.
+    void on_pointer(const Rect& rect, std::function<std::optional<Pick>(Point)> pick) { hits_.push_back({rect, std::move(pick)}); }
+    void add_viewport(const Viewport& viewport) { viewports_.push_back(viewport); }
+    /// The answer of the topmost region that has one.
+    std::optional<Pick> pick(Point point) const;
+
+private:
+    Size size_;
+    Theme theme_;
+    double density_;
+    std::vector<Shape> shapes_;
+    std::vector<HitRegion> hits_;
+    std::vector<Viewport> viewports_;
+};
+
+/// Where Scene::text would put it.
+Rect text_bounds(Point anchor, const std::string& text, const TextStyle& style);
+
+}  // namespace ww::viz

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <vector>
+
+#include "analysis/analysis.hpp"
+#include "scene/scene.hpp"
+#include "views/view_state.hpp"
+
+namespace ww::viz {
+
+/// Fills `scene` with two or more runs side by side, on shared axes, under a verdict.
+void draw_comparison(Scene& scene, const std::vector<const Analysis*>& runs, const ViewState& state);
+
+}  // namespace ww::viz

@@ -1,0 +1,29 @@
+#include "views/figure.hpp"
+
+#include "analysis/provenance.hpp"
+#include "views/compare.hpp"
+#include "views/frame.hpp"
+#include "views/panel.hpp"
+
+namespace ww::viz {
+
+Scene make_figure(const std::vector<const Analysis*>& runs, const ViewState& state, const Canvas& canvas) {
+    // Any canvas has room for at least a 1440×1000 layout, and a 16:9 one is laid out as 1920×1080.
+    const bool wide = canvas.pixels.width / canvas.pixels.height >= 16.0 / 9;
+    const double density = wide ? std::min(canvas.pixels.width / 1920, canvas.pixels.height / 1000)
+                                : std::min(canvas.pixels.width / 1440, canvas.pixels.height / 1080);
+    Scene scene({canvas.pixels.width / density, canvas.pixels.height / density}, *canvas.theme, density);
+    if (runs.size() > 1) {
+        draw_comparison(scene, runs, state);
+        return scene;
+    }
+    const Panel& panel = panel_for(state.view);
+    const Subject subject(*runs.front(), state, state.view);
+    const Rect room = draw_frame(scene, {.title = state.title.empty() ? panel.title(subject) : state.title,
+                                         .launch = launch_text(subject.launch),
+                                         .footer = {provenance(subject.capture, subject.launch)}});
+    panel.draw(scene, room, subject);
+    return scene;
+}
+
+}  // namespace ww::viz

@@ -1,0 +1,193 @@
+// The lanes view: one warp's 32 lanes against time.
+#include <fmt/core.h>
+
+#include <map>
+#include <memory>
+#include <set>
+
+#include "base/text.hpp"
+#include "scene/strips.hpp"
+#include "views/panel.hpp"
+
+namespace ww::viz {
+namespace {
+
+using Stretches = std::vector<Stretch>;
+
+const Warp& warp_of(const Subject& subject) { return subject.launch.warps[subject.warp_position()]; }
+
+double extent(const Subject& subject) { return (warp_of(subject).end - warp_of(subject).start).real(); }
+
+class LanePlot {
+public:
+    LanePlot(Scene& scene, const Subject& subject, const Rect& plot, const Stretches& all)
+        : scene_(scene), subject_(subject), plot_(plot), origin_(warp_of(subject).start),
+          x_{subject.visible(extent(subject)), {plot.x, plot.right()}} {
+        for (const Stretch& stretch : all) {
+            if (x(stretch.end) > plot.x && x(stretch.start) < plot.right()) shown_.push_back(stretch);
+        }
+    }
+
+    void draw_lanes() const {
+        scene_.add(Clip{plot_});
+        shown_.size() > 150 ? draw_as_image() : draw_as_boxes();
+        const uint32_t present = lane_count(subject_.launch.shape.lanes_of(subject_.warp));
+        const Rect absent{plot_.x, row(present).y + 2, plot_.width, plot_.bottom() - row(present).y - 4};
+        if (present < kWarpSize) {
+            scene_.box(absent, style_of(scene_.theme(), LaneState::absent));
+            scene_.text_if_fits(absent.inset(10, 2), describe_lanes(~lowest_lanes(present)) + ": no thread", {{24}, scene_.theme().muted, Align::center});
+        }
+        scene_.add(Clip{});
+        for (uint32_t lane = 0; lane < kWarpSize; lane += row(0).height >= 21 ? 1 : 4) {
+            scene_.text({plot_.x - 12, row(lane).center().y}, fmt::format("lane {}", lane), {{kSmallestText}, scene_.theme().muted, Align::right});
+        }
+    }
+
+    /// Over each stretch that is wide enough: who runs, and what.
+    void label_paths(const Rect& band) const {
+        const Theme& theme = scene_.theme();
+        for (const Stretch& stretch : shown_) {
+            const Rect whole = bounds(stretch).clipped_to(plot_);
+            if (!stretch.site || whole.width < 60) continue;
+            const Site& site = subject_.launch.sites[*stretch.site];
+            Rect room{whole.x + 5, band.y, whole.width - 10, band.height - 12};
+            draw_bracket(scene_, {whole.x + 2, whole.right() - 2}, band.bottom() - 9, 6, theme.muted);
+            const std::string line = subject_.capture.name_of(site);
+            const std::string who = site.kind == SiteKind::barrier ? "barrier" : describe_lanes(stretch.running);
+            const TextStyle bold{{21, Face::bold}, theme.ink, Align::center};
+            const Rect first = room.take_top(room.height / 2);
+            if (!scene_.text_if_fits(first, line + ": " + who, bold) && !scene_.text_if_fits(first, line, bold)) {
+                scene_.text_if_fits(room, subject_.capture.name_of(site.where), {{kSmallestText}, theme.ink, Align::center});
+            } else if (room.width > 150) {
+                scene_.text_in(room, std::string(subject_.capture.text_of(site.where)), {{kSmallestText, Face::code}, theme.muted, Align::center});
+            }
+        }
+    }
+
+    /// Where the warp divides, and where it is whole again.
+    void mark_splits(const Rect& band) const {
+        const Theme& theme = scene_.theme();
+        LabelRow labels({band.x, band.y, band.width, 26});
+        const auto mark = [&](const Stretch& stretch, const std::string& text, Color color) {
+            const double at = x(stretch.start);
+            if (at < plot_.x || !labels.place(scene_, at, text, {{21, Face::bold}, color})) return;
+            scene_.line({at, plot_.y}, {at, plot_.bottom()}, color, 3);
+        };
+        for (size_t i = 0; i < shown_.size(); ++i) {
+            const Stretch& stretch = shown_[i];
+            if (stretch.split) mark(stretch, "split at " + subject_.capture.name_of(subject_.launch.sites[*stretch.split].where), theme.emphasis);
+            const bool rejoins = i > 0 && (shown_[i - 1].other_path() & stretch.running) != 0 && (shown_[i - 1].running & stretch.running) != 0;
+            if (rejoins) mark(stretch, "reconverged", theme.ink);
+        }
+    }
+
+    void add_picking() const {
+        scene_.on_pointer(plot_, [subject = subject_, shown = std::make_shared<Stretches>(shown_), plot = plot_, x = x_](Point point) -> std::optional<Pick> {
+            const Cycles time = warp_of(subject).start + Cycles{static_cast<int64_t>(x.value_at(point.x))};
+            const auto stretch = std::ranges::upper_bound(*shown, time, {}, &Stretch::end);
+            if (stretch == shown->end()) return std::nullopt;
+            const auto lane = static_cast<uint32_t>((point.y - plot.y) / plot.height * kWarpSize);
+            Pick pick{fmt::format("lane {}: {}\n{} running, for {}", lane, name_of(stretch->state_of(lane)), describe_lanes(stretch->running),
+                                  to_string(stretch->length())),
+                      subject.launch.blocks[subject.block].index, subject.warp, subject.warp * kWarpSize + lane};
+            if (const auto site = stretch->site) {
+                const Site& where = subject.launch.sites[*site];
+                pick.tooltip += fmt::format("\n{}: {}", subject.capture.name_of(where), subject.capture.text_of(where.where));
+            }
+            return pick;
+        });
+    }
+
+private:
+    double x(Cycles time) const { return x_((time - origin_).real()); }
+    Rect row(uint32_t lane) const { return {plot_.x, plot_.y + lane * plot_.height / kWarpSize, plot_.width, plot_.height / kWarpSize}; }
+    Rect bounds(const Stretch& stretch) const {
+        return Rect{x(stretch.start), plot_.y, x(stretch.end) - x(stretch.start), plot_.height}.clipped_to(plot_.inset(-10));
+    }
+
+    void draw_as_boxes() const {
+        for (uint32_t lane = 0; lane < kWarpSize; ++lane) {
+            for (size_t first = 0, end = 0; first < shown_.size(); first = end) {
+                const LaneState state = shown_[first].state_of(lane);
+                while (end < shown_.size() && shown_[end].state_of(lane) == state) ++end;
+                if (state == LaneState::absent) continue;
+                const double left = bounds(shown_[first]).x;
+                scene_.box({left, row(lane).y, bounds(shown_[end - 1]).right() - left, row(lane).height * 0.88}, style_of(scene_.theme(), state));
+            }
+        }
+    }
+
+    void draw_as_image() const {
+        StripImage image(plot_, scene_.density());
+        for (uint32_t lane = 0; lane < kWarpSize; ++lane) {
+            for (const Stretch& stretch : shown_) {
+                const Color color = style_of(scene_.theme(), stretch.state_of(lane)).fill;
+                if (color.alpha > 0) image.add(x(stretch.start), x(stretch.end), color);
+            }
+            image.end_row();
+        }
+        scene_.add(image.finish());
+    }
+
+    Scene& scene_;
+    const Subject& subject_;
+    Rect plot_;
+    Cycles origin_;
+    Scale x_;
+    Stretches shown_;
+};
+
+void draw(Scene& scene, Rect room, const Subject& subject) {
+    if (const std::string why = why_no_events(subject, ProbeLevel::branches); !why.empty()) {
+        draw_notice(scene, room, "Branches were not recorded here", why);
+        return;
+    }
+    const Stretches stretches = stretches_of(subject.launch, subject.warp_position());
+    std::set<LaneState> states;
+    for (const Stretch& stretch : stretches) {
+        for (uint32_t lane = 0; lane < kWarpSize; ++lane) states.insert(stretch.state_of(lane));
+    }
+    std::vector<LegendEntry> entries;
+    for (const LaneState state : states) entries.push_back(legend_for(scene.theme(), state));
+    Rect key = room.take_bottom(kLegendHeight, 6);
+    draw_legend(scene, key, entries);
+    room.take_left(84);
+    room.take_bottom(kAxisHeight);
+    const Rect splits = room.take_top(30);
+    const Rect paths = room.take_top(66);
+    draw_axis(scene, room, subject.visible(extent(subject)),
+              fmt::format("cycles since warp {} of {} started", subject.warp, subject.block_name(subject.block)), 1);
+    const LanePlot plot(scene, subject, room, stretches);
+    plot.draw_lanes();
+    plot.label_paths(paths);
+    plot.mark_splits(splits);
+    plot.add_picking();
+    scene.add_viewport({room, std::max(1.0, extent(subject) / 20), 1});
+}
+
+std::string title(const Subject& subject) {
+    if (!why_no_events(subject, ProbeLevel::branches).empty()) return "No lane detail for " + subject.block_name(subject.block);
+    std::map<uint32_t, uint64_t> splits;
+    double working = 0;
+    double running = 0;
+    for (const Stretch& stretch : stretches_of(subject.launch, subject.warp_position())) {
+        if (stretch.split) ++splits[*stretch.split];
+        if (stretch.running != 0) working += stretch.length().real();
+        running += stretch.length().real() * lane_count(stretch.running);
+    }
+    if (splits.empty()) {
+        const uint32_t lanes = lane_count(subject.launch.shape.lanes_of(subject.warp));
+        const std::string until = warp_of(subject).truncated ? " while recorded" : "";
+        if (lanes == kWarpSize) return fmt::format("Warp {} never splits{}: all 32 lanes run together", subject.warp, until);
+        return fmt::format("Warp {} never splits{}, but only {} of its 32 lanes {} a thread", subject.warp, until, lanes, lanes == 1 ? "holds" : "hold");
+    }
+    const auto [site, count] = *std::ranges::max_element(splits, {}, [](const auto& entry) { return entry.second; });
+    return fmt::format("Warp {} splits {}at {}: on average {:.0f} of its 32 lanes run", subject.warp,
+                       count == 1 ? "" : counted(count, "time") + " ", subject.capture.name_of(subject.launch.sites[site].where), share(running, working));
+}
+
+}  // namespace
+
+const Panel kLanesPanel{title, extent, draw};
+
+}  // namespace ww::viz

@@ -1,0 +1,102 @@
+#include "views/panel.hpp"
+
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+
+namespace ww::viz {
+namespace {
+
+size_t most_interesting_block(const Analysis& analysis, View view) {
+    switch (view) {
+        case View::timeline: return analysis.schedule.last_block;
+        case View::lanes: return analysis.most_divergent_warp / analysis.launch.shape.warps_per_block();
+        case View::barriers: return analysis.most_waiting_block;
+        // The last block has the largest indices to work through, and is where a guard bites.
+        default: return analysis.launch.blocks.size() - 1;
+    }
+}
+
+/// The last thread that does any work, which has the most to show in its index arithmetic.
+uint32_t last_working_thread(const Launch& launch, size_t block) {
+    for (uint32_t thread = launch.shape.threads_per_block(); thread-- > 0;) {
+        if (!has_lane(turned_away(launch, block * launch.shape.warps_per_block() + thread / kWarpSize), thread % kWarpSize)) {
+            return thread;
+        }
+    }
+    return 0;
+}
+
+}  // namespace
+
+Subject::Subject(const Analysis& run, const ViewState& chosen, View view)
+    : analysis(run), capture(run.capture), launch(run.launch), state(chosen), block(most_interesting_block(run, view)) {
+    if (state.block) block = launch.find_block(*state.block).value_or(block);
+    const LaunchShape& shape = launch.shape;
+    const bool has_thread = state.thread && *state.thread < shape.threads_per_block();
+    const bool has_warp = state.warp && *state.warp < shape.warps_per_block();
+    warp = has_warp ? *state.warp : static_cast<uint32_t>(run.most_divergent_warp % shape.warps_per_block());
+    thread = has_warp ? warp * kWarpSize : last_working_thread(launch, block);
+    if (has_thread) {
+        thread = *state.thread;
+        warp = thread / kWarpSize;
+    }
+}
+
+std::string Subject::block_name(size_t position) const {
+    return "block " + index_text(launch.shape.grid.index_of(launch.blocks[position].index), launch.shape.grid);
+}
+
+Pick Subject::pick_block(size_t position) const {
+    const uint16_t sm = launch.blocks[position].sm;
+    const Cycles start = launch.start_of(position);
+    const Cycles length = launch.end_of(position) - start;
+    return {.tooltip = fmt::format("{} on SM {}\nstarted at {}\nran for {} ({})", block_name(position), sm,
+                                   to_string(launch.wall_time(sm, start)), to_string(launch.wall_time(sm, length)), to_string(length)),
+            .block = launch.blocks[position].index};
+}
+
+Pick Subject::pick_warp(size_t position, uint32_t number) const {
+    const Warp& record = launch.warps_of(position)[number];
+    const uint16_t sm = launch.blocks[position].sm;
+    return {.tooltip = fmt::format("warp {} of {}\nSM {}, hardware slot {} (%warpid)\nstarted at {}, ran for {}", number,
+                                   block_name(position), sm, record.slot, to_string(launch.wall_time(sm, record.start)),
+                                   to_string(record.end - record.start)),
+            .block = launch.blocks[position].index,
+            .warp = number};
+}
+
+const Panel& panel_for(View view) {
+    static constexpr std::array kPanels{&kOverviewPanel, &kGridPanel, &kTimelinePanel, &kLanesPanel, &kBarriersPanel};
+    static_assert(kPanels.size() == kViewNames.size());
+    return *kPanels[static_cast<size_t>(view)];
+}
+
+BoxStyle style_of(const Theme& theme, LaneState state) {
+    switch (state) {
+        case LaneState::running: return {.fill = theme.running};
+        case LaneState::other_path: return {.fill = theme.other_path, .texture = Texture::diagonal};
+        case LaneState::at_barrier: return {.fill = theme.barrier, .texture = Texture::vertical};
+        case LaneState::exited: return {.fill = theme.exited};
+        case LaneState::absent: return {.stroke = theme.muted.faded(0.6F), .dashed = true};
+        default: return {.fill = theme.panel, .texture = Texture::dots};
+    }
+}
+
+std::string name_of(LaneState state) {
+    constexpr std::array kNames{"running", "on the other path", "waiting at a barrier", "exited", "never existed", "not recorded"};
+    return kNames[static_cast<size_t>(state)];
+}
+
+LegendEntry legend_for(const Theme& theme, LaneState state) { return {style_of(theme, state), name_of(state)}; }
+
+std::string why_no_events(const Subject& subject, ProbeLevel needed) {
+    if (subject.launch.level < needed) {
+        return fmt::format("This run has only {} probes. Record it again with --probes {}.", to_string(subject.launch.level), to_string(needed));
+    }
+    if (subject.launch.blocks[subject.block].has_events) return "";
+    return fmt::format("Events were sampled from 1 block in {}, and {} is not among them. --probes {} records every block.",
+                       grouped(subject.launch.event_sample.stride()), subject.block_name(subject.block), to_string(needed));
+}
+
+}  // namespace ww::viz

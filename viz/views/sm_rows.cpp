@@ -1,0 +1,144 @@
+#include "views/sm_rows.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "base/text.hpp"
+#include "scene/strips.hpp"
+
+namespace ww::viz {
+namespace {
+
+bool opens_into_warps(const Launch& launch, double track_height) {
+    return launch.shape.warps_per_block() > 1 && track_height / launch.shape.warps_per_block() >= 4;
+}
+
+/// The part of a block's bar that its warps share; a tall bar keeps a strip for its name.
+Rect warp_area(Rect bar, uint32_t warps) {
+    if (bar.height >= 30 + 4 * warps) bar.take_top(28);
+    return bar.inset(0, 1);
+}
+
+}  // namespace
+
+SmRows::SmRows(Scene& scene, const Subject& subject, const Rect& plot, Span rows, Span time)
+    : scene_(scene), subject_(subject), schedule_(subject.analysis.schedule), plot_(plot), x_{time, {plot.x, plot.right()}},
+      y_{rows, {plot.y, plot.bottom()}}, first_row_(static_cast<size_t>(rows.from + 1e-6)),
+      end_row_(std::min(schedule_.sms.size(), static_cast<size_t>(std::ceil(rows.to - 1e-6)))),
+      // With blocks queued, an empty track is a slot that went unused, which is worth seeing.
+      tracks_(std::max(schedule_.most_tracks, schedule_.wave_starts.size() > 1 ? subject.launch.probed.blocks_per_sm : 1)) {}
+
+Color SmRows::color_of(const Stay& stay) const {
+    const Theme& theme = scene_.theme();
+    if (schedule_.in_tail(stay)) return theme.emphasis;
+    return shows_waves(schedule_) ? theme.nth(stay.wave % 2) : theme.running;
+}
+
+void SmRows::draw_names() const {
+    const auto every = std::bit_ceil(static_cast<size_t>(std::ceil(26 / row_height())));
+    for (size_t row = round_up(first_row_, every); row < end_row_; row += every) {
+        const Rect part = row_rect(row).clipped_to(plot_);
+        if (part.height < std::min(row_height() - 0.01, 26.0)) continue;
+        scene_.text({plot_.x - 12, part.center().y}, fmt::format("SM {}", schedule_.sms[row].sm),
+                    {{row_height() > 60 ? 24.0 : 20.0}, scene_.theme().ink, Align::right});
+    }
+}
+
+void SmRows::draw_image() const {
+    const auto lines = std::clamp(static_cast<uint32_t>(row_height() * scene_.density()), 1U, tracks_);
+    const double top = row_rect(first_row_).y;
+    StripImage image({plot_.x, top, plot_.width, row_rect(end_row_).y - top}, scene_.density());
+    for (size_t row = first_row_; row < end_row_; ++row) {
+        const std::vector<Track>& tracks = schedule_.sms[row].tracks;
+        for (uint32_t line = 0; line < lines; ++line) {
+            const uint32_t first = line * tracks_ / lines;
+            const uint32_t end = (line + 1) * tracks_ / lines;
+            for (uint32_t t = first; t < std::min<size_t>(end, tracks.size()); ++t) {
+                for (const Stay& stay : visible(tracks[t])) {
+                    image.add(x_(stay.start.count), x_(stay.end.count), color_of(stay), 1.0F / static_cast<float>(end - first));
+                }
+            }
+            image.end_row();
+        }
+    }
+    scene_.add(image.finish());
+}
+
+void SmRows::draw_stay(const Stay& stay, const Rect& track) const {
+    const Launch& launch = subject_.launch;
+    const auto bar_for = [&](Nanoseconds start, Nanoseconds end, const Rect& lane) {
+        const double left = std::max(x_(start.count), plot_.x - 20);
+        const double width = std::min(x_(end.count), plot_.right() + 20) - left;
+        return Rect{left, lane.y, width > 6 ? width - 1 : width, lane.height - (lane.height > 3.5 ? 1 : 0)};
+    };
+    const Rect bar = bar_for(stay.start, stay.end, track);
+    const uint32_t count = launch.shape.warps_per_block();
+    const bool open = opens_into_warps(launch, track.height) && bar.width >= 24;
+    const Color color = color_of(stay);
+    const Color fill = open ? mix(scene_.theme().background, color, 0.22) : color;
+    scene_.box(bar, {.fill = fill, .radius = bar.height > 16 && bar.width > 16 ? 4.0 : 0.0});
+    Rect caption = bar;
+    if (open) {
+        Rect rest = warp_area(bar, count);
+        caption.height = rest.y - bar.y;
+        const double height = rest.height / count;
+        const uint16_t sm = launch.blocks[stay.block].sm;
+        uint32_t number = 0;
+        for (const Warp& warp : launch.warps_of(stay.block)) {
+            const Rect strip = bar_for(launch.wall_time(sm, warp.start), launch.wall_time(sm, warp.end), rest.take_top(height));
+            scene_.box(strip, {.fill = color});
+            scene_.text_if_fits(strip.clipped_to(plot_).inset(8, 0), fmt::format("warp {}", number++), {{kSmallestText}, ink_on(color)});
+        }
+    }
+    const Rect label = caption.clipped_to(plot_).inset(8, 0);
+    if (label.height >= kSmallestText && label.width > 20) {
+        const TextStyle style{{std::clamp(std::floor(label.height * 0.4), 19.0, 30.0), Face::bold}, ink_on(fill), open ? Align::left : Align::center};
+        scene_.text_if_fits(label, subject_.block_name(stay.block), style);
+    }
+    if (subject_.state.block && stay.block == subject_.block) {
+        scene_.box(bar.inset(-2), {.stroke = scene_.theme().ink, .stroke_width = 2.5, .radius = 4});
+    }
+}
+
+void SmRows::add_picking() const {
+    scene_.on_pointer(plot_, [subject = subject_, x = x_, y = y_, height = track_height()](Point point) -> std::optional<Pick> {
+        const auto& sms = subject.analysis.schedule.sms;
+        const auto row = static_cast<size_t>(y.value_at(point.y));
+        if (row >= sms.size()) return std::nullopt;
+        const double top = y(static_cast<double>(row));
+        const auto track = static_cast<size_t>((point.y - top) / height);
+        const auto stays = track >= sms[row].tracks.size() ? std::span<const Stay>()
+                               : stays_between(sms[row].tracks[track], {x.value_at(point.x - 0.5)}, {x.value_at(point.x + 0.5)});
+        if (stays.empty()) return Pick{.tooltip = fmt::format("SM {} ran {} in all", sms[row].sm, counted(sms[row].blocks, "block"))};
+        const uint32_t warps = subject.launch.shape.warps_per_block();
+        const Rect area = warp_area({0, top + static_cast<double>(track) * height, 1, height - 1}, warps);
+        if (!opens_into_warps(subject.launch, height) || !area.contains({0, point.y})) return subject.pick_block(stays[0].block);
+        return subject.pick_warp(stays[0].block, static_cast<uint32_t>((point.y - area.y) / area.height * warps));
+    });
+}
+
+void SmRows::draw() const {
+    size_t bars = 0;
+    for (size_t row = first_row_; row < end_row_; ++row) {
+        for (const Track& track : schedule_.sms[row].tracks) bars += visible(track).size();
+    }
+    scene_.add(Clip{plot_});
+    if (bars > 2500 || track_height() < 1.5) {
+        draw_image();
+    } else {
+        for (size_t row = first_row_; row < end_row_; ++row) {
+            Rect rest = row_rect(row);
+            scene_.box({rest.x, rest.y, rest.width, rest.height * kFill}, {.fill = scene_.theme().rule.faded(0.18F)});
+            for (const Track& track : schedule_.sms[row].tracks) {
+                const Rect lane = rest.take_top(track_height());
+                for (const Stay& stay : visible(track)) draw_stay(stay, lane);
+            }
+        }
+    }
+    scene_.add(Clip{});
+    draw_names();
+    add_picking();
+}
+
+}  // namespace ww::viz

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "scene/geometry.hpp"
+
+namespace ww::viz {
+
+enum class View { overview, grid, timeline, lanes, barriers };
+
+inline constexpr std::array<std::string_view, 5> kViewNames{"overview", "grid", "timeline", "lanes", "barriers"};
+
+enum class ColorBy { automatic, warp, sm, start };
+
+inline constexpr std::array<std::string_view, 4> kColorNames{"auto", "warp", "sm", "start"};
+
+/// What the user has chosen to look at. Whatever is left open goes to the most interesting candidate.
+struct ViewState {
+    View view = View::overview;
+    ColorBy color = ColorBy::automatic;
+    std::optional<uint64_t> block;  ///< linear index in the grid
+    std::optional<uint32_t> warp;
+    std::optional<uint32_t> thread;  ///< linear index in the block
+    Span across;                     ///< the visible part of the view's width
+    Span down;                       ///< and of its height
+    std::string title;               ///< in place of the computed one
+
+    bool operator==(const ViewState&) const = default;
+};
+
+}  // namespace ww::viz
