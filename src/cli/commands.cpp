@@ -12,6 +12,7 @@
 #include "capture/file.hpp"
 #include "cli/doctor.hpp"
 #include "cli/report.hpp"
+#include "cli/watch.hpp"
 #include "record/gallery.hpp"
 #include "record/recorder.hpp"
 
@@ -95,7 +96,7 @@ void run_or_compare(const Options& options) {
         if (is_capture && !options.recording.empty() && std::ranges::all_of(requests, [](const Request& r) { return extension_of(r.target) == ".wwcap"; })) {
             reject("{} changes a recording, but these captures are already made", options.recording.begin()->first);
         }
-        Capture capture = is_capture ? load_capture(request.target) : record(request);
+        Capture capture = is_capture ? load_capture(request.target) : record(request, SimulationWatch(!options.json).settings());
         if (!options.outputs.empty()) {
             save_capture(capture, options.outputs[runs.size()]);
             log::info("wrote {}", options.outputs[runs.size()]);

@@ -54,6 +54,10 @@ void apply(const std::string& option, const std::string& value, Request& request
     if (option == "--as-written") request.as_written = true;
     if (option == "--backend") request.backend = backend_named(value);
     if (option == "--gpu") request.gpu = static_cast<uint32_t>(parse_count(value, 1023));
+    if (option == "--device") request.device = value;
+    if (option == "--sms") request.sms = positive(value, 1024);
+    if (option == "--blocks-per-sm") request.blocks_per_sm = positive(value, 64);
+    if (option == "--whole") request.whole = true;
     if (option == "--probes") request.probes = with_level(request.probes, value);
     if (option == "--buffer") request.probes.buffer_bytes = parse_count(value);
     if (option == "--repeats") request.repeats = positive(value, 10'000);

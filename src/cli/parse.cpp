@@ -24,10 +24,16 @@ void add_recording_options(CLI::App& command, Options& options) {
     add("--shared", "BYTES", "Dynamic shared memory");
     add("--kernel", "NAME", "Which of the file's kernels");
     add("--arg", "NAME=SPEC", "A scalar (alpha=2) or a buffer (a=f32[n]:random)");
-    command.add_flag_callback("--as-written", [&options] { options.recording["--as-written"] = {"yes"}; },
-                              "Compile without optimizing, so that every branch of the source stays")->group("Recording");
+    const auto add_flag = [&](const std::string& name, const std::string& help) {
+        command.add_flag_callback(name, [&options, name] { options.recording[name] = {"yes"}; }, help)->group("Recording");
+    };
+    add_flag("--as-written", "Compile without optimizing, so that every branch of the source stays");
     add("--backend", "auto|gpu|sim", "Where to run; auto takes the GPU if there is one");
     add("--gpu", "NUMBER", "Which GPU (0)");
+    add("--device", "PROFILE", "Simulate h100, h200, a100, rtx4090, t4, toy or a .json file");
+    add("--sms", "COUNT", "Give the simulated GPU (by default the toy) this many SMs");
+    add("--blocks-per-sm", "COUNT", "And room for this many blocks on each");
+    add_flag("--whole", "Simulate every block of a large launch");
     add("--probes", "LEVEL", "auto, schedule, barriers or branches");
     add("--buffer", "BYTES", "Room for events (1G)");
     add("--repeats", "COUNT", "Timed runs on a GPU (15)");

@@ -6,6 +6,7 @@
 #include "record/plan.hpp"
 #include "record/request.hpp"
 #include "record/target.hpp"
+#include "sim/simulator.hpp"
 
 namespace ww {
 
@@ -20,6 +21,8 @@ public:
     const Signature& signature() const { return signature_; }
     const Plan& plan() const { return plan_; }
     const Job& job() const { return job_; }
+    /// Per thread, as ptxas counts them; nothing if that takes a toolkit and there is none.
+    std::optional<uint32_t> registers(uint32_t architecture) const;
 
 private:
     CompiledKernel compiled_;
@@ -28,7 +31,10 @@ private:
     Job job_;
 };
 
-/// Runs what `request` asks for and returns its capture.
-Capture record(const Request& request);
+/// The simulated GPU that `request` describes.
+sim::Profile profile_for(const Request& request);
+
+/// Runs what `request` asks for and returns its capture. `settings` serve if the simulator is chosen.
+Capture record(const Request& request, const sim::Settings& settings = {});
 
 }  // namespace ww

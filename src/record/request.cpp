@@ -27,7 +27,11 @@ std::string command_for(const Request& request) {
     for (const std::string& argument : request.launch.arguments) add("--arg", argument);
     if (request.as_written) command += " --as-written";
     add("--backend", request.backend == Backend::gpu ? "gpu" : "sim", request.backend != usual.backend);
-    add("--gpu", std::to_string(request.gpu), request.gpu != usual.gpu);
+    if (request.gpu) add("--gpu", std::to_string(*request.gpu));
+    add("--device", request.device);
+    if (request.sms) add("--sms", std::to_string(*request.sms));
+    if (request.blocks_per_sm) add("--blocks-per-sm", std::to_string(*request.blocks_per_sm));
+    if (request.whole) command += " --whole";
     if (request.probes.level) add("--probes", to_string(*request.probes.level));
     add("--buffer", std::to_string(request.probes.buffer_bytes), request.probes.buffer_bytes != usual.probes.buffer_bytes);
     add("--repeats", std::to_string(request.repeats), request.repeats != usual.repeats);

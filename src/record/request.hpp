@@ -29,7 +29,11 @@ struct Request {
     LaunchOptions launch;
     bool as_written = false;
     Backend backend = Backend::automatic;
-    uint32_t gpu = 0;
+    std::optional<uint32_t> gpu;
+    std::string device;  ///< a profile for the simulator, which these two alter:
+    std::optional<uint32_t> sms;
+    std::optional<uint32_t> blocks_per_sm;
+    bool whole = false;  ///< simulate every block, however long it takes
     ProbeChoice probes;
     uint32_t repeats = 15;
     double timeout_seconds = 30;

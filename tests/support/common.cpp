@@ -26,7 +26,7 @@ const Capture& committed(const std::string& name) {
     return loaded.at(name);
 }
 
-Device h100() { return committed("straggler").device; }
+Device h100() { return sim::load_profile("h100").device; }
 
 Bytes initial_contents(const Argument& argument) {
     if (!argument.is_buffer()) return argument.value;

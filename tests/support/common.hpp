@@ -33,7 +33,7 @@ std::vector<std::string> control_flow_kernels();
 /// One of the committed captures.
 const Capture& committed(const std::string& name);
 
-/// An H100, as the committed captures describe it.
+/// As its profile describes it.
 Device h100();
 
 /// The message of the `Kind` that `action` throws; "" if it throws nothing.

@@ -1,0 +1,50 @@
+#include <bit>
+
+#include "base/error.hpp"
+#include "sim/operands.hpp"
+#include "sim/program.hpp"
+
+namespace ww::sim {
+namespace {
+
+uint64_t initial_value(const ptx::Module& module, const Globals& globals, const ptx::Operand& operand, Type type) {
+    const auto offset = static_cast<uint64_t>(operand.value);
+    if (operand.kind == ptx::Operand::Kind::name) {
+        if (const auto found = globals.find(operand.name); found != globals.end()) return found->second + offset;
+        return function_address(module, operand.name).value_or(0);
+    }
+    if (operand.kind != ptx::Operand::Kind::apply || operand.items.size() != 1) return literal_bits(operand, type);
+    const uint64_t inner = initial_value(module, globals, operand.items[0], type) + offset;
+    if (operand.name == "generic") return inner;
+    const uint64_t mask = std::strtoull(operand.name.c_str(), nullptr, 0);  // 0xFF00(x) is the second byte of x
+    return mask == 0 ? 0 : (inner & mask) >> std::countr_zero(mask);
+}
+
+}  // namespace
+
+std::optional<uint64_t> function_address(const ptx::Module& module, std::string_view name) {
+    const ptx::Function* function = module.find(name);
+    if (function == nullptr) return std::nullopt;
+    return kFunctionWindow + 16 * static_cast<uint64_t>(function - module.functions.data());
+}
+
+Globals load_globals(const ptx::Module& module, GlobalMemory& memory) {
+    Globals globals;
+    for (const ptx::Variable& variable : module.variables) {
+        if (variable.space == ptx::Space::global || variable.space == ptx::Space::constant) {
+            globals[variable.name] = memory.allocate(variable.bytes(), variable.name);
+        }
+    }
+    for (const ptx::Variable& variable : module.variables) {
+        const Type type = type_named(variable.type);
+        if (!globals.contains(variable.name) || type.bytes() == 0 || type.bytes() > 8) continue;
+        const std::span<std::byte> bytes = memory.contents(globals[variable.name]);
+        for (size_t i = 0; i < variable.initializer.size() && (i + 1) * type.bytes() <= bytes.size(); ++i) {
+            const uint64_t value = initial_value(module, globals, variable.initializer[i], type);
+            std::memcpy(&bytes[i * type.bytes()], &value, type.bytes());
+        }
+    }
+    return globals;
+}
+
+}  // namespace ww::sim

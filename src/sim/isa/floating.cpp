@@ -1,0 +1,124 @@
+// Floating-point arithmetic on f16, bf16, f32 and f64. Approximate instructions give the correctly rounded result.
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "sim/instructions.hpp"
+#include "sim/isa/rounding_scope.hpp"
+
+namespace ww::sim {
+namespace {
+
+using In = const Inputs&;
+
+FloatFormat format_of(Type type) { return type.kind == Type::Kind::brain_float ? kBrainFloat : kHalf; }
+
+uint64_t sign_bit(Type type) { return uint64_t{1} << (type.bits - 1); }
+
+uint64_t without_subnormal(uint64_t bits, Type type) {
+    const int fraction = type.bits == 16 ? format_of(type).fraction_bits : (type.bits == 32 ? 23 : 52);
+    return (bits & (sign_bit(type) - 1)) >> fraction == 0 ? bits & sign_bit(type) : bits;
+}
+
+/// Applies `One` to a value, or to both halves of a packed pair.
+template <Scalar One>
+uint64_t each_half(const Op& op, In in) {
+    if (!op.type.packed) return One(op, in);
+    return (One(op, in) & 0xFFFF) | One(op, {in[0] >> 16, in[1] >> 16, in[2] >> 16}) << 16;
+}
+
+/// `Function` computed in the op's own precision and rounding. 16-bit values are computed in double, which is
+/// wide enough that rounding again gives the same.
+template <auto Function>
+uint64_t rounded(const Op& op, In in) {
+    const auto input = [&](size_t i) { return to_double(in[i], op.type, op.flush_subnormals); };
+    const auto compute = [&]<class T>(T a, T b, T c) -> double {
+        // Volatile keeps the arithmetic between the two changes of rounding mode.
+        const volatile T first = a;
+        const RoundingScope scope(op.rounding);
+        const volatile T result = Function(static_cast<T>(first), b, c);
+        return result;
+    };
+    if (op.type.bits != 32) return from_double(compute(input(0), input(1), input(2)), op);
+    return from_double(compute(static_cast<float>(input(0)), static_cast<float>(input(1)), static_cast<float>(input(2))), op);
+}
+
+template <auto Function>
+constexpr Scalar kRounded = each_half<rounded<Function>>;
+
+template <auto Function>
+uint64_t precise(const Op& op, In in) {
+    return from_double(Function(to_double(in[0], op.type, op.flush_subnormals)), op);
+}
+
+/// `variant` is 1 for .NaN, which lets a NaN win.
+template <bool Greater>
+uint64_t extreme(const Op& op, In in) {
+    const double a = to_double(in[0], op.type, op.flush_subnormals);
+    const double b = to_double(in[1], op.type, op.flush_subnormals);
+    if (std::isnan(a) || std::isnan(b)) return from_double((op.variant == 1) == std::isnan(b) ? b : a, op);
+    const bool a_greater = a == b ? !std::signbit(a) : a > b;
+    return from_double(a_greater == Greater ? a : b, op);
+}
+
+uint64_t test_class(const Op& op, In in) {
+    const double value = to_double(in[0], op.type, false);
+    const bool subnormal = value != 0 && to_double(in[0], op.type, true) == 0;
+    const std::array answers{std::isfinite(value), std::isinf(value), !std::isnan(value), std::isnan(value), std::isfinite(value) && !subnormal, subnormal, false};
+    return answers[op.variant] ? 1 : 0;
+}
+
+}  // namespace
+
+double to_double(uint64_t bits, Type type, bool flush) {
+    bits = flush ? without_subnormal(type.truncate(bits), type) : bits;
+    if (type.bits == 16) return widen_float(static_cast<uint16_t>(bits), format_of(type));
+    return type.bits == 32 ? std::bit_cast<float>(static_cast<uint32_t>(bits)) : std::bit_cast<double>(bits);
+}
+
+uint64_t from_double(double value, const Op& op) {
+    if (op.saturate) value = value > 0 ? std::min(value, 1.0) : 0.0;
+    if (op.relu && std::signbit(value) && !std::isnan(value)) value = 0;
+    uint64_t bits = std::bit_cast<uint64_t>(value);
+    if (op.type.bits == 16) bits = narrow_float(value, format_of(op.type), op.rounding);
+    if (op.type.bits == 32) {
+        const volatile double exact = value;
+        const RoundingScope scope(op.rounding);
+        const volatile auto narrowed = static_cast<float>(exact);
+        bits = std::isnan(value) ? 0x7FFFFFFF : std::bit_cast<uint32_t>(static_cast<float>(narrowed));
+    }
+    return op.flush_subnormals ? without_subnormal(bits, op.type) : bits;
+}
+
+bool decode_float(Decoding& d) {
+    if (!d.op.type.is_float()) return false;
+    constexpr Scalar kFused = kRounded<[](auto a, auto b, auto c) { return std::fma(a, b, c); }>;
+    static const std::map<std::string_view, Scalar> table{
+        {"add", kRounded<[](auto a, auto b, auto) { return a + b; }>},
+        {"sub", kRounded<[](auto a, auto b, auto) { return a - b; }>},
+        {"mul", kRounded<[](auto a, auto b, auto) { return a * b; }>},
+        {"div", kRounded<[](auto a, auto b, auto) { return a / b; }>},
+        {"fma", kFused},
+        {"mad", kFused},
+        {"rcp", kRounded<[](auto a, auto, auto) { return 1 / a; }>},
+        {"sqrt", kRounded<[](auto a, auto, auto) { return std::sqrt(a); }>},
+        {"neg", each_half<precise<[](double a) { return -a; }>>},
+        {"abs", each_half<precise<[](double a) { return std::abs(a); }>>},
+        {"rsqrt", precise<[](double a) { return 1 / std::sqrt(a); }>},
+        {"sin", precise<[](double a) { return std::sin(a); }>},
+        {"cos", precise<[](double a) { return std::cos(a); }>},
+        {"lg2", precise<[](double a) { return std::log2(a); }>},
+        {"ex2", each_half<precise<[](double a) { return std::exp2(a); }>>},
+        {"tanh", each_half<precise<[](double a) { return std::tanh(a); }>>},
+        {"min", each_half<extreme<false>>},
+        {"max", each_half<extreme<true>>},
+        {"copysign", [](const Op& o, In in) { return (in[0] & sign_bit(o.type)) | (in[1] & ~sign_bit(o.type)); }},
+        {"testp", test_class}};
+    const auto found = table.find(d.instruction.opcode);
+    if (found == table.end()) return false;
+    if (d.has("xorsign") || d.has("oob") || ((d.is("min") || d.is("max")) && d.instruction.operands.size() > 3)) throw Unsupported{"that form is not modelled"};
+    d.op.variant = d.is("testp") ? d.choice({"finite", "infinite", "number", "notanumber", "normal", "subnormal"}) : static_cast<uint8_t>(d.has("NaN"));
+    return d.bind(found->second, {d.op.type});
+}
+
+}  // namespace ww::sim

@@ -1,0 +1,270 @@
+// The common forms again, as plain loops over 32 lanes that the compiler turns into vector code. Each is compiled
+// twice: for any CPU, and for those with AVX2. Tests hold both to the scalar definitions.
+#include <cmath>
+#include <functional>
+
+#include "sim/instructions.hpp"
+#include "sim/isa/traffic.hpp"
+
+namespace ww::sim {
+namespace {
+
+template <class T>
+using Lanes = std::array<T, kWarpSize>;
+
+constexpr Lanes<uint32_t> kLaneBits = [] {
+    Lanes<uint32_t> bits{};
+    for (uint32_t lane = 0; lane < kWarpSize; ++lane) bits[lane] = 1U << lane;
+    return bits;
+}();
+
+template <class T>
+const T* input(const Op& op, const Context& context, size_t index) {
+    return lanes_of<T>(context.frame, op.inputs[index]);
+}
+
+template <class T>
+void commit(const Op& op, const Context& context, const Lanes<T>& result) {
+    T* out = lanes_of<T>(context.frame, op.outputs[0]);
+    const LaneMask active = context.active;
+    if ((active | context.dead) == kAllLanes) {
+        for (uint32_t lane = 0; lane < kWarpSize; ++lane) out[lane] = result[lane];
+        return;
+    }
+    for (uint32_t lane = 0; lane < kWarpSize; ++lane) out[lane] = (active & kLaneBits[lane]) != 0 ? result[lane] : out[lane];
+}
+
+template <class Out, auto Function, class... In>
+void lanewise(const Op& op, Context& context) {
+    [&]<size_t... Index>(std::index_sequence<Index...>) {
+        const std::tuple inputs{input<In>(op, context, Index)...};
+        Lanes<Out> result;
+        for (uint32_t lane = 0; lane < kWarpSize; ++lane) result[lane] = static_cast<Out>(Function(std::get<Index>(inputs)[lane]...));
+        commit(op, context, result);
+    }(std::index_sequence_for<In...>());
+}
+
+template <class T, class Compare>
+void compare(const Op& op, Context& context) {
+    const T* a = input<T>(op, context, 0);
+    const T* b = input<T>(op, context, 1);
+    LaneMask result = 0;
+    for (uint32_t lane = 0; lane < kWarpSize; ++lane) result |= kLaneBits[lane] & (Compare()(a[lane], b[lane]) ? kAllLanes : 0);
+    write_mask(context.frame, op.outputs[0], result, context.active);
+}
+
+template <class T>
+void select(const Op& op, Context& context) {
+    const LaneMask first = read_mask(context.frame, op.inputs[2]);
+    const T* a = input<T>(op, context, 0);
+    const T* b = input<T>(op, context, 1);
+    Lanes<T> result;
+    for (uint32_t lane = 0; lane < kWarpSize; ++lane) result[lane] = (first & kLaneBits[lane]) != 0 ? a[lane] : b[lane];
+    commit(op, context, result);
+}
+
+void on_predicates(const Op& op, Context& context) {
+    const Inputs masks{read_mask(context.frame, op.inputs[0]), read_mask(context.frame, op.inputs[op.input_count - 1U])};
+    write_mask(context.frame, op.outputs[0], static_cast<LaneMask>(op.scalar(op, masks)), context.active);
+}
+
+/// The active lanes' offsets into `area`, and 0 for the others. False if any lane needs the careful path.
+template <class Address>
+bool offsets_within(const Op& op, const Context& context, Address origin, size_t size, Lanes<Address>& offsets) {
+    const Address* base = input<Address>(op, context, 0);
+    const Address shift = static_cast<Address>(op.offset) - origin;
+    const auto last = static_cast<Address>(size - 4);
+    const LaneMask active = context.active;
+    Address bad = 0;
+    for (uint32_t lane = 0; lane < kWarpSize; ++lane) {
+        offsets[lane] = (base[lane] + shift) & ((active & kLaneBits[lane]) != 0 ? ~Address{0} : 0);
+        bad |= (offsets[lane] & 3) | (offsets[lane] > last ? 1 : 0);
+    }
+    return bad == 0 && size >= 4;
+}
+
+template <bool IsLoad, class Address>
+void move_words(const Op& op, const Context& context, std::byte* area, const Lanes<Address>& offsets) {
+    if constexpr (IsLoad) {
+        Lanes<uint32_t> result;
+        for (uint32_t lane = 0; lane < kWarpSize; ++lane) std::memcpy(&result[lane], area + offsets[lane], 4);
+        commit(op, context, result);
+    } else {
+        const uint32_t* values = input<uint32_t>(op, context, 1);
+        for_each_lane(context.active, [&](uint32_t lane) { std::memcpy(area + offsets[lane], &values[lane], 4); });
+    }
+}
+
+template <bool IsLoad>
+void shared_word(const Op& op, Context& context) {
+    Lanes<uint32_t> offsets;
+    if (!offsets_within<uint32_t>(op, context, 0, context.shared.size(), offsets)) {
+        op.careful(op, context);
+        return;
+    }
+    if (!op.repeats_pattern) {
+        Addresses addresses;
+        std::ranges::copy(offsets, addresses.begin());
+        context.patterns[op.pattern] = static_cast<uint8_t>(shared_wavefronts(addresses, context.active, 4));
+    }
+    if (!op.merged) context.demand->wavefronts += context.patterns[op.pattern];
+    move_words<IsLoad>(op, context, context.shared.data(), offsets);
+}
+
+template <bool IsLoad>
+void global_word(const Op& op, Context& context) {
+    const uint64_t first = input<uint64_t>(op, context, 0)[first_lane(context.active)] + static_cast<uint64_t>(op.offset);
+    const uint64_t origin = first - GlobalMemory::offset_of(first);
+    const std::span<std::byte> area = context.global->contents(first);
+    Addresses offsets;
+    if (!offsets_within(op, context, origin, area.size(), offsets)) {
+        op.careful(op, context);
+        return;
+    }
+    move_words<IsLoad>(op, context, area.data(), offsets);
+    for (uint64_t& offset : offsets) offset += origin;
+    charge_global(context, offsets, context.active, 4, IsLoad);
+}
+
+/// A kernel parameter that the instruction names, and so the same for every lane.
+template <class T>
+void named_parameter(const Op& op, Context& context) {
+    T value;
+    std::memcpy(&value, context.locate(ptx::Space::global, *input<uint64_t>(op, context, 0) + static_cast<uint64_t>(op.offset), sizeof value, first_lane(context.active), "reads"), sizeof value);
+    Lanes<T> result;
+    result.fill(value);
+    commit(op, context, result);
+}
+
+struct Form {
+    std::array<Handler, 2> handlers;  ///< portable, then AVX2
+    std::vector<uint8_t> slots;       ///< the sizes that the output, then the inputs, must have
+};
+
+template <Handler Body>
+[[gnu::flatten]] void portable(const Op& op, Context& context) {
+    Body(op, context);
+}
+
+#if defined(__x86_64__)
+template <Handler Body>
+[[gnu::target("avx2,fma,bmi,bmi2,popcnt"), gnu::flatten]] void with_avx2(const Op& op, Context& context) {
+    Body(op, context);
+}
+
+bool has_avx2() { return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2"); }
+#else
+template <Handler Body>
+constexpr Handler with_avx2 = portable<Body>;
+
+bool has_avx2() { return false; }
+#endif
+
+template <Handler Body>
+Form form(std::vector<uint8_t> slots) {
+    return {{portable<Body>, with_avx2<Body>}, std::move(slots)};
+}
+
+template <class Out, auto Function, class... In>
+Form mapped() {
+    return form<lanewise<Out, Function, In...>>({sizeof(Out), sizeof(In)...});
+}
+
+using Forms = std::map<std::string, Form>;
+
+template <class T>
+void add_comparisons(Forms& forms, const std::string& type) {
+    const std::vector<uint8_t> slots{0, sizeof(T), sizeof(T)};
+    forms["setp.eq." + type] = form<compare<T, std::equal_to<>>>(slots);
+    forms["setp.lt." + type] = form<compare<T, std::less<>>>(slots);
+    forms["setp.le." + type] = form<compare<T, std::less_equal<>>>(slots);
+    forms["setp.gt." + type] = form<compare<T, std::greater<>>>(slots);
+    forms["setp.ge." + type] = form<compare<T, std::greater_equal<>>>(slots);
+    if constexpr (std::is_integral_v<T>) forms["setp.ne." + type] = form<compare<T, std::not_equal_to<>>>(slots);
+}
+
+template <class U>
+void add_integer_forms(Forms& forms, const std::string& bits) {
+    using S = std::make_signed_t<U>;
+    constexpr uint32_t kBits = 8 * sizeof(U);
+    for (const char* kind : {"s", "u", "b", "f"}) {
+        forms["mov." + (kind + bits)] = mapped<U, std::identity{}, U>();
+        forms["selp." + (kind + bits)] = form<select<U>>({sizeof(U), sizeof(U), sizeof(U), 0});
+        forms["ld.param." + (kind + bits)] = form<named_parameter<U>>({sizeof(U), 8});
+    }
+    for (const char* kind : {"s", "u"}) {
+        forms["add." + (kind + bits)] = mapped<U, std::plus{}, U, U>();
+        forms["sub." + (kind + bits)] = mapped<U, std::minus{}, U, U>();
+        forms["mul.lo." + (kind + bits)] = mapped<U, std::multiplies{}, U, U>();
+        forms["mad.lo." + (kind + bits)] = mapped<U, [](U a, U b, U c) { return a * b + c; }, U, U, U>();
+    }
+    forms["and.b" + bits] = mapped<U, std::bit_and{}, U, U>();
+    forms["or.b" + bits] = mapped<U, std::bit_or{}, U, U>();
+    forms["xor.b" + bits] = mapped<U, std::bit_xor{}, U, U>();
+    forms["shl.b" + bits] = mapped<U, [](U a, uint32_t n) { return n < kBits ? a << (n % kBits) : 0; }, U, uint32_t>();
+    forms["shr.u" + bits] = mapped<U, [](U a, uint32_t n) { return n < kBits ? (a >> (n % kBits)) : 0; }, U, uint32_t>();
+    forms["shr.s" + bits] = mapped<S, [](S a, uint32_t n) { return (a >> (n < kBits ? n : kBits - 1)); }, S, uint32_t>();
+    forms["rem.u" + bits] = mapped<U, [](U a, U b) { return b == 0 ? ~U{0} : a % b; }, U, U>();
+    add_comparisons<S>(forms, "s" + bits);
+    add_comparisons<U>(forms, "u" + bits);
+    forms["setp.eq.b" + bits] = forms["setp.eq.u" + bits];
+}
+
+/// The bits of a single-precision result. A GPU has one NaN.
+uint32_t single(float value) { return std::isnan(value) ? 0x7FFFFFFF : std::bit_cast<uint32_t>(value); }
+
+void add_float_forms(Forms& forms) {
+    using F = float;
+    for (const std::string rounding : {"", ".rn"}) {
+        forms["add" + rounding + ".f32"] = mapped<uint32_t, [](F a, F b) { return single(a + b); }, F, F>();
+        forms["sub" + rounding + ".f32"] = mapped<uint32_t, [](F a, F b) { return single(a - b); }, F, F>();
+        forms["mul" + rounding + ".f32"] = mapped<uint32_t, [](F a, F b) { return single(a * b); }, F, F>();
+        forms["add" + rounding + ".f64"] = mapped<double, std::plus{}, double, double>();
+        forms["mul" + rounding + ".f64"] = mapped<double, std::multiplies{}, double, double>();
+    }
+    forms["fma.rn.f32"] = mapped<uint32_t, [](F a, F b, F c) { return single(std::fma(a, b, c)); }, F, F, F>();
+    forms["fma.rn.f64"] = mapped<double, [](double a, double b, double c) { return std::fma(a, b, c); }, double, double, double>();
+    forms["div.rn.f32"] = mapped<uint32_t, [](F a, F b) { return single(a / b); }, F, F>();
+    forms["neg.f32"] = mapped<uint32_t, [](F a) { return single(-a); }, F>();
+    forms["cvt.rn.f32.s32"] = mapped<F, std::identity{}, int32_t>();
+    add_comparisons<F>(forms, "f32");
+}
+
+Forms all_forms() {
+    Forms forms;
+    add_integer_forms<uint32_t>(forms, "32");
+    add_integer_forms<uint64_t>(forms, "64");
+    add_float_forms(forms);
+    forms["mul.wide.s32"] = mapped<int64_t, [](int32_t a, int32_t b) { return int64_t{a} * b; }, int32_t, int32_t>();
+    forms["mul.wide.u32"] = mapped<uint64_t, [](uint32_t a, uint32_t b) { return uint64_t{a} * b; }, uint32_t, uint32_t>();
+    forms["cvt.s64.s32"] = mapped<int64_t, std::identity{}, int32_t>();
+    forms["cvt.u64.u32"] = mapped<uint64_t, std::identity{}, uint32_t>();
+    forms["cvt.u32.u64"] = mapped<uint32_t, std::identity{}, uint64_t>();
+    forms["cvta.to.global.u64"] = forms["mov.u64"];
+    for (const char* name : {"and.pred", "or.pred", "xor.pred"}) forms[name] = form<on_predicates>({0, 0, 0});
+    for (const char* name : {"not.pred", "mov.pred"}) forms[name] = form<on_predicates>({0, 0});
+    for (const std::string type : {"f32", "u32", "s32", "b32"}) {
+        forms["ld.shared." + type] = form<shared_word<true>>({4, 4});
+        forms["st.shared." + type] = form<shared_word<false>>({4, 4});
+        forms["ld.global." + type] = forms["ld.global.nc." + type] = form<global_word<true>>({4, 8});
+        forms["st.global." + type] = form<global_word<false>>({8, 4});
+    }
+    return forms;
+}
+
+}  // namespace
+
+void vectorize(const ptx::Instruction& instruction, Op& op, bool allow_avx2) {
+    static const Forms forms = all_forms();
+    const auto found = forms.find(instruction.spelling());
+    if (found == forms.end()) return;
+    std::vector<uint8_t> slots;
+    for (size_t i = 0; i < op.output_count; ++i) slots.push_back(op.outputs[i].bytes);
+    for (size_t i = 0; i < op.input_count; ++i) slots.push_back(op.inputs[i].bytes);
+    const bool varying_parameter = instruction.has("param") && (op.space != ptx::Space::param || instruction.operands[1].name.starts_with('%'));
+    if (slots != found->second.slots || varying_parameter || (instruction.opcode == "mov" && op.scalar == nullptr)) return;
+    op.careful = op.run;
+    op.run = found->second.handlers[allow_avx2 && has_avx2() ? 1 : 0];
+}
+
+}  // namespace ww::sim

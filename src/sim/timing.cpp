@@ -1,0 +1,158 @@
+#include "sim/timing.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace ww::sim {
+namespace {
+
+Cycles stamp(double time) { return {static_cast<int64_t>(time)}; }
+
+}  // namespace
+
+TimingModel::TimingModel(const LaunchState& state, bool fits_in_l2, Launch& launch)
+    : state_(state), launch_(launch),
+      dram_bytes_per_cycle_(fits_in_l2 ? INFINITY : state.profile.device.bandwidth_gbs * state.profile.speeds.dram_efficiency / state.profile.device.clock_ghz),
+      sms_(state.profile.device.sm_count), seats_(sms_.size() * state.blocks_per_sm) {}
+
+TimingModel::Wakeup TimingModel::claim_seat(uint64_t block) {
+    // A kernel that reads %smid has already been told where it runs, so it must wait for that very seat.
+    if (block < seats_.size() || state_.program.reads_placement) {
+        const auto seat = static_cast<uint32_t>(block % seats_.size());
+        while (seats_[seat].unfinished > 0) step();
+        return {block < seats_.size() ? 0 : seats_[seat].end + state_.profile.speeds.block_turnover, seat};
+    }
+    while (free_seats_.empty() || (!ready_.empty() && ready_.top().time < free_seats_.top().time)) step();
+    const Wakeup free = free_seats_.top();
+    free_seats_.pop();
+    return free;
+}
+
+void TimingModel::dispatch(BlockTrace trace) {
+    const Wakeup free = claim_seat(trace.index);
+    const double start = std::max(free.time, next_start_);
+    next_start_ = start + state_.profile.speeds.block_start_ns * state_.profile.device.clock_ghz;
+    while (!ready_.empty() && ready_.top().time < start) step();
+
+    const LaunchShape& shape = state_.shape;
+    const auto sm = static_cast<uint16_t>(free.seat % sms_.size());
+    Block block{.index = trace.index, .sm = sm,
+                .has_events = state_.level != ProbeLevel::schedule && state_.event_sample.contains(trace.index, shape.blocks())};
+    if (launch_.thread_sample.contains(trace.index, shape.blocks())) block.first_thread = static_cast<uint32_t>(launch_.threads.size());
+    Seat& seat = seats_[free.seat];
+    seat.trace = std::move(trace);
+    seat.block = launch_.blocks.size();
+    seat.unfinished = shape.warps_per_block();
+    seat.warps.clear();
+    launch_.blocks.push_back(block);
+    for (uint32_t w = 0; w < shape.warps_per_block(); ++w) {
+        const auto slot = static_cast<uint16_t>(free.seat / sms_.size() * shape.warps_per_block() + w);
+        launch_.warps.push_back({.start = stamp(start), .slot = slot});
+        seat.warps.push_back({.scheduler = sms_[sm].warps_started++ % kSchedulers});
+        ready_.push({start, free.seat, w});
+    }
+    const Dim3 block_idx = shape.grid.index_of(block.index);
+    for (uint32_t t = 0; block.has_threads() && t < shape.threads_per_block(); ++t) {
+        launch_.threads.push_back({block_idx, shape.block.index_of(t), static_cast<uint16_t>(t), sm, launch_.warps_of(seat.block)[t / kWarpSize].slot,
+                                   static_cast<uint8_t>(t % kWarpSize), static_cast<uint8_t>(t / kWarpSize), stamp(start), {}});
+    }
+}
+
+double TimingModel::serve(const Demand& demand, double start, Sm& sm, uint32_t scheduler) {
+    double end = start + demand.latency;
+    const auto queue_at = [&](double& free, double cycles) {
+        if (cycles == 0) return;
+        free = std::max(free, start) + cycles;
+        end = std::max(end, free);
+    };
+    queue_at(sm.scheduler_free[scheduler], demand.issue);
+    queue_at(sm.pipe_free, demand.wavefronts);
+    queue_at(l2_free_, demand.l2_sectors / state_.profile.speeds.l2_sectors_per_cycle);
+    queue_at(dram_free_, demand.dram_bytes / dram_bytes_per_cycle_);
+    return end;
+}
+
+void TimingModel::step() {
+    const Wakeup now = ready_.top();
+    ready_.pop();
+    Seat& seat = seats_[now.seat];
+    Cursor& cursor = seat.warps[now.warp];
+    WarpTrace& trace = seat.trace.warps[now.warp];
+    const Segment& segment = trace.segments[cursor.segment++];
+    const double end = serve(segment.demand, now.time, sms_[now.seat % sms_.size()], cursor.scheduler);
+    // Whatever held the segment up is spread evenly over it.
+    const double stretch = share(end - now.time, segment.demand.latency);
+    for (; cursor.event < segment.events_end; ++cursor.event) {
+        Cycles& time = trace.events[cursor.event].time;
+        time = stamp(std::min(end, now.time + time.real() * stretch + 1e-6));
+    }
+    if (segment.round != kNowhere) arrive(now.seat, now.warp, segment, end);
+    if (!segment.waits) continue_warp(now.seat, now.warp, end);
+}
+
+void TimingModel::arrive(uint32_t seat_number, uint32_t warp, const Segment& segment, double time) {
+    Seat& seat = seats_[seat_number];
+    Round& round = seat.rounds[segment.round];
+    round.latest = std::max(round.latest, time);
+    if (segment.waits) round.waiting.push_back(warp);
+    if (++round.arrived < seat.trace.round_sizes[segment.round]) return;
+    const double release = round.latest + state_.profile.speeds.barrier_latency;
+    for (const uint32_t waiter : round.waiting) {
+        Cursor& cursor = seat.warps[waiter];
+        for (; cursor.unreleased < cursor.event; ++cursor.unreleased) {
+            Event& event = seat.trace.warps[waiter].events[cursor.unreleased];
+            if (event.site != kNowhere && launch_.site_of(event).kind == SiteKind::barrier) event.detail = static_cast<uint64_t>((stamp(release) - event.time).count);
+        }
+        continue_warp(seat_number, waiter, release);
+    }
+    seat.rounds.erase(segment.round);
+}
+
+void TimingModel::continue_warp(uint32_t seat_number, uint32_t warp, double time) {
+    Seat& seat = seats_[seat_number];
+    if (seat.warps[warp].segment < seat.trace.warps[warp].segments.size()) {
+        ready_.push({time, seat_number, warp});
+        return;
+    }
+    finish_warp(seat, warp, time);
+    seat.end = std::max(seat.end, time);
+    end_ = std::max(end_, time);
+    if (--seat.unfinished == 0 && !state_.program.reads_placement) free_seats_.push({seat.end + state_.profile.speeds.block_turnover, seat_number});
+}
+
+void TimingModel::finish_warp(Seat& seat, uint32_t warp, double time) {
+    const Block& block = launch_.blocks[seat.block];
+    const WarpTrace& trace = seat.trace.warps[warp];
+    Warp& record = launch_.warps[seat.block * state_.shape.warps_per_block() + warp];
+    record.end = stamp(time);
+    record.first_event = static_cast<uint32_t>(launch_.events.size());
+    record.truncated = trace.dropped > 0;
+    launch_.dropped_events += trace.dropped;
+    for (const Event& event : trace.events) {
+        if (event.site == kNowhere) {
+            if (block.has_threads()) for_each_lane(event.active, [&](uint32_t lane) { launch_.threads[block.first_thread + warp * kWarpSize + lane].end = event.time; });
+        } else if (launch_.events.size() < state_.most_events) {
+            launch_.events.push_back(event);
+            ++record.event_count;
+        } else {
+            record.truncated = true;
+            ++launch_.dropped_events;
+        }
+    }
+}
+
+Nanoseconds TimingModel::finish() {
+    while (!ready_.empty()) step();
+    // Events were stored as warps ended, and a capture has them in the warps' order.
+    std::vector<Event> ordered;
+    ordered.reserve(launch_.events.size());
+    for (Warp& warp : launch_.warps) {
+        const auto events = launch_.events_of(warp);
+        warp.first_event = static_cast<uint32_t>(ordered.size());
+        ordered.insert(ordered.end(), events.begin(), events.end());
+    }
+    launch_.events = std::move(ordered);
+    return {end_ / state_.profile.device.clock_ghz};
+}
+
+}  // namespace ww::sim
