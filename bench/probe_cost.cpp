@@ -33,11 +33,13 @@ void print_table() {
             request.probes.level = level;
             const PreparedKernel prepared(request, open_target(request), gpu.device());
             const Launch launch = gpu::run_job(gpu, prepared.job()).launch;
-            if (launch.level != level || !launch.has_every_event()) fail("{} was not recorded in full", request.target);
+            if (launch.level != level || !launch.has_every_event())
+                fail("{} was not recorded in full", request.target);
             const double ratio = launch.probed_time.median().count / launch.plain_time.median().count;
             product *= ratio;
             fmt::print(" {:.2f} ({} regs) |", ratio, launch.probed.registers);
-            plain_row += fmt::format(" {} ({} regs) |", to_string(launch.plain_time.median()), launch.plain.registers);
+            plain_row +=
+                fmt::format(" {} ({} regs) |", to_string(launch.plain_time.median()), launch.plain.registers);
         }
         fmt::print(" **{:.2f}** |\n", std::pow(product, 1.0 / static_cast<double>(workloads().size())));
     }

@@ -23,7 +23,10 @@ struct Best {
 class Tally {
 public:
     explicit Tally(Analysis& analysis)
-        : analysis_(analysis), launch_(analysis.launch), totals_(analysis.totals), best_at_site_(launch_.sites.size()) {
+        : analysis_(analysis),
+          launch_(analysis.launch),
+          totals_(analysis.totals),
+          best_at_site_(launch_.sites.size()) {
         totals_.sites.resize(launch_.sites.size());
     }
 
@@ -38,7 +41,8 @@ public:
             lost += round.lost.real();
             SiteTotals& site = totals_.sites[round.site];
             site.lost += round.lost.real();
-            best_at_site_[round.site].offer(round.lost.real(), block * per_block + round.last_warp, site.worst_warp);
+            best_at_site_[round.site].offer(round.lost.real(), block * per_block + round.last_warp,
+                                            site.worst_warp);
         }
         best_block_.offer(lost, block, analysis_.most_waiting_block);
     }
@@ -95,7 +99,10 @@ private:
 }  // namespace
 
 Analysis::Analysis(const Capture& whole, size_t launch_index)
-    : capture(whole), launch(whole.launches.at(launch_index)), index(launch_index), schedule(make_schedule(whole.device, launch)) {
+    : capture(whole),
+      launch(whole.launches.at(launch_index)),
+      index(launch_index),
+      schedule(make_schedule(whole.device, launch)) {
     Tally tally(*this);
     for (size_t block = 0; block < launch.blocks.size(); ++block) {
         if (launch.blocks[block].has_events) tally.add_block(block);
@@ -103,7 +110,9 @@ Analysis::Analysis(const Capture& whole, size_t launch_index)
     findings = find_problems(*this);
 }
 
-double Analysis::lanes_filled() const { return share(launch.shape.threads_per_block(), launch.shape.warps_per_block() * kWarpSize); }
+double Analysis::lanes_filled() const {
+    return share(launch.shape.threads_per_block(), launch.shape.warps_per_block() * kWarpSize);
+}
 
 double Analysis::lane_use() const {
     if (!has_branch_data() || totals.working_cycles == 0) return lanes_filled();

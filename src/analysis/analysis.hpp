@@ -46,7 +46,9 @@ struct Analysis {
 
     bool has_barrier_data() const { return launch.level >= ProbeLevel::barriers; }
     bool has_branch_data() const { return launch.level >= ProbeLevel::branches; }
-    uint64_t idle_lanes() const { return saturating_mul(launch.shape.blocks(), launch.shape.idle_lanes_per_block()); }
+    uint64_t idle_lanes() const {
+        return saturating_mul(launch.shape.blocks(), launch.shape.idle_lanes_per_block());
+    }
     /// The share of lanes that hold a thread.
     double lanes_filled() const;
     /// The share of lanes that were running while their warp worked; lanes_filled() without branch data.

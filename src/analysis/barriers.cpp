@@ -26,14 +26,16 @@ std::vector<BarrierRound> barrier_rounds(const Launch& launch, size_t block) {
     std::vector<BarrierRound> rounds;
     for (auto& [barrier, arrivals] : by_barrier) {
         std::ranges::stable_sort(arrivals, {}, [](const Arrival& arrival) { return arrival.event.time; });
-        for (size_t first = 0, end = 0; first < arrivals.size() && arrivals[first].event.time <= known_until; first = end) {
+        for (size_t first = 0, end = 0; first < arrivals.size() && arrivals[first].event.time <= known_until;
+             first = end) {
             Cycles opens = arrivals[first].event.release();
             for (end = first + 1; end < arrivals.size() && arrivals[end].event.time < opens; ++end) {
                 opens = std::min(opens, arrivals[end].event.release());
             }
             const Arrival& last = arrivals[end - 1];
-            BarrierRound round{last.event.site, last.warp, static_cast<uint32_t>(end - first), arrivals[first].event.time,
-                               last.event.time, {}};
+            BarrierRound round{
+                last.event.site, last.warp, static_cast<uint32_t>(end - first), arrivals[first].event.time,
+                last.event.time, {}};
             for (size_t i = first; i < end; ++i) round.lost += last.event.time - arrivals[i].event.time;
             rounds.push_back(round);
         }

@@ -29,16 +29,17 @@ std::vector<std::string> labels_for(const Runs& runs) {
     const std::vector<Describe> facts{
         [](const Analysis& a) { return std::string(to_string(a.capture.origin)); },
         [](const Analysis& a) { return a.launch.kernel; },
-        [](const Analysis& a) { return "block " + to_string(a.launch.shape.block); },
+        [](const Analysis& a) { return "block size " + to_string(a.launch.shape.block); },
         [](const Analysis& a) { return a.launch.arguments; },
-        [](const Analysis& a) { return "grid " + to_string(a.launch.shape.grid); },
+        [](const Analysis& a) { return "grid size " + to_string(a.launch.shape.grid); },
         [](const Analysis& a) { return counted(a.launch.shape.dynamic_shared, "shared byte"); },
         [](const Analysis& a) { return a.capture.device.name; },
         [](const Analysis& a) { return fmt::format("{} probes", to_string(a.launch.level)); }};
     std::vector<std::string> labels(runs.size());
     for (const Describe& fact : facts) {
         std::vector<std::string> longer = describe_each(runs, fact);
-        for (size_t i = 0; i < runs.size(); ++i) longer[i] = labels[i] + (labels[i].empty() ? "" : ", ") + longer[i];
+        for (size_t i = 0; i < runs.size(); ++i)
+            longer[i] = labels[i] + (labels[i].empty() ? "" : ", ") + longer[i];
         if (distinct(longer) > distinct(labels)) labels = longer;
     }
     const bool ambiguous = distinct(labels) < runs.size();
@@ -74,7 +75,8 @@ Suspect block_starts(const Analysis& a, const Analysis& b) {
     const Analysis& bound = before > after ? a : b;
     const bool more_warps = b.launch.shape.warps() > a.launch.shape.warps() && after < before;
     return {"blocks", share(after, before),
-            fmt::format("Time follows the number of blocks ({}), not of warps: the GPU starts a block every {:.2f} ns, and that "
+            fmt::format("Time follows the number of blocks ({}), not of warps: the GPU starts a block every {:.2f} "
+                        "ns, and that "
                         "is the limit here.{}",
                         from_to(grouped(before), grouped(after)),
                         bound.launch.plain_time.median().count / real(bound.launch.shape.blocks()),
@@ -88,16 +90,19 @@ std::vector<Suspect> suspects_for(const Analysis& a, const Analysis& b) {
     std::vector<Suspect> suspects;
     if (a.schedule.starved || b.schedule.starved) suspects.push_back(block_starts(a, b));
     const Analysis& emptier = a.lanes_filled() < b.lanes_filled() ? a : b;
-    suspects.push_back({"warps", warps,
-                        fmt::format("Time follows the number of warps ({}, {:.2f}×).{}",
-                                    from_to(grouped(before.warps()), grouped(after.warps())), warps,
-                                    a.lanes_filled() == b.lanes_filled() ? "" : " " + describe_warp_filling(emptier.launch.shape) + ".")});
+    suspects.push_back(
+        {"warps", warps,
+         fmt::format(
+             "Time follows the number of warps ({}, {:.2f}×).{}",
+             from_to(grouped(before.warps()), grouped(after.warps())), warps,
+             a.lanes_filled() == b.lanes_filled() ? "" : " " + describe_warp_filling(emptier.launch.shape) + ".")});
     const size_t waves_before = a.schedule.wave_starts.size();
     const size_t waves_after = b.schedule.wave_starts.size();
     if (a.schedule.tail_blocks + b.schedule.tail_blocks > 0 && a.schedule.wave_size == b.schedule.wave_size) {
-        suspects.push_back({"waves", share(waves_after, waves_before),
-                            fmt::format("Time follows the number of waves ({}): a nearly empty last wave still takes its turn.",
-                                        from_to(grouped(waves_before), grouped(waves_after)))});
+        suspects.push_back(
+            {"waves", share(waves_after, waves_before),
+             fmt::format("Time follows the number of waves ({}): a nearly empty last wave still takes its turn.",
+                         from_to(grouped(waves_before), grouped(waves_after)))});
     }
     if (a.has_branch_data() && b.has_branch_data()) {
         suspects.push_back({"lane use", share(a.lane_use() / a.lanes_filled(), b.lane_use() / b.lanes_filled()),
@@ -105,21 +110,26 @@ std::vector<Suspect> suspects_for(const Analysis& a, const Analysis& b) {
                                         from_to(percent(a.lane_use()), percent(b.lane_use())))});
     }
     if (a.has_barrier_data() && b.has_barrier_data()) {
-        const auto waiting = [](const Analysis& run) { return share(run.totals.barrier_wait, run.totals.warp_cycles); };
-        suspects.push_back({"barrier wait", share(1 - waiting(a), 1 - waiting(b)),
-                            fmt::format("The likeliest reason is waiting at barriers: its share of warp time goes {}.",
-                                        from_to(percent(waiting(a)), percent(waiting(b))))});
+        const auto waiting = [](const Analysis& run) {
+            return share(run.totals.barrier_wait, run.totals.warp_cycles);
+        };
+        suspects.push_back(
+            {"barrier wait", share(1 - waiting(a), 1 - waiting(b)),
+             fmt::format("The likeliest reason is waiting at barriers: its share of warp time goes {}.",
+                         from_to(percent(waiting(a)), percent(waiting(b))))});
     }
-    suspects.push_back({"occupancy", share(a.theoretical_occupancy(), b.theoretical_occupancy()),
-                        fmt::format("The likeliest reason is occupancy, which goes {}.",
-                                    from_to(percent(a.theoretical_occupancy()), percent(b.theoretical_occupancy())))});
+    suspects.push_back(
+        {"occupancy", share(a.theoretical_occupancy(), b.theoretical_occupancy()),
+         fmt::format("The likeliest reason is occupancy, which goes {}.",
+                     from_to(percent(a.theoretical_occupancy()), percent(b.theoretical_occupancy())))});
     return suspects;
 }
 
 /// The suspect that leaves least of the ratio unexplained, if it explains at least half. Ties go to the earlier.
 Suspect likeliest(const Analysis& a, const Analysis& b, double ratio) {
-    Suspect best{.sentence = "Nothing that was recorded accounts for this; the two may differ in their memory accesses or "
-                             "their instructions."};
+    Suspect best{.sentence =
+                     "Nothing that was recorded accounts for this; the two may differ in their memory accesses or "
+                     "their instructions."};
     double least = std::abs(std::log(ratio)) * 0.6;
     for (const Suspect& suspect : suspects_for(a, b)) {
         const double unexplained = std::abs(std::log(ratio / suspect.predicted));
@@ -133,12 +143,14 @@ Suspect likeliest(const Analysis& a, const Analysis& b, double ratio) {
 std::string reason_for_a_tie(const Analysis& a, const Analysis& b) {
     const LaunchShape& before = a.launch.shape;
     const LaunchShape& after = b.launch.shape;
-    const std::string spread = fmt::format("{} against {}.", timing_text(a.launch.plain_time), timing_text(b.launch.plain_time));
+    const std::string spread =
+        fmt::format("{} against {}.", timing_text(a.launch.plain_time), timing_text(b.launch.plain_time));
     if (a.schedule.starved && b.schedule.starved) return spread + " " + block_starts(a, b).sentence;
     if (before.warps() == after.warps()) return spread;
     const bool small = a.schedule.wave_starts.size() == 1 && b.schedule.wave_starts.size() == 1;
-    return fmt::format("{} The warps differ ({}), but {}.", spread, from_to(grouped(before.warps()), grouped(after.warps())),
-                       small ? "both launches are too small to fill the GPU" : "they are not what limits this kernel");
+    return fmt::format(
+        "{} The warps differ ({}), but {}.", spread, from_to(grouped(before.warps()), grouped(after.warps())),
+        small ? "both launches are too small to fill the GPU" : "they are not what limits this kernel");
 }
 
 std::string speed_phrase(double ratio) {
@@ -157,7 +169,10 @@ std::vector<ComparedRow> rows_for(const Runs& runs, const std::string& likeliest
         {"idle lanes", [](A a) { return grouped(a.idle_lanes()); }},
         {"blocks", [](A a) { return grouped(a.launch.shape.blocks()); }},
         {"lane use", [&](A a) { return a.has_branch_data() ? percent(a.lane_use()) : unknown; }},
-        {"barrier wait", [&](A a) { return a.has_barrier_data() ? percent(share(a.totals.barrier_wait, a.totals.warp_cycles)) : unknown; }},
+        {"barrier wait",
+         [&](A a) {
+             return a.has_barrier_data() ? percent(share(a.totals.barrier_wait, a.totals.warp_cycles)) : unknown;
+         }},
         {"occupancy", [](A a) { return percent(a.theoretical_occupancy()); }},
         {"waves", [](A a) { return grouped(ceil_div(a.launch.shape.blocks(), a.schedule.wave_size)); }},
         {"threads", [](A a) { return grouped(a.launch.shape.threads()); }}};
@@ -166,8 +181,9 @@ std::vector<ComparedRow> rows_for(const Runs& runs, const std::string& likeliest
         const std::vector<std::string> values = describe_each(runs, describe);
         rows.push_back({name, values, distinct(values) > 1});
     }
-    std::ranges::stable_sort(rows.begin() + 1, rows.end(), {},
-                             [&](const ComparedRow& row) { return row.name == likeliest_row ? 0 : (row.differs ? 1 : 2); });
+    std::ranges::stable_sort(rows.begin() + 1, rows.end(), {}, [&](const ComparedRow& row) {
+        return row.name == likeliest_row ? 0 : (row.differs ? 1 : 2);
+    });
     return rows;
 }
 
@@ -200,17 +216,20 @@ Comparison compare(const Runs& runs) {
     if (first.capture.origin != second.capture.origin) {
         const double error = (second.capture.origin == Origin::simulated ? ratio : 1 / ratio) - 1;
         const bool same = first.launch.shape == second.launch.shape && first.launch.kernel == second.launch.kernel;
-        result.verdict = fmt::format("The simulated time is {} {} the measured one", percent(std::abs(error)), error < 0 ? "below" : "above");
+        result.verdict = fmt::format("The simulated time is {} {} the measured one", percent(std::abs(error)),
+                                     error < 0 ? "below" : "above");
         reason.sentence = same ? "Both are the same launch, so this is the model's error."
                                : "The launches differ too, so this mixes the model's error with a real difference.";
     } else if (result.within_noise) {
-        result.verdict = as_sentence(fmt::format("{} and {} take the same time, within {}", result.labels[0], label,
-                                                 first.capture.origin == Origin::measured ? "run-to-run noise" : "1%"));
+        result.verdict =
+            as_sentence(fmt::format("{} and {} take the same time, within {}", result.labels[0], label,
+                                    first.capture.origin == Origin::measured ? "run-to-run noise" : "1%"));
         reason.sentence = reason_for_a_tie(first, second);
     } else {
         result.verdict = as_sentence(fmt::format("{} {} {}", label, speed_phrase(ratio), result.labels[0]));
         reason = likeliest(first, second, ratio);
-        if (first.capture.device.name != second.capture.device.name) reason = {.sentence = "They ran on different devices."};
+        if (first.capture.device.name != second.capture.device.name)
+            reason = {.sentence = "They ran on different devices."};
     }
     result.reason = reason.sentence;
     result.rows = rows_for(runs, reason.row);

@@ -17,12 +17,13 @@ void find_partial_warp(const Analysis& analysis, Findings& findings) {
     const LaunchShape& shape = analysis.launch.shape;
     if (shape.idle_lanes_per_block() == 0) return;
     const uint32_t above = shape.warps_per_block() * kWarpSize;
-    findings.push_back({.kind = "partial-warp",
-                        .cost = 1 - analysis.lanes_filled(),
-                        .message = describe_warp_filling(shape),
-                        .advice = fmt::format("Make the block a multiple of 32 threads, such as {}{}.",
-                                              above > kWarpSize ? fmt::format("{} or ", above - kWarpSize) : "", above),
-                        .view = "grid"});
+    findings.push_back(
+        {.kind = "partial-warp",
+         .cost = 1 - analysis.lanes_filled(),
+         .message = describe_warp_filling(shape),
+         .advice = fmt::format("Make the block a multiple of 32 threads, such as {}{}.",
+                               above > kWarpSize ? fmt::format("{} or ", above - kWarpSize) : "", above),
+         .view = "grid"});
 }
 
 void find_idle_sms(const Analysis& analysis, Findings& findings) {
@@ -33,7 +34,8 @@ void find_idle_sms(const Analysis& analysis, Findings& findings) {
     constexpr double kDiscount = 0.02;
     findings.push_back({.kind = "idle-sms",
                         .cost = kDiscount * (1 - share(blocks, sms)),
-                        .message = fmt::format("{} cannot occupy {} SMs: at least {} stay idle", counted(blocks, "block"), sms, sms - blocks),
+                        .message = fmt::format("{} cannot occupy {} SMs: at least {} stay idle",
+                                               counted(blocks, "block"), sms, sms - blocks),
                         .advice = "A block runs on one SM. Use more blocks, or smaller ones.",
                         .view = "timeline"});
 }
@@ -45,10 +47,12 @@ void find_tail_wave(const Analysis& analysis, Findings& findings) {
     findings.push_back(
         {.kind = "tail-wave",
          .cost = cost,
-         .message = fmt::format("The last wave has only {} of {} blocks, and spans {} of the run", grouped(schedule.tail_blocks),
-                                grouped(schedule.wave_size), percent(schedule.tail_share())),
-         .advice = fmt::format("Size the grid to a multiple of {} blocks, with a grid-stride loop, or use smaller blocks.",
-                               grouped(schedule.wave_size)),
+         .message = fmt::format("The last wave has only {} of {} blocks, and spans {} of the run",
+                                grouped(schedule.tail_blocks), grouped(schedule.wave_size),
+                                percent(schedule.tail_share())),
+         .advice = fmt::format(
+             "Size the grid to a multiple of {} blocks, with a grid-stride loop, or use smaller blocks.",
+             grouped(schedule.wave_size)),
          .view = "timeline"});
 }
 
@@ -78,7 +82,8 @@ std::map<SourceLine, SiteTotals> by_line(const Analysis& analysis, bool (*chosen
         if (!chosen(analysis.launch.sites[s])) continue;
         const SiteTotals& site = analysis.totals.sites[s];
         SiteTotals& line = lines[analysis.launch.sites[s].where];
-        if (site.idle_lane_cycles + site.lost > line.idle_lane_cycles + line.lost) line.worst_warp = site.worst_warp;
+        if (site.idle_lane_cycles + site.lost > line.idle_lane_cycles + line.lost)
+            line.worst_warp = site.worst_warp;
         line.visits += site.visits;
         line.divergent += site.divergent;
         line.idle_lane_cycles += site.idle_lane_cycles;
@@ -104,17 +109,19 @@ void find_divergence(const Analysis& analysis, Findings& findings) {
 }
 
 void find_barrier_imbalance(const Analysis& analysis, Findings& findings) {
-    for (const auto& [line, totals] : by_line(analysis, [](const Site& site) { return site.kind == SiteKind::barrier; })) {
+    for (const auto& [line, totals] :
+         by_line(analysis, [](const Site& site) { return site.kind == SiteKind::barrier; })) {
         const double cost = share(totals.lost, analysis.totals.warp_cycles);
         if (cost < 0.2) continue;
-        findings.push_back({.kind = "barrier-imbalance",
-                            .line = line,
-                            .cost = cost,
-                            .message = fmt::format("Warps spend {} of their time at the barrier on {}, waiting for the slowest",
-                                                   percent(cost), analysis.capture.name_of(line)),
-                            .advice = "Spread the work before the barrier evenly over the block's warps.",
-                            .view = "barriers",
-                            .warp = totals.worst_warp});
+        findings.push_back(
+            {.kind = "barrier-imbalance",
+             .line = line,
+             .cost = cost,
+             .message = fmt::format("Warps spend {} of their time at the barrier on {}, waiting for the slowest",
+                                    percent(cost), analysis.capture.name_of(line)),
+             .advice = "Spread the work before the barrier evenly over the block's warps.",
+             .view = "barriers",
+             .warp = totals.worst_warp});
     }
 }
 
@@ -125,8 +132,9 @@ std::string describe_warp_filling(const LaunchShape& shape) {
     const uint32_t idle = shape.idle_lanes_per_block();
     const std::string warps = counted(shape.warps_per_block(), "warp");
     if (idle == 0) return fmt::format("{} threads fill {} exactly: no lane is left over", grouped(threads), warps);
-    return fmt::format("{} {} {}: {} of {} lanes {} nothing", counted(threads, "thread"), threads == 1 ? "needs" : "need",
-                       threads < kWarpSize ? "a whole warp" : warps, idle, grouped(threads + idle), idle == 1 ? "does" : "do");
+    return fmt::format("{} {} {}: {} of {} lanes {} nothing", counted(threads, "thread"),
+                       threads == 1 ? "needs" : "need", threads < kWarpSize ? "a whole warp" : warps, idle,
+                       grouped(threads + idle), idle == 1 ? "does" : "do");
 }
 
 std::vector<Finding> find_problems(const Analysis& analysis) {

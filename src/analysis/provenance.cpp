@@ -11,11 +11,13 @@ std::string launch_text(const Launch& launch) {
 }
 
 std::string origin_text(const Capture& capture) {
-    return (capture.origin == Origin::measured ? "Measured on " : "Simulated, not measured: a model of ") + capture.device.name;
+    return (capture.origin == Origin::measured ? "Measured on " : "Simulated, not measured: a model of ") +
+           capture.device.name;
 }
 
 std::string probes_text(const Capture& capture, const Launch& launch) {
-    if (capture.origin == Origin::simulated) return fmt::format("{} detail, no probe overhead", to_string(launch.level));
+    if (capture.origin == Origin::simulated)
+        return fmt::format("{} detail, no probe overhead", to_string(launch.level));
     if (!launch.plain_time.known() || !launch.probed_time.known()) {
         return fmt::format("{} probes, overhead not timed", to_string(launch.level));
     }
@@ -26,15 +28,18 @@ std::string probes_text(const Capture& capture, const Launch& launch) {
 std::vector<std::string> gaps_in(const Launch& launch) {
     std::vector<std::string> gaps;
     if (!launch.has_every_block()) {
-        gaps.push_back(fmt::format("only {} of {} blocks", grouped(launch.blocks.size()), grouped(launch.shape.blocks())));
+        gaps.push_back(
+            fmt::format("only {} of {} blocks", grouped(launch.blocks.size()), grouped(launch.shape.blocks())));
     }
     if (!launch.event_sample.is_everything()) {
         gaps.push_back(fmt::format("events sampled from 1 block in {}", grouped(launch.event_sample.stride())));
     }
     if (!launch.thread_sample.is_everything()) {
-        gaps.push_back(fmt::format("thread records sampled from 1 block in {}", grouped(launch.thread_sample.stride())));
+        gaps.push_back(
+            fmt::format("thread records sampled from 1 block in {}", grouped(launch.thread_sample.stride())));
     }
-    if (launch.dropped_events > 0) gaps.push_back(fmt::format("buffer full: {} dropped", counted(launch.dropped_events, "event")));
+    if (launch.dropped_events > 0)
+        gaps.push_back(fmt::format("buffer full: {} dropped", counted(launch.dropped_events, "event")));
     return gaps;
 }
 
@@ -47,7 +52,8 @@ std::string provenance(const Capture& capture, const Launch& launch) {
 std::string timing_text(const Timing& timing) {
     if (!timing.known()) return "not timed";
     if (timing.runs.size() == 1) return to_string(timing.median());
-    return fmt::format("{} ± {:.1f}%", to_string(timing.median()), 100 * timing.spread().count / timing.median().count);
+    return fmt::format("{} ± {:.1f}%", to_string(timing.median()),
+                       100 * timing.spread().count / timing.median().count);
 }
 
 }  // namespace ww

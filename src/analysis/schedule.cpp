@@ -6,7 +6,8 @@ namespace ww {
 namespace {
 
 void place(SmSchedule& sm, const Stay& stay) {
-    const auto free = std::ranges::find_if(sm.tracks, [&](const Track& track) { return track.back().end <= stay.start; });
+    const auto free =
+        std::ranges::find_if(sm.tracks, [&](const Track& track) { return track.back().end <= stay.start; });
     (free == sm.tracks.end() ? sm.tracks.emplace_back() : *free).push_back(stay);
     ++sm.blocks;
 }
@@ -27,9 +28,10 @@ Schedule make_schedule(const Device& device, const Launch& launch) {
     const Stay last = std::ranges::max(stays, {}, &Stay::end);
     Schedule schedule{.sms = std::vector<SmSchedule>(launch.clocks.ghz.size()),
                       .span = std::max(last.end, Nanoseconds{1}),
+                      .last_start = stays.back().start,
                       .wave_size = uint64_t{device.sm_count} * launch.probed.blocks_per_sm,
                       .last_block = last.block};
-    const Nanoseconds queue_empty = stays.back().start;
+    const Nanoseconds queue_empty = schedule.last_start;
     double resident_while_queued = 0;
     for (size_t rank = 0; rank < stays.size(); ++rank) {
         Stay& stay = stays[rank];
@@ -48,7 +50,8 @@ Schedule make_schedule(const Device& device, const Launch& launch) {
     const bool queued = stays.size() > schedule.wave_size;
     schedule.starved = queued && share(resident_while_queued, schedule.wave_size) < 0.5;
     const uint64_t rest = stays.size() % schedule.wave_size;
-    if (queued && !schedule.starved && launch.has_every_block() && rest * 2 <= schedule.wave_size) schedule.tail_blocks = rest;
+    if (queued && !schedule.starved && launch.has_every_block() && rest * 2 <= schedule.wave_size)
+        schedule.tail_blocks = rest;
     return schedule;
 }
 

@@ -28,17 +28,21 @@ struct SmSchedule {
 struct Schedule {
     std::vector<SmSchedule> sms;  ///< those that ran something, by id
     Nanoseconds span;             ///< from the first warp's start to the last one's end
+    Nanoseconds last_start;       ///< of any block
     uint64_t wave_size = 1;       ///< how many blocks the whole GPU holds
     std::vector<Nanoseconds> wave_starts;
     uint64_t tail_blocks = 0;  ///< in a last wave that follows full ones and is at most half full
     uint32_t most_tracks = 0;
     double mean_resident = 0;  ///< blocks on the GPU, averaged over the span
-    bool starved = false;      ///< blocks were waiting, yet the SMs stayed far from full: they end faster than they start
-    uint32_t last_block = 0;   ///< the one that ended last
+    bool starved =
+        false;  ///< blocks were waiting, yet the SMs stayed far from full: they end faster than they start
+    uint32_t last_block = 0;  ///< the one that ended last
 
     bool in_tail(const Stay& stay) const { return tail_blocks > 0 && stay.wave + 1 == wave_starts.size(); }
     /// The part of the span after the tail began; 0 without a tail.
-    double tail_share() const { return tail_blocks == 0 ? 0 : share((span - wave_starts.back()).count, span.count); }
+    double tail_share() const {
+        return tail_blocks == 0 ? 0 : share((span - wave_starts.back()).count, span.count);
+    }
     size_t row_of(uint16_t sm) const;
 };
 

@@ -28,7 +28,9 @@ private:
     void close(Cycles time) {
         if (time <= now_.start) return;
         now_.end = time;
-        const auto lanes = [](const Stretch& s) { return std::tie(s.running, s.at_barrier, s.exited, s.unknown, s.site); };
+        const auto lanes = [](const Stretch& s) {
+            return std::tie(s.running, s.at_barrier, s.exited, s.unknown, s.site);
+        };
         if (!done_.empty() && !now_.split && lanes(done_.back()) == lanes(now_)) {
             done_.back().end = time;
         } else {
@@ -63,7 +65,8 @@ private:
         now_.running &= ~(now_.exited | now_.at_barrier);
         if (launch_.site_of(event).is_branch() && event.diverged()) split_ = event.site;
         // The division shows once one side runs alone. The last lanes' exit shows as the warp's end.
-        if (split_ && (kind == SiteKind::path || kind == SiteKind::leave)) now_.split = std::exchange(split_, std::nullopt);
+        if (split_ && (kind == SiteKind::path || kind == SiteKind::leave))
+            now_.split = std::exchange(split_, std::nullopt);
         if ((now_.exited | now_.absent) == kAllLanes) {
             now_.running = event.active;
             now_.exited &= ~event.active;

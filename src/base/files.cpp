@@ -45,7 +45,8 @@ void write_file(const Path& path, std::string_view contents) {
     std::error_code ignored;
     if (fs::is_other(fs::status(path, ignored))) {  // a device or a pipe must not be replaced by a file
         const File file(std::fopen(path.c_str(), "wbe"));
-        if (!file || !write_all(file.get(), contents)) fail("cannot write {}: {}", path.string(), std::strerror(errno));
+        if (!file || !write_all(file.get(), contents))
+            fail("cannot write {}: {}", path.string(), std::strerror(errno));
         return;
     }
     const Path target = fs::is_symlink(path, ignored) ? fs::weakly_canonical(path) : path;

@@ -128,7 +128,8 @@ std::string printable(std::string_view text) {
     clean.reserve(text.size());
     while (!text.empty()) {
         const size_t length = utf8_length(text);
-        const bool control = length == 1 && (text[0] < ' ' || text[0] == 0x7F) && text[0] != '\t' && text[0] != '\n';
+        const bool control =
+            length == 1 && (text[0] < ' ' || text[0] == 0x7F) && text[0] != '\t' && text[0] != '\n';
         clean += length == 0 || control ? "\uFFFD" : text.substr(0, length);
         text.remove_prefix(std::max<size_t>(length, 1));
     }

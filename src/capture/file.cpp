@@ -48,7 +48,8 @@ uint32_t checksum(std::string_view bytes) {
 
 void append_section(std::string& bytes, std::string_view tag, std::string_view contents) {
     std::string packed(ZSTD_compressBound(contents.size()), '\0');
-    const size_t size = ZSTD_compress(packed.data(), packed.size(), contents.data(), contents.size(), kCompressionLevel);
+    const size_t size =
+        ZSTD_compress(packed.data(), packed.size(), contents.data(), contents.size(), kCompressionLevel);
     if (ZSTD_isError(size) != 0) fail("cannot compress the capture: {}", ZSTD_getErrorName(size));
     bytes += tag;
     append_number<uint64_t>(bytes, size);
@@ -82,11 +83,14 @@ std::string_view verified_sections(std::string_view bytes) {
     if (bytes.size() < kHeaderBytes + sizeof(uint32_t)) reject("it is truncated: not even its header is whole");
     std::string_view header = bytes.substr(kMagic.size());
     if (const auto version = take_number<uint32_t>(header); version > kCaptureFormatVersion) {
-        reject("it is too new: it has format version {}, and this warpwatch reads up to version {}. Upgrade warpwatch.",
-               version, kCaptureFormatVersion);
+        reject(
+            "it is too new: it has format version {}, and this warpwatch reads up to version {}. Upgrade "
+            "warpwatch.",
+            version, kCaptureFormatVersion);
     }
     const auto size = take_number<uint64_t>(header);
-    if (bytes.size() < size) reject("it is truncated: {} of its {} bytes are there. Copy it again.", bytes.size(), size);
+    if (bytes.size() < size)
+        reject("it is truncated: {} of its {} bytes are there. Copy it again.", bytes.size(), size);
     if (bytes.size() > size) damaged("there are bytes after its end");
     const std::string_view body = take_bytes(bytes, size - sizeof(uint32_t));
     if (take_number<uint32_t>(bytes) != checksum(body)) damaged("its checksum does not match");

@@ -81,7 +81,9 @@ struct Launch {
     const Site& site_of(const Event& event) const { return sites[event.site]; }
     Nanoseconds wall_time(uint16_t sm, Cycles stamp) const { return {stamp.real() / clocks.ghz[sm]}; }
     bool has_every_block() const { return blocks.size() == shape.blocks(); }
-    bool has_every_event() const { return has_every_block() && event_sample.is_everything() && dropped_events == 0; }
+    bool has_every_event() const {
+        return has_every_block() && event_sample.is_everything() && dropped_events == 0;
+    }
     /// False when anything was sampled or cut short.
     bool complete() const { return has_every_event() && thread_sample.is_everything(); }
 };

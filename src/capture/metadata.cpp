@@ -118,14 +118,16 @@ Json to_json_value(const T& value) {
     } else {
         Json object = Json::object();
         // `fields` takes a mutable reference for the reader's sake; this visitor only reads.
-        fields(const_cast<T&>(value), [&](const char* key, const auto& field) { object[key] = to_json_value(field); });
+        fields(const_cast<T&>(value),
+               [&](const char* key, const auto& field) { object[key] = to_json_value(field); });
         return object;
     }
 }
 
 template <class T>
 T whole_number(const Json& json, uint64_t most) {
-    if (!json.is_number_unsigned() || json.get<uint64_t>() > most) damaged("a number in its description is out of range");
+    if (!json.is_number_unsigned() || json.get<uint64_t>() > most)
+        damaged("a number in its description is out of range");
     return static_cast<T>(json.get<uint64_t>());
 }
 

@@ -18,7 +18,9 @@ std::string_view to_string(Limiter limiter) {
     return kNames[static_cast<size_t>(limiter)];
 }
 
-uint32_t Occupancy::blocks() const { return std::min({by_block_slots, by_warp_slots, by_registers, by_shared_memory}); }
+uint32_t Occupancy::blocks() const {
+    return std::min({by_block_slots, by_warp_slots, by_registers, by_shared_memory});
+}
 
 Limiter Occupancy::limiter() const {
     if (by_warp_slots == blocks()) return Limiter::warp_slots;
@@ -35,8 +37,9 @@ Occupancy occupancy(const Device& device, const LaunchShape& shape, const Resour
     return {
         .by_block_slots = device.max_blocks_per_sm,
         .by_warp_slots = device.max_warps_per_sm() / warps,
-        .by_registers =
-            per_warp == 0 ? UINT32_MAX : device.registers_per_sm / kRegisterFiles / per_warp * kRegisterFiles / warps,
+        .by_registers = per_warp == 0
+                            ? UINT32_MAX
+                            : device.registers_per_sm / kRegisterFiles / per_warp * kRegisterFiles / warps,
         .by_shared_memory = shared == 0 ? UINT32_MAX : device.shared_per_sm / shared,
         .registers_per_block = per_warp * warps,
         .shared_per_block = shared,
@@ -45,7 +48,8 @@ Occupancy occupancy(const Device& device, const LaunchShape& shape, const Resour
 
 uint32_t register_budget(const Device& device, const LaunchShape& shape, uint32_t blocks) {
     const uint32_t warps_per_file = ceil_div(blocks * shape.warps_per_block(), kRegisterFiles);
-    const uint32_t per_warp = device.registers_per_sm / kRegisterFiles / warps_per_file / kRegisterUnit * kRegisterUnit;
+    const uint32_t per_warp =
+        device.registers_per_sm / kRegisterFiles / warps_per_file / kRegisterUnit * kRegisterUnit;
     return std::min(per_warp / kWarpSize, kMaxRegistersPerThread);
 }
 

@@ -19,7 +19,7 @@ struct SourceLine {
 
 enum class SiteKind : uint8_t {
     branch,   ///< a conditional jump
-    leave,    ///< a conditional jump whose taken lanes exit at once
+    leave,    ///< a conditional jump with one side that exits at once; those lanes count as taken
     path,     ///< the start of a basic block, reached by another set of lanes than ran before
     barrier,  ///< a block-wide barrier that waits
     exit,     ///< the kernel's end
@@ -30,7 +30,7 @@ struct Site {
     SiteKind kind = SiteKind::branch;
     SourceLine where;
     SourceLine called_from;  ///< for inlined code, the line of the outermost call
-    uint8_t barrier = 0;  ///< which of the block's 16 barriers; __syncthreads() is 0
+    uint8_t barrier = 0;     ///< which of the block's 16 barriers; __syncthreads() is 0
 
     bool operator==(const Site&) const = default;
     bool is_branch() const { return kind == SiteKind::branch || kind == SiteKind::leave; }

@@ -17,14 +17,17 @@ bool within(T value, std::type_identity_t<T> least, std::type_identity_t<T> most
     return value >= least && value <= most;
 }
 
-bool valid_span(Cycles start, Cycles end) { return start.count >= 0 && start <= end && end.count <= limits::kCycles; }
+bool valid_span(Cycles start, Cycles end) {
+    return start.count >= 0 && start <= end && end.count <= limits::kCycles;
+}
 
 void validate_device(const Device& device) {
     constexpr uint32_t kMostBytes = 1U << 26;
     require(within(device.sm_count, 1, limits::kSms) && within(device.max_blocks_per_sm, 1, 128) &&
-                within(device.max_threads_per_sm, kWarpSize, 4096) && within(device.registers_per_sm, 1024, 1U << 24) &&
-                device.shared_per_sm <= kMostBytes && device.shared_reserved_per_block <= kMostBytes &&
-                within(device.clock_ghz, 0.001, 1000) && within(device.bandwidth_gbs, 0, 1e9),
+                within(device.max_threads_per_sm, kWarpSize, 4096) &&
+                within(device.registers_per_sm, 1024, 1U << 24) && device.shared_per_sm <= kMostBytes &&
+                device.shared_reserved_per_block <= kMostBytes && within(device.clock_ghz, 0.001, 1000) &&
+                within(device.bandwidth_gbs, 0, 1e9),
             "device");
 }
 
@@ -39,13 +42,15 @@ void validate_launch(const Capture& capture, const Launch& launch) {
                 "resource count");
     }
     for (const Timing* timing : {&launch.plain_time, &launch.probed_time}) {
-        require(std::ranges::all_of(timing->runs, [](Nanoseconds run) { return within(run.count, 1e-3, 1e18); }), "time");
+        require(std::ranges::all_of(timing->runs, [](Nanoseconds run) { return within(run.count, 1e-3, 1e18); }),
+                "time");
     }
     require(launch.thread_sample.shift < 32 && launch.event_sample.shift < 32, "sample");
     require(launch.clocks.ghz.size() <= limits::kSms, "number of SMs");
     const auto valid_line = [&](SourceLine line) { return !line.known() || line.file < capture.sources.size(); };
     require(valid_line(launch.definition), "source line");
-    for (const Site& site : launch.sites) require(valid_line(site.where) && valid_line(site.called_from), "source line");
+    for (const Site& site : launch.sites)
+        require(valid_line(site.where) && valid_line(site.called_from), "source line");
 }
 
 void validate_events(const Launch& launch, const Warp& warp, LaneMask lanes) {
@@ -77,7 +82,8 @@ void validate_trace(const Launch& launch) {
     require(!launch.blocks.empty(), "launch without blocks");
     for (size_t b = 0; b < launch.blocks.size(); ++b) {
         const Block& block = launch.blocks[b];
-        require(block.index < launch.shape.blocks() && (b == 0 || launch.blocks[b - 1].index < block.index), "block");
+        require(block.index < launch.shape.blocks() && (b == 0 || launch.blocks[b - 1].index < block.index),
+                "block");
         require(block.sm < launch.clocks.ghz.size() && within(launch.clocks.ghz[block.sm], 0.001, 1000), "SM");
         uint32_t number = 0;
         for (const Warp& warp : launch.warps_of(b)) {
@@ -87,7 +93,8 @@ void validate_trace(const Launch& launch) {
         }
         for (const Thread& thread : launch.threads_of(b)) {
             require(valid_span(thread.start, thread.end) && thread.lane < kWarpSize &&
-                        thread.warp < launch.shape.warps_per_block() && launch.shape.block.contains(thread.thread_idx),
+                        thread.warp < launch.shape.warps_per_block() &&
+                        launch.shape.block.contains(thread.thread_idx),
                     "thread");
         }
     }

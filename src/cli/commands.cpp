@@ -55,7 +55,8 @@ std::vector<Runs> one_page_each(const Runs& launches) {
 void check_outputs(const Options& options) {
     check_figure_options(options.figure, options.png);
     for (const std::string& output : options.outputs) {
-        if (extension_of(output) == ".png") reject("-o saves the capture. For a figure, use --png {}.", shell_quoted(output));
+        if (extension_of(output) == ".png")
+            reject("-o saves the capture. For a figure, use --png {}.", shell_quoted(output));
         // A slip such as "-o kernel.cu" must not cost the user a file.
         if (extension_of(output) != ".wwcap" && is_regular_file(Path(output))) {
             reject("{} exists and is not named .wwcap, so it is left alone. Choose another name.", output);
@@ -78,7 +79,8 @@ void show(const Runs& runs, const Options& options) {
             log::warn("{}", error.what());
         }
     }
-    if (file.empty()) file = fmt::format("warpwatch-{}.png", runs.size() > 1 ? "compare" : lower_case(options.figure.view));
+    if (file.empty())
+        file = fmt::format("warpwatch-{}.png", runs.size() > 1 ? "compare" : lower_case(options.figure.view));
     write_figure(runs, options.figure, file);
     log::info("wrote {}", file);
 }
@@ -93,17 +95,20 @@ void run_or_compare(const Options& options) {
     Runs runs;
     for (const Request& request : requests) {
         const bool is_capture = options.command == "compare" && extension_of(request.target) == ".wwcap";
-        if (is_capture && !options.recording.empty() && std::ranges::all_of(requests, [](const Request& r) { return extension_of(r.target) == ".wwcap"; })) {
+        if (is_capture && !options.recording.empty() &&
+            std::ranges::all_of(requests, [](const Request& r) { return extension_of(r.target) == ".wwcap"; })) {
             reject("{} changes a recording, but these captures are already made", options.recording.begin()->first);
         }
-        Capture capture = is_capture ? load_capture(request.target) : record(request, SimulationWatch(!options.json).settings());
+        Capture capture =
+            is_capture ? load_capture(request.target) : record(request, SimulationWatch(!options.json).settings());
         if (!options.outputs.empty()) {
             save_capture(capture, options.outputs[runs.size()]);
             log::info("wrote {}", options.outputs[runs.size()]);
         }
         runs.push_back(first_launch(loaded.add(std::move(capture))));
         if (const uint64_t dropped = runs.back()->launch.dropped_events; dropped > 0) {
-            log::warn("the buffer filled up, and {} dropped. Raise --buffer, or choose a lighter --probes.", counted(dropped, "event was", "events were"));
+            log::warn("the buffer filled up, and {} dropped. Raise --buffer, or choose a lighter --probes.",
+                      counted(dropped, "event was", "events were"));
         }
     }
     if (runs.size() == 1) {
@@ -128,14 +133,16 @@ void use_capture(const Options& options) {
         return;
     }
     if (can_draw() && !can_open_window()) {
-        fail("there is no display to open a window on. Try `warpwatch render {} -o figure.png`.", shell_quoted(options.targets.front()));
+        fail("there is no display to open a window on. Try `warpwatch render {} -o figure.png`.",
+             shell_quoted(options.targets.front()));
     }
     open_window(one_page_each(launches), 0, options.figure);
 }
 
 std::string gallery_list() {
     std::string text;
-    for (const std::string& name : gallery::names()) text += fmt::format("{:<20} {}\n", name, open_target({.target = name}).header.lesson);
+    for (const std::string& name : gallery::names())
+        text += fmt::format("{:<20} {}\n", name, open_target({.target = name}).header.lesson);
     return text;
 }
 

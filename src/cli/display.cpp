@@ -16,17 +16,23 @@ namespace {
 template <size_t N>
 size_t choice_of(std::string_view option, const std::string& value, const std::array<std::string_view, N>& names) {
     const auto* found = std::ranges::find(names, lower_case(value));
-    if (found == names.end()) reject("{}: '{}' is not one of {}", option, value, join({names.begin(), names.end()}, ", "));
+    if (found == names.end())
+        reject("{}: '{}' is not one of {}", option, value, join({names.begin(), names.end()}, ", "));
     return static_cast<size_t>(found - names.begin());
 }
 
 viz::Canvas canvas_from(const FigureOptions& options) {
     const Dim3 size = parse_extent(options.size);
-    if (size.rank() != 2 || std::min(size.x, size.y) < 200 || std::max(size.x, size.y) > 16384 || size.volume() > 1U << 26) {
-        reject("--size {}: give a width and a height of 200 to 16,384 pixels, 67 million at most in all, such as 1920x1080", options.size);
+    if (size.rank() != 2 || std::min(size.x, size.y) < 200 || std::max(size.x, size.y) > 16384 ||
+        size.volume() > 1U << 26) {
+        reject(
+            "--size {}: give a width and a height of 200 to 16,384 pixels, 67 million at most in all, such as "
+            "1920x1080",
+            options.size);
     }
     const bool dark = choice_of<2>("--theme", options.theme, {"light", "dark"}) == 1;
-    return {{static_cast<double>(size.x), static_cast<double>(size.y)}, dark ? &viz::dark_theme() : &viz::light_theme()};
+    return {{static_cast<double>(size.x), static_cast<double>(size.y)},
+            dark ? &viz::dark_theme() : &viz::light_theme()};
 }
 
 viz::Span range_in(std::string_view option, const std::string& text) {
@@ -34,7 +40,8 @@ viz::Span range_in(std::string_view option, const std::string& text) {
     const auto number = [&](const std::string& part) {
         char* end = nullptr;
         const double value = std::strtod(part.c_str(), &end);
-        if (part.empty() || *end != '\0' || !(value >= 0 && value < 1e9)) reject("{} {}: write a range as 20..40", option, text);
+        if (part.empty() || *end != '\0' || !(value >= 0 && value < 1e9))
+            reject("{} {}: write a range as 20..40", option, text);
         return value;
     };
     return {number(text.substr(0, dots)), number(dots == std::string::npos ? text : text.substr(dots + 2))};
@@ -43,10 +50,13 @@ viz::Span range_in(std::string_view option, const std::string& text) {
 /// A linear index, or one number for each axis of `extent`.
 uint64_t index_in(Dim3 extent, const std::string& text, std::string_view noun) {
     Dim3 index = parse_extent(text);
-    const auto axes = static_cast<int>(std::ranges::count_if(text, [](char letter) { return letter == ',' || letter == 'x'; })) + 1;
+    const auto axes =
+        static_cast<int>(std::ranges::count_if(text, [](char letter) { return letter == ',' || letter == 'x'; })) +
+        1;
     if (axes == 2) index.z = 0;
     if (axes == 1 ? index.x >= extent.volume() : !extent.contains(index)) {
-        reject("there is no {} {}: the last is {}", noun, text, index_text(extent.index_of(extent.volume() - 1), extent));
+        reject("there is no {} {}: the last is {}", noun, text,
+               index_text(extent.index_of(extent.volume() - 1), extent));
     }
     return axes == 1 ? index.x : extent.linear(index);
 }
@@ -57,7 +67,8 @@ viz::ViewState general_state(const FigureOptions& options) {
                          .title = options.title};
     if (!options.time.empty()) {
         const viz::Span range = range_in("--zoom", options.time);
-        if (range.length() < 1e-6 || range.to > 100) reject("--zoom {}: give a rising range within 0..100", options.time);
+        if (range.length() < 1e-6 || range.to > 100)
+            reject("--zoom {}: give a rising range within 0..100", options.time);
         state.across = {range.from / 100, range.to / 100};
     }
     return state;
@@ -70,12 +81,15 @@ viz::ViewState state_for(const Runs& runs, const FigureOptions& options) {
         if (!options.block.empty()) state.block = index_in(shape.grid, options.block, "block");
         if (!options.warp.empty()) state.warp = index_in({shape.warps_per_block()}, options.warp, "warp");
         if (!options.thread.empty()) state.thread = index_in(shape.block, options.thread, "thread");
-        if (state.block && !run->launch.find_block(*state.block)) reject("block {} was not recorded", options.block);
+        if (state.block && !run->launch.find_block(*state.block))
+            reject("block {} was not recorded", options.block);
     }
     if (!options.sms.empty()) {
         const Schedule& schedule = runs.front()->schedule;
         const viz::Span ids = range_in("--sms-shown", options.sms);
-        const auto row = [&](double id) { return share(schedule.row_of(static_cast<uint16_t>(std::min(id, 65535.0))), schedule.sms.size()); };
+        const auto row = [&](double id) {
+            return share(schedule.row_of(static_cast<uint16_t>(std::min(id, 65535.0))), schedule.sms.size());
+        };
         state.down = {row(ids.from), row(ids.to + 1)};
         if (state.down.length() <= 0) reject("--sms-shown {}: none of those SMs ran a block", options.sms);
     }
@@ -116,7 +130,9 @@ namespace ww::cli {
 namespace {
 
 [[noreturn]] void cannot_draw() {
-    fail("this warpwatch was built without graphics. Save a capture with -o FILE.wwcap, and draw it with a full build.");
+    fail(
+        "this warpwatch was built without graphics. Save a capture with -o FILE.wwcap, and draw it with a full "
+        "build.");
 }
 
 }  // namespace
@@ -127,7 +143,9 @@ void check_figure_options(const FigureOptions& /*options*/, const std::string& f
     if (!file.empty()) cannot_draw();
 }
 void write_figure(const Runs& /*runs*/, const FigureOptions& /*options*/, const Path& /*file*/) { cannot_draw(); }
-void open_window(const std::vector<Runs>& /*pages*/, size_t /*first_page*/, const FigureOptions& /*options*/) { cannot_draw(); }
+void open_window(const std::vector<Runs>& /*pages*/, size_t /*first_page*/, const FigureOptions& /*options*/) {
+    cannot_draw();
+}
 std::vector<std::string> fonts_to_install() { return {}; }
 
 }  // namespace ww::cli

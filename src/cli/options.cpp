@@ -45,8 +45,9 @@ uint32_t positive(const std::string& text, uint32_t most) {
 
 void apply(const std::string& option, const std::string& value, Request& request) {
     LaunchOptions& launch = request.launch;
-    const std::map<std::string_view, std::string*> texts{{"--grid", &launch.grid},   {"--block", &launch.block}, {"--n", &launch.n},
-                                                         {"--shared", &launch.shared}, {"--cover", &launch.cover}, {"--kernel", &launch.kernel}};
+    const std::map<std::string_view, std::string*> texts{{"--grid", &launch.grid},   {"--block", &launch.block},
+                                                         {"--n", &launch.n},         {"--shared", &launch.shared},
+                                                         {"--cover", &launch.cover}, {"--kernel", &launch.kernel}};
     if (value.empty()) reject("its value is empty");
     if (texts.contains(option)) *texts.at(option) = value;
     if (option.starts_with("--arg")) launch.arguments.push_back(value);
@@ -70,7 +71,8 @@ std::vector<Request> requests_from(const Options& options) {
     // Arguments for different parameters add up, so each parameter counts as an option of its own.
     auto given = options.recording;
     if (const auto arguments = given.extract("--arg")) {
-        for (const std::string& argument : arguments.mapped()) given["--arg " + argument.substr(0, argument.find('='))].push_back(argument);
+        for (const std::string& argument : arguments.mapped())
+            given["--arg " + argument.substr(0, argument.find('='))].push_back(argument);
     }
     if (given.contains("--launch") && (given.contains("--grid") || given.contains("--block"))) {
         reject("--launch gives the grid and the block already; leave out --grid and --block");
@@ -78,16 +80,20 @@ std::vector<Request> requests_from(const Options& options) {
     size_t count = options.targets.size();
     for (const auto& [option, values] : given) {
         if (values.size() > 1 && options.command != "compare") {
-            reject("{} is given {} times. To see them side by side, use `warpwatch compare`.", option, values.size());
+            reject("{} is given {} times. To see them side by side, use `warpwatch compare`.", option,
+                   values.size());
         }
         if (values.size() > 1 && count > 1 && values.size() != count) {
-            reject("{} is given {} times, but there are {} runs. Give it once, or once for each run.", option, values.size(), count);
+            reject("{} is given {} times, but there are {} runs. Give it once, or once for each run.", option,
+                   values.size(), count);
         }
         count = std::max(count, values.size());
     }
     if (options.command == "compare" && (count < 2 || count > kMostCompared)) {
-        reject("compare takes two to four runs: several targets or captures, or one option given several times, as in\n"
-               "  warpwatch compare fma --block 32 --block 33");
+        reject(
+            "compare takes two to four runs: several targets or captures, or one option given several times, as "
+            "in\n"
+            "  warpwatch compare fma --block 32 --block 33");
     }
     std::vector<Request> requests(count);
     for (size_t i = 0; i < count; ++i) {

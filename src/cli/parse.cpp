@@ -25,7 +25,9 @@ void add_recording_options(CLI::App& command, Options& options) {
     add("--kernel", "NAME", "Which of the file's kernels");
     add("--arg", "NAME=SPEC", "A scalar (alpha=2) or a buffer (a=f32[n]:random)");
     const auto add_flag = [&](const std::string& name, const std::string& help) {
-        command.add_flag_callback(name, [&options, name] { options.recording[name] = {"yes"}; }, help)->group("Recording");
+        command.add_flag_callback(
+                   name, [&options, name] { options.recording[name] = {"yes"}; }, help)
+            ->group("Recording");
     };
     add_flag("--as-written", "Compile without optimizing, so that every branch of the source stays");
     add("--backend", "auto|gpu|sim", "Where to run; auto takes the GPU if there is one");
@@ -41,7 +43,8 @@ void add_recording_options(CLI::App& command, Options& options) {
 }
 
 void add_figure_options(CLI::App& command, FigureOptions& figure) {
-    const auto add = [&](const std::string& name, std::string& value, const std::string& type, const std::string& help) {
+    const auto add = [&](const std::string& name, std::string& value, const std::string& type,
+                         const std::string& help) {
         command.add_option(name, value, help)->type_name(type)->group("Figure");
     };
     add("--view", figure.view, "VIEW", "overview, grid, timeline, lanes or barriers");
@@ -61,12 +64,17 @@ CLI::App& add_command(CLI::App& app, const std::string& name, const std::string&
 }
 
 void add_recording_commands(CLI::App& app, Options& options) {
-    CLI::App& run = add_command(app, "run", "Record a launch and show it", "vector_add --launch '<<<3, 4>>>' --n 10 --view grid --png grid.png");
-    CLI::App& compare = add_command(app, "compare", "Put two to four runs side by side", "fma --block 32 --block 33 --png compare.png");
+    CLI::App& run = add_command(app, "run", "Record a launch and show it",
+                                "vector_add --launch '<<<3, 4>>>' --n 10 --view grid --png grid.png");
+    CLI::App& compare = add_command(app, "compare", "Put two to four runs side by side",
+                                    "fma --block 32 --block 33 --png compare.png");
     run.add_option("TARGET", options.targets, "A gallery name, a .cu file or a .ptx file")->required()->expected(1);
-    compare.add_option("TARGET", options.targets, "Targets or captures; or one target, and an option given twice")->required();
+    compare.add_option("TARGET", options.targets, "Targets or captures; or one target, and an option given twice")
+        ->required();
     run.add_option("-o,--output", options.outputs, "Save the capture")->type_name("FILE.wwcap")->expected(1);
-    compare.add_option("-o,--output", options.outputs, "Save the captures: once for each run")->type_name("FILE.wwcap")->allow_extra_args(false);
+    compare.add_option("-o,--output", options.outputs, "Save the captures: once for each run")
+        ->type_name("FILE.wwcap")
+        ->allow_extra_args(false);
     for (CLI::App* command : {&run, &compare}) {
         command->add_option("--png", options.png, "Save the figure")->type_name("FILE");
         command->add_flag("--no-window", options.no_window, "Never open the window");
@@ -78,9 +86,12 @@ void add_recording_commands(CLI::App& app, Options& options) {
 
 void add_capture_commands(CLI::App& app, Options& options) {
     CLI::App& view = add_command(app, "view", "Open a capture in the window", "captures/fma_33.wwcap");
-    CLI::App& render = add_command(app, "render", "Draw a capture into a file", "captures/straggler.wwcap --view barriers -o slide.png");
-    CLI::App& report = add_command(app, "report", "Print a capture's numbers and findings", "captures/fma_33.wwcap --json");
-    for (CLI::App* command : {&view, &render, &report}) command->add_option("CAPTURE", options.targets, "A .wwcap file")->required()->expected(1);
+    CLI::App& render = add_command(app, "render", "Draw a capture into a file",
+                                   "captures/straggler.wwcap --view barriers -o slide.png");
+    CLI::App& report =
+        add_command(app, "report", "Print a capture's numbers and findings", "captures/fma_33.wwcap --json");
+    for (CLI::App* command : {&view, &render, &report})
+        command->add_option("CAPTURE", options.targets, "A .wwcap file")->required()->expected(1);
     for (CLI::App* command : {&view, &render}) add_figure_options(*command, options.figure);
     render.add_option("-o,--output", options.png, "The figure")->type_name("FILE.png")->required();
     report.add_flag("--json", options.json, "As JSON");
@@ -92,8 +103,10 @@ std::optional<Options> parse_command_line(int argc, const char* const* argv) {
     Options options;
     CLI::App app("warpwatch shows how the threads of a CUDA launch really ran.", "warpwatch");
     app.set_version_flag("--version", "warpwatch " WARPWATCH_VERSION);
-    app.add_flag_callback("-v,--verbose", [] { log::set_threshold(log::Level::debug); }, "Say more about each step");
-    app.add_flag_callback("-q,--quiet", [] { log::set_threshold(log::Level::warning); }, "Log only warnings and errors");
+    app.add_flag_callback(
+        "-v,--verbose", [] { log::set_threshold(log::Level::debug); }, "Say more about each step");
+    app.add_flag_callback(
+        "-q,--quiet", [] { log::set_threshold(log::Level::warning); }, "Log only warnings and errors");
     app.require_subcommand(0, 1);
     app.get_formatter()->column_width(34);
     add_recording_commands(app, options);

@@ -33,7 +33,8 @@ Json launch_json(const Analysis& analysis) {
     json["blocks_per_sm"] = launch.plain.blocks_per_sm;
     json["sms_used"] = analysis.schedule.sms.size();
     json["duration_ns"] = median_of(launch.plain_time);
-    json["duration_spread_ns"] = launch.plain_time.runs.size() > 1 ? Json(std::llround(launch.plain_time.spread().count)) : Json();
+    json["duration_spread_ns"] =
+        launch.plain_time.runs.size() > 1 ? Json(std::llround(launch.plain_time.spread().count)) : Json();
     json["probed_duration_ns"] = median_of(launch.probed_time);
     json["complete"] = launch.complete();
     json["probes"] = to_string(launch.level);
@@ -50,8 +51,8 @@ Json launch_json(const Analysis& analysis) {
     json["barrier_arrivals"] = if_known(analysis.has_barrier_data(), analysis.totals.barrier_arrivals);
     json["barrier_wait_cycles"] = if_known(analysis.has_barrier_data(), std::llround(analysis.totals.barrier_wait));
     // No probe level records memory accesses.
-    for (const char* key : {"global_load_requests", "global_load_sectors", "global_store_requests", "global_store_sectors",
-                            "shared_load_wavefronts", "shared_store_wavefronts"}) {
+    for (const char* key : {"global_load_requests", "global_load_sectors", "global_store_requests",
+                            "global_store_sectors", "shared_load_wavefronts", "shared_store_wavefronts"}) {
         json[key] = nullptr;
     }
     return json;
@@ -76,7 +77,8 @@ Json whole_report(const Runs& runs) {
     json["findings"] = Json::array();
     for (size_t i = 0; i < runs.size(); ++i) {
         json["launches"].push_back(launch_json(*runs[i]));
-        for (const Finding& finding : runs[i]->findings) json["findings"].push_back(finding_json(finding, runs[i]->capture, i));
+        for (const Finding& finding : runs[i]->findings)
+            json["findings"].push_back(finding_json(finding, runs[i]->capture, i));
     }
     return json;
 }

@@ -10,14 +10,16 @@
 namespace ww::cli {
 namespace {
 
-std::string row(std::string_view name, const std::string& value) { return fmt::format("  {:<10} {}\n", name, value); }
+std::string row(std::string_view name, const std::string& value) {
+    return fmt::format("  {:<10} {}\n", name, value);
+}
 
 std::string time_text(const Analysis& analysis) {
     const Timing& time = analysis.launch.plain_time;
     if (analysis.capture.origin == Origin::simulated) return timing_text(time) + ", modelled";
     if (!time.known()) return "not timed without probes";
-    return fmt::format("{} without probes (median of {}); {} with", timing_text(time), counted(time.runs.size(), "run"),
-                       timing_text(analysis.launch.probed_time));
+    return fmt::format("{} without probes (median of {}); {} with", timing_text(time),
+                       counted(time.runs.size(), "run"), timing_text(analysis.launch.probed_time));
 }
 
 std::string launch_report(const Analysis& analysis) {
@@ -27,22 +29,32 @@ std::string launch_report(const Analysis& analysis) {
     const std::string among = launch.has_every_event() ? "" : ", in what was recorded";
     std::string text = fmt::format("{}\n{}\n\n", launch_text(launch), provenance(analysis.capture, launch));
     text += row("time", time_text(analysis));
-    text += row("threads", fmt::format("{} in {} and {}; {}", grouped(shape.threads()), counted(shape.blocks(), "block"),
-                                       counted(shape.warps(), "warp"), counted(analysis.idle_lanes(), "idle lane")));
-    text += row("SMs", fmt::format("{} of {} used, in {}", analysis.schedule.sms.size(), analysis.capture.device.sm_count,
-                                   counted(ceil_div(shape.blocks(), analysis.schedule.wave_size), "wave")));
-    text += row("occupancy", fmt::format("up to {}: {} an SM, limited by {}; {} registers a thread", percent(analysis.theoretical_occupancy()),
-                                         counted(launch.plain.blocks_per_sm, "block"),
-                                         to_string(occupancy(analysis.capture.device, shape, launch.plain).limiter()), launch.plain.registers));
-    text += row("branches", !analysis.has_branch_data() ? "not recorded"
-                                : fmt::format("{} of {} diverged; lane use {}{}", grouped(totals.divergent_branches), grouped(totals.branches),
-                                              percent(analysis.lane_use()), among));
-    const std::string waits = fmt::format("{}; {} waited, {} of warp time{}", counted(totals.barrier_arrivals, "arrival"),
-                                          to_string(Cycles{std::llround(totals.barrier_wait)}), percent(share(totals.barrier_wait, totals.warp_cycles)), among);
-    text += row("barriers", !analysis.has_barrier_data() ? "not recorded" : (totals.barrier_arrivals == 0 ? "none" + among : waits));
+    text += row("threads",
+                fmt::format("{} in {} and {}; {}", grouped(shape.threads()), counted(shape.blocks(), "block"),
+                            counted(shape.warps(), "warp"), counted(analysis.idle_lanes(), "idle lane")));
+    text += row("SMs",
+                fmt::format("{} of {} used, in {}", analysis.schedule.sms.size(), analysis.capture.device.sm_count,
+                            counted(ceil_div(shape.blocks(), analysis.schedule.wave_size), "wave")));
+    text += row("occupancy",
+                fmt::format("up to {}: {} an SM, limited by {}; {} registers a thread",
+                            percent(analysis.theoretical_occupancy()), counted(launch.plain.blocks_per_sm, "block"),
+                            to_string(occupancy(analysis.capture.device, shape, launch.plain).limiter()),
+                            launch.plain.registers));
+    text +=
+        row("branches", !analysis.has_branch_data()
+                            ? "not recorded"
+                            : fmt::format("{} of {} diverged; lane use {}{}", grouped(totals.divergent_branches),
+                                          grouped(totals.branches), percent(analysis.lane_use()), among));
+    const std::string waits =
+        fmt::format("{}; {} waited, {} of warp time{}", counted(totals.barrier_arrivals, "arrival"),
+                    to_string(Cycles{std::llround(totals.barrier_wait)}),
+                    percent(share(totals.barrier_wait, totals.warp_cycles)), among);
+    text += row("barriers", !analysis.has_barrier_data() ? "not recorded"
+                                                         : (totals.barrier_arrivals == 0 ? "none" + among : waits));
     for (const std::string& note : launch.notes) text += row("note", note);
     for (const Finding& finding : analysis.findings) {
-        text += fmt::format("\n  {}: {}.\n    {} See --view {}.\n", finding.kind, finding.message, finding.advice, finding.view);
+        text += fmt::format("\n  {}: {}.\n    {} See --view {}.\n", finding.kind, finding.message, finding.advice,
+                            finding.view);
     }
     return text;
 }
@@ -64,10 +76,12 @@ std::string comparison_text(const Runs& runs) {
         for (const std::string& value : values) text += fmt::format("{:>{}}", value, width);
         return text + "\n";
     };
-    std::string text = fmt::format("{}.\n{}\n\n{}", comparison.verdict, comparison.reason, line("", comparison.labels));
+    std::string text =
+        fmt::format("{}.\n{}\n\n{}", comparison.verdict, comparison.reason, line("", comparison.labels));
     for (const ComparedRow& compared : comparison.rows) text += line(compared.name, compared.values);
     text += "\n";
-    for (size_t i = 0; i < runs.size(); ++i) text += fmt::format("{}: {}\n", comparison.labels[i], provenance(runs[i]->capture, runs[i]->launch));
+    for (size_t i = 0; i < runs.size(); ++i)
+        text += fmt::format("{}: {}\n", comparison.labels[i], provenance(runs[i]->capture, runs[i]->launch));
     return text;
 }
 

@@ -22,7 +22,7 @@ private:
     void show_progress(uint64_t blocks, uint64_t instructions);
 
     sim::Settings settings_;
-    struct sigaction previous_ {};
+    struct sigaction previous_{};
     std::chrono::steady_clock::time_point next_report_;
     bool on_terminal_;
     bool line_open_ = false;

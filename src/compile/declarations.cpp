@@ -29,7 +29,8 @@ std::string_view last_word(std::string_view text) {
 bool has_word(std::string_view text, std::string_view word) {
     for (size_t at = text.find(word); at != kNowhere; at = text.find(word, at + 1)) {
         const size_t end = at + word.size();
-        if ((at == 0 || !is_name_letter(text[at - 1])) && (end == text.size() || !is_name_letter(text[end]))) return true;
+        if ((at == 0 || !is_name_letter(text[at - 1])) && (end == text.size() || !is_name_letter(text[end])))
+            return true;
     }
     return false;
 }
@@ -48,11 +49,12 @@ DeclaredParameter parse_parameter(std::string_view text) {
     text = trim(text.substr(0, text.find('=')));
     const bool is_array = text.ends_with(']');
     if (is_array) text = trim(text.substr(0, text.find('[')));
-    static const std::set<std::string_view> type_words{"int", "float", "double", "char", "short", "long", "unsigned",
-                                                       "bool", "const", "__restrict__"};
+    static const std::set<std::string_view> type_words{"int",  "float",    "double", "char",  "short",
+                                                       "long", "unsigned", "bool",   "const", "__restrict__"};
     std::string_view name = last_word(text);
     if (name.size() == text.size() || type_words.contains(name)) name = {};
-    return {std::string(trim(text.substr(0, text.size() - name.size()))) + (is_array ? "*" : ""), std::string(name)};
+    return {std::string(trim(text.substr(0, text.size() - name.size()))) + (is_array ? "*" : ""),
+            std::string(name)};
 }
 
 /// The function whose head is `head`: all between the previous statement and an opening brace.
@@ -68,7 +70,8 @@ std::optional<Declaration> parse_head(std::string_view code, std::string_view he
                             .line = static_cast<uint32_t>(1 + std::count(code.data(), name.data(), '\n')),
                             .is_kernel = has_word(before, "__global__")};
     if (const size_t first = before.find('<'); has_word(before, "template") && first != kNowhere) {
-        declaration.template_parameters = trim(before.substr(first + 1, matching(before, first, '>', 1) - first - 1));
+        declaration.template_parameters =
+            trim(before.substr(first + 1, matching(before, first, '>', 1) - first - 1));
     }
     for (const std::string& parameter : split_list(head.substr(open + 1, close - open - 1))) {
         if (parameter != "void") declaration.parameters.push_back(parse_parameter(parameter));
@@ -97,7 +100,8 @@ std::vector<std::string> split_list(std::string_view list) {
         if (letter == '(' || letter == '<' || letter == '[') ++depth;
         if (letter == ')' || letter == '>' || letter == ']') --depth;
         if (letter != ',' || (depth > 0 && i < list.size())) continue;
-        if (const std::string_view item = trim(list.substr(start, i - start)); !item.empty()) items.emplace_back(item);
+        if (const std::string_view item = trim(list.substr(start, i - start)); !item.empty())
+            items.emplace_back(item);
         start = i + 1;
     }
     return items;
@@ -125,9 +129,11 @@ Demangled demangle(const std::string& symbol) {
     const size_t open = text.ends_with(')') ? matching(text, text.size() - 1, '(', -1) : text.size();
     std::string_view name = std::string_view(text).substr(0, open);
     if (name.starts_with("void ")) name.remove_prefix(5);
-    const std::string_view bare = name.ends_with('>') ? name.substr(0, matching(name, name.size() - 1, '<', -1)) : name;
+    const std::string_view bare =
+        name.ends_with('>') ? name.substr(0, matching(name, name.size() - 1, '<', -1)) : name;
     Demangled parts{std::string(name), std::string(last_word(bare)), {}};
-    if (open < text.size()) parts.parameter_types = split_list(std::string_view(text).substr(open + 1, text.size() - open - 2));
+    if (open < text.size())
+        parts.parameter_types = split_list(std::string_view(text).substr(open + 1, text.size() - open - 2));
     return parts;
 }
 

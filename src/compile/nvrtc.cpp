@@ -93,7 +93,8 @@ std::string run_nvrtc(const Sources& sources, const KernelOptions& options) {
     const Source& main = sources.files.front();
     const auto& api = nvrtc();
     const auto root = toolkit_root();
-    if (!api || !root) fail("compiling {} needs the CUDA Toolkit's NVRTC, which was not found. {}", main.name, toolkit_advice());
+    if (!api || !root)
+        fail("compiling {} needs the CUDA Toolkit's NVRTC, which was not found. {}", main.name, toolkit_advice());
     log::debug("compiling {} with NVRTC", main.name);
     std::vector<std::string> names;
     std::vector<std::string> texts;
@@ -101,13 +102,14 @@ std::string run_nvrtc(const Sources& sources, const KernelOptions& options) {
         names.push_back(file.staged_name);
         texts.push_back(file.staged_text);
     }
-    std::vector<std::string> flags{fmt::format("-arch=compute_{}", nearest_architecture(*api, options.architecture)),
-                                   options.as_written ? "-G" : "-lineinfo", "-default-device",
-                                   "-I" + (*root / "include").string(), "-I" + (*root / "include/cccl").string()};
+    std::vector<std::string> flags{
+        fmt::format("-arch=compute_{}", nearest_architecture(*api, options.architecture)),
+        options.as_written ? "-G" : "-lineinfo", "-default-device", "-I" + (*root / "include").string(),
+        "-I" + (*root / "include/cccl").string()};
     flags.insert(flags.end(), options.flags.begin(), options.flags.end());
     void* program = nullptr;
-    if (api->create(&program, main.staged_text.c_str(), "kernel.cu", static_cast<int>(names.size()), c_strings(texts).data(),
-                    c_strings(names).data()) != 0) {
+    if (api->create(&program, main.staged_text.c_str(), "kernel.cu", static_cast<int>(names.size()),
+                    c_strings(texts).data(), c_strings(names).data()) != 0) {
         fail("NVRTC cannot start on {}", main.name);
     }
     const std::unique_ptr<void*, int (*)(void**)> owner(&program, api->destroy);
@@ -121,8 +123,8 @@ std::string run_nvrtc(const Sources& sources, const KernelOptions& options) {
 }  // namespace
 
 std::string compile_kernels(const Sources& sources, const KernelOptions& options) {
-    const std::string key = fmt::format("nvrtc {} {} {} {}\n{}", sources.identity(), options.architecture, options.as_written,
-                                        options.instantiation, join(options.flags, "\n"));
+    const std::string key = fmt::format("nvrtc {} {} {} {}\n{}", sources.identity(), options.architecture,
+                                        options.as_written, options.instantiation, join(options.flags, "\n"));
     return cached(key, [&] { return run_nvrtc(sources, options); });
 }
 

@@ -26,8 +26,8 @@ std::string run_ptxas(const std::string& ptx, uint32_t architecture) {
 }  // namespace
 
 RegisterCounts assemble(const std::string& ptx, uint32_t architecture) {
-    const std::string report =
-        cached(fmt::format("ptxas {} {}", architecture, fingerprint(ptx)), [&] { return run_ptxas(ptx, architecture); });
+    const std::string report = cached(fmt::format("ptxas {} {}", architecture, fingerprint(ptx)),
+                                      [&] { return run_ptxas(ptx, architecture); });
     RegisterCounts counts;
     std::string kernel;
     for (const std::string_view line : split(report, '\n')) {

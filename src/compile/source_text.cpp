@@ -91,7 +91,8 @@ size_t end_of_non_code(std::string_view text, size_t at) {
 
 /// Replaces the spaces and invisible marks that web pages put in code. Literals and comments keep theirs.
 std::string with_plain_spaces(std::string_view text) {
-    constexpr std::array kSpaces{"\u00A0"sv, "\u3000"sv, "\u202F"sv, "\u2002"sv, "\u2003"sv, "\u2007"sv, "\u2009"sv};
+    constexpr std::array kSpaces{"\u00A0"sv, "\u3000"sv, "\u202F"sv, "\u2002"sv,
+                                 "\u2003"sv, "\u2007"sv, "\u2009"sv};
     constexpr std::array kInvisible{"\uFEFF"sv, "\u200B"sv, "\u200C"sv, "\u200D"sv, "\u2060"sv, "\x1A"sv};
     std::string plain;
     for (size_t at = 0; at < text.size();) {
@@ -116,7 +117,8 @@ std::string decode_source(std::string_view bytes) {
     std::string text = as_utf8(bytes);
     text.erase(text.find_last_not_of('\0') + 1);
     if (text.find('\0') != std::string::npos) reject("it is not a text file");
-    for (const std::string_view line_end : {"\r\r\n", "\r\n", "\r"}) text = replace_all(std::move(text), line_end, "\n");
+    for (const std::string_view line_end : {"\r\r\n", "\r\n", "\r"})
+        text = replace_all(std::move(text), line_end, "\n");
     return with_plain_spaces(text);
 }
 

@@ -39,7 +39,8 @@ private:
     const Source& add(const Path& path) {
         const std::string bytes = read_file(path, kMaxSourceBytes);
         const Path real = canonical(path);
-        if (const auto known = std::ranges::find(sources_.files, real, &Source::path); known != sources_.files.end()) {
+        if (const auto known = std::ranges::find(sources_.files, real, &Source::path);
+            known != sources_.files.end()) {
             return *known;
         }
         if (sources_.files.size() == kMaxFiles) reject("the sources include more than {} files", kMaxFiles);
@@ -54,7 +55,8 @@ private:
             reject("cannot read {}: {}", path.string(), error.what());
         }
         const std::string extension = extension_of(path);
-        const bool host_only = extension == ".c" || extension == ".cpp" || extension == ".cc" || extension == ".cxx";
+        const bool host_only =
+            extension == ".c" || extension == ".cpp" || extension == ".cc" || extension == ".cxx";
         source.staged_name = fmt::format("source{}{}", sources_.files.size(), host_only ? extension : ".cu");
         return sources_.files.emplace_back(std::move(source));
     }

@@ -30,12 +30,15 @@ std::optional<Path> toolkit_program(const std::string& name) {
 std::string toolkit_identity() {
     const auto root = toolkit_root();
     if (!root) return "none";
-    return fmt::format("{} {}", root->string(), last_write_time(*root / "include/cuda_runtime.h").time_since_epoch().count());
+    return fmt::format("{} {}", root->string(),
+                       last_write_time(*root / "include/cuda_runtime.h").time_since_epoch().count());
 }
 
 std::string toolkit_advice() {
-    return "Install CUDA Toolkit 12 or 13 from https://developer.nvidia.com/cuda-downloads (it needs no GPU; on Ubuntu "
-           "24.04, `sudo apt install nvidia-cuda-toolkit`), and put nvcc on PATH or set CUDA_HOME. The gallery needs no "
+    return "Install CUDA Toolkit 12 or 13 from https://developer.nvidia.com/cuda-downloads (it needs no GPU; on "
+           "Ubuntu "
+           "24.04, `sudo apt install nvidia-cuda-toolkit`), and put nvcc on PATH or set CUDA_HOME. The gallery "
+           "needs no "
            "toolkit: see `warpwatch list`.";
 }
 

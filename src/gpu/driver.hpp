@@ -70,7 +70,8 @@ struct Driver {
     Status (*set_function_attribute)(Handle function, FunctionAttribute attribute, int value);
     Status (*blocks_per_sm)(int* blocks, Handle function, int threads, size_t dynamic_shared);
     Status (*launch)(Handle function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x,
-                     unsigned block_y, unsigned block_z, unsigned shared, Handle stream, void** parameters, void** extra);
+                     unsigned block_y, unsigned block_z, unsigned shared, Handle stream, void** parameters,
+                     void** extra);
     Status (*create_event)(Handle* event, unsigned flags);
     Status (*destroy_event)(Handle event);
     Status (*record_event)(Handle event, Handle stream);

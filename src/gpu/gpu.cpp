@@ -62,7 +62,8 @@ int device_handle(uint32_t ordinal) {
 Device describe_device(int handle) {
     const auto attribute = [&](DeviceAttribute which, int offset = 0) {
         int value = 0;
-        check(driver().device_attribute(&value, DeviceAttribute{static_cast<int>(which) + offset}, handle), "inspect the GPU");
+        check(driver().device_attribute(&value, DeviceAttribute{static_cast<int>(which) + offset}, handle),
+              "inspect the GPU");
         return static_cast<uint32_t>(value);
     };
     const auto extent = [&](DeviceAttribute x) { return Dim3{attribute(x), attribute(x, 1), attribute(x, 2)}; };
@@ -100,7 +101,8 @@ Device open_device(uint32_t ordinal) {
         reject("there is no GPU {}. This machine has GPU {}.", ordinal, join(names, ", "));
     }
     if (devices[ordinal].architecture < 75) {
-        fail("{} is sm_{}; warpwatch records on sm_75 (Turing) and later", devices[ordinal].name, devices[ordinal].architecture);
+        fail("{} is sm_{}; warpwatch records on sm_75 (Turing) and later", devices[ordinal].name,
+             devices[ordinal].architecture);
     }
     Handle context = nullptr;
     check(driver().retain_context(&context, device_handle(ordinal)), "open the GPU");
@@ -126,7 +128,8 @@ std::vector<Device> list_devices() {
     return devices;
 }
 
-Gpu::Gpu(uint32_t ordinal) : device_(open_device(ordinal)), helpers_(kWatchClocks), readings_(sizeof(Readings), "timing") {}
+Gpu::Gpu(uint32_t ordinal)
+    : device_(open_device(ordinal)), helpers_(kWatchClocks), readings_(sizeof(Readings), "timing") {}
 
 uint64_t Gpu::free_memory() const {
     size_t free = 0;

@@ -54,10 +54,13 @@ void Memory::write(uint64_t offset, std::span<const std::byte> bytes) const {
 }
 
 void Memory::read(uint64_t offset, std::span<std::byte> bytes) const {
-    if (!bytes.empty()) check(driver().download(bytes.data(), address_ + offset, bytes.size()), "copy from the GPU");
+    if (!bytes.empty())
+        check(driver().download(bytes.data(), address_ + offset, bytes.size()), "copy from the GPU");
 }
 
-void Memory::copy_from(const Memory& other) const { check(driver().copy(address_, other.address_, size_), "copy on the GPU"); }
+void Memory::copy_from(const Memory& other) const {
+    check(driver().copy(address_, other.address_, size_), "copy on the GPU");
+}
 
 Resources Kernel::resources() const {
     const auto attribute = [&](FunctionAttribute which) {
@@ -72,7 +75,8 @@ Resources Kernel::resources() const {
 
 Resources Kernel::resources_for(const LaunchShape& shape) const {
     int blocks = 0;
-    check(driver().blocks_per_sm(&blocks, function_, static_cast<int>(shape.threads_per_block()), shape.dynamic_shared),
+    check(driver().blocks_per_sm(&blocks, function_, static_cast<int>(shape.threads_per_block()),
+                                 shape.dynamic_shared),
           "work out the kernel's occupancy");
     Resources all = resources();
     all.blocks_per_sm = static_cast<uint32_t>(blocks);
@@ -81,15 +85,17 @@ Resources Kernel::resources_for(const LaunchShape& shape) const {
 
 void Kernel::allow_dynamic_shared(uint32_t bytes) const {
     int allowed = 0;
-    check(driver().function_attribute(&allowed, FunctionAttribute::max_dynamic_shared, function_), "inspect the kernel");
+    check(driver().function_attribute(&allowed, FunctionAttribute::max_dynamic_shared, function_),
+          "inspect the kernel");
     if (static_cast<int>(bytes) <= allowed) return;
-    check(driver().set_function_attribute(function_, FunctionAttribute::max_dynamic_shared, static_cast<int>(bytes)),
-          "reserve shared memory");
+    check(
+        driver().set_function_attribute(function_, FunctionAttribute::max_dynamic_shared, static_cast<int>(bytes)),
+        "reserve shared memory");
 }
 
 Status Kernel::launch(const LaunchShape& shape, void** parameters, Handle stream) const {
-    return driver().launch(function_, shape.grid.x, shape.grid.y, shape.grid.z, shape.block.x, shape.block.y, shape.block.z,
-                           shape.dynamic_shared, stream, parameters, nullptr);
+    return driver().launch(function_, shape.grid.x, shape.grid.y, shape.grid.z, shape.block.x, shape.block.y,
+                           shape.block.z, shape.dynamic_shared, stream, parameters, nullptr);
 }
 
 LoadedModule::LoadedModule(const std::string& ptx) {

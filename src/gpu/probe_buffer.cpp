@@ -2,7 +2,8 @@
 
 namespace ww::gpu {
 
-ProbeBuffer::ProbeBuffer(const probe::Layout& layout) : layout_(layout), memory_(layout.bytes, "the probes' buffer") {}
+ProbeBuffer::ProbeBuffer(const probe::Layout& layout)
+    : layout_(layout), memory_(layout.bytes, "the probes' buffer") {}
 
 void ProbeBuffer::arm(DeviceAddress config) const {
     memory_.clear();
@@ -19,7 +20,8 @@ uint64_t ProbeBuffer::overflow_events() const {
 }
 
 probe::Readback ProbeBuffer::read() const {
-    return probe::read_back(layout_, [&](uint64_t offset, std::span<std::byte> bytes) { memory_.read(offset, bytes); });
+    return probe::read_back(layout_,
+                            [&](uint64_t offset, std::span<std::byte> bytes) { memory_.read(offset, bytes); });
 }
 
 }  // namespace ww::gpu

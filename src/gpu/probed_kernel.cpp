@@ -7,7 +7,8 @@
 namespace ww::gpu {
 namespace {
 
-ProbedKernel load_at(const Gpu& gpu, const Job& job, const SiteTable& sites, const Resources& plain, ProbeLevel level) {
+ProbedKernel load_at(const Gpu& gpu, const Job& job, const SiteTable& sites, const Resources& plain,
+                     ProbeLevel level) {
     const auto load = [&](std::optional<uint32_t> max_registers) {
         const LoadedModule module(gpu.loadable_text(probe::instrument(*job.module, sites, level, max_registers)));
         const Kernel kernel = module.kernel(job.kernel->name);
@@ -21,7 +22,8 @@ ProbedKernel load_at(const Gpu& gpu, const Job& job, const SiteTable& sites, con
     const uint32_t spilled = held.resources.local_bytes - std::min(held.resources.local_bytes, plain.local_bytes);
     held.notes.push_back(fmt::format(
         "probes wanted {} registers a thread (the plain kernel has {}) and were held to {} to keep {} on an SM{}",
-        free.resources.registers, plain.registers, held.resources.registers, counted(held.resources.blocks_per_sm, "block"),
+        free.resources.registers, plain.registers, held.resources.registers,
+        counted(held.resources.blocks_per_sm, "block"),
         spilled == 0 ? "" : fmt::format("; {} bytes a thread spill to memory", spilled)));
     return held;
 }
@@ -36,7 +38,8 @@ ProbedKernel load_probed(const Gpu& gpu, const Job& job, const SiteTable& sites,
             probed.notes.insert(probed.notes.begin(), notes.begin(), notes.end());
             if (probed.resources.blocks_per_sm != plain.blocks_per_sm) {
                 probed.notes.push_back(fmt::format("with probes an SM holds {}, and without them {}",
-                                                   counted(probed.resources.blocks_per_sm, "block"), plain.blocks_per_sm));
+                                                   counted(probed.resources.blocks_per_sm, "block"),
+                                                   plain.blocks_per_sm));
             }
             return probed;
         } catch (const Error& error) {

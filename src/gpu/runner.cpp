@@ -22,7 +22,8 @@ void fill_on_device(const Memory& memory, const Argument& argument) {
 }
 
 std::string_view fault_advice(Status status) {
-    if (status == kIllegalAddress) return " It used memory outside its buffers: check its indices and the --arg sizes.";
+    if (status == kIllegalAddress)
+        return " It used memory outside its buffers: check its indices and the --arg sizes.";
     if (status == kMisalignedAddress) return " An address is not a multiple of the size of what it points to.";
     return "";
 }
@@ -32,7 +33,8 @@ std::string_view fault_advice(Status status) {
 Runner::Runner(const Gpu& gpu, const Job& job) : gpu_(gpu), job_(job), plain_(gpu.loadable_text(*job.module)) {
     const Kernel kernel = plain_.kernel(job.kernel->name);
     const Device& device = gpu.device();
-    if (const auto problem = launch_problem(device, job.shape, *job.kernel, kernel.resources(), device.shared_per_block_opt_in)) {
+    if (const auto problem =
+            launch_problem(device, job.shape, *job.kernel, kernel.resources(), device.shared_per_block_opt_in)) {
         throw InputError(*problem);
     }
     check_recordable(job.shape);
@@ -48,14 +50,16 @@ void Runner::upload_arguments() {
         parameters_.push_back(argument.value);
         if (!argument.is_buffer()) continue;
         buffer.emplace(Buffer{Memory(argument.buffer_bytes, "buffer " + argument.name), std::nullopt});
-        if (argument.fill && !argument.read_only) buffer->initial.emplace(argument.buffer_bytes, "a copy of " + argument.name);
+        if (argument.fill && !argument.read_only)
+            buffer->initial.emplace(argument.buffer_bytes, "a copy of " + argument.name);
         parameters_.back() = bytes_of(buffer->live.address());
     }
     for (size_t i = 0; i < buffers_.size(); ++i) {
         const auto& buffer = buffers_[i];
         if (!buffer) continue;
         buffer->live.clear();
-        if (job_.arguments[i].fill) fill_on_device(buffer->initial ? *buffer->initial : buffer->live, job_.arguments[i]);
+        if (job_.arguments[i].fill)
+            fill_on_device(buffer->initial ? *buffer->initial : buffer->live, job_.arguments[i]);
     }
 }
 
@@ -81,8 +85,10 @@ Nanoseconds Runner::run_once(const Kernel& kernel) {
         const auto waited = Clock::now() - began;
         if (waited > job_.timeout) {
             abandon_resources();
-            fail("the kernel was still running after {} s, and was stopped. If it is slow and not stuck, raise --timeout.",
-                 job_.timeout.count());
+            fail(
+                "the kernel was still running after {} s, and was stopped. If it is slow and not stuck, raise "
+                "--timeout.",
+                job_.timeout.count());
         }
         if (waited > std::chrono::milliseconds(20)) std::this_thread::sleep_for(std::chrono::milliseconds(1));
     }
@@ -96,7 +102,8 @@ Timing Runner::repeat(const std::function<Nanoseconds()>& run) const {
     constexpr auto kBudget = std::chrono::seconds(2);
     const auto began = Clock::now();
     Timing timing;
-    while (timing.runs.size() < job_.repeats && (timing.runs.size() < kFewestRuns || Clock::now() - began < kBudget)) {
+    while (timing.runs.size() < job_.repeats &&
+           (timing.runs.size() < kFewestRuns || Clock::now() - began < kBudget)) {
         timing.runs.push_back(run());
     }
     return timing;
@@ -125,7 +132,10 @@ Launch Runner::record() {
         const BlockSample thinner = job_.probes.thinned(sample, job_.shape, buffer().overflow_events());
         if (thinner == std::exchange(sample, thinner)) break;
     }
-    Launch launch{.plain = resources_, .probed = probed.resources, .probed_time = repeat(run), .notes = probed.notes,
+    Launch launch{.plain = resources_,
+                  .probed = probed.resources,
+                  .probed_time = repeat(run),
+                  .notes = probed.notes,
                   .sites = sites.sites()};
     const probe::ClockHint hint = gpu_.measure_clocks();
     probe::decode(buffer().layout(), buffer().read(), hint, launch);

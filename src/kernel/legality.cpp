@@ -46,7 +46,8 @@ std::optional<std::string> grid_problem(const Device& device, Dim3 grid) {
     for (int axis = 0; axis < 3; ++axis) {
         if (grid[axis] == legal[axis]) continue;
         return fmt::format("grid {} has {} blocks along {}; this device allows {}. Try {}.", to_string(grid),
-                           grouped(grid[axis]), kAxes[static_cast<size_t>(axis)], grouped(legal[axis]), to_string(legal));
+                           grouped(grid[axis]), kAxes[static_cast<size_t>(axis)], grouped(legal[axis]),
+                           to_string(legal));
     }
     return std::nullopt;
 }
@@ -68,8 +69,9 @@ std::optional<std::string> shape_problem(const Device& device, const LaunchShape
     return grid_problem(device, shape.grid);
 }
 
-std::optional<std::string> launch_problem(const Device& device, const LaunchShape& shape, const ptx::Function& kernel,
-                                          const Resources& resources, uint32_t shared_limit) {
+std::optional<std::string> launch_problem(const Device& device, const LaunchShape& shape,
+                                          const ptx::Function& kernel, const Resources& resources,
+                                          uint32_t shared_limit) {
     if (auto problem = shape_problem(device, shape)) return problem;
     const std::string block = to_string(shape.block);
     if (const auto needed = directive_extent(kernel, ".reqntid"); needed && *needed != shape.block) {
@@ -82,18 +84,20 @@ std::optional<std::string> launch_problem(const Device& device, const LaunchShap
                            to_string(nearby_block(device, shape.block, static_cast<uint32_t>(bound->volume()))));
     }
     if (uint64_t{resources.static_shared} + shape.dynamic_shared > shared_limit) {
-        return fmt::format("{} bytes of dynamic and {} of static shared memory do not fit in a block's {}. Try at most {} "
-                           "dynamic bytes.",
-                           grouped(shape.dynamic_shared), grouped(resources.static_shared), grouped(shared_limit),
-                           grouped(shared_limit - std::min(shared_limit, resources.static_shared)));
+        return fmt::format(
+            "{} bytes of dynamic and {} of static shared memory do not fit in a block's {}. Try at most {} "
+            "dynamic bytes.",
+            grouped(shape.dynamic_shared), grouped(resources.static_shared), grouped(shared_limit),
+            grouped(shared_limit - std::min(shared_limit, resources.static_shared)));
     }
     if (occupancy(device, shape, resources).by_registers > 0) return std::nullopt;
     LaunchShape smaller{.block = {round_up(shape.threads_per_block(), kWarpSize)}};
     while (smaller.block.x > kWarpSize && occupancy(device, smaller, resources).by_registers == 0) {
         smaller.block.x -= kWarpSize;
     }
-    return fmt::format("block {} at {} registers a thread needs more than an SM's {}. Try {}.", block, resources.registers,
-                       grouped(device.registers_per_sm), to_string(nearby_block(device, shape.block, smaller.block.x)));
+    return fmt::format("block {} at {} registers a thread needs more than an SM's {}. Try {}.", block,
+                       resources.registers, grouped(device.registers_per_sm),
+                       to_string(nearby_block(device, shape.block, smaller.block.x)));
 }
 
 void check_recordable(const LaunchShape& shape) {

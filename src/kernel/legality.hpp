@@ -16,8 +16,9 @@ std::optional<std::string> shape_problem(const Device& device, const LaunchShape
 
 /// The same for one kernel, whose registers, shared memory and launch bounds count too.
 /// `shared_limit` is the block's limit, which depends on whether the program opted in to more.
-std::optional<std::string> launch_problem(const Device& device, const LaunchShape& shape, const ptx::Function& kernel,
-                                          const Resources& resources, uint32_t shared_limit);
+std::optional<std::string> launch_problem(const Device& device, const LaunchShape& shape,
+                                          const ptx::Function& kernel, const Resources& resources,
+                                          uint32_t shared_limit);
 
 /// Throws InputError if a launch has more warps than a capture can hold.
 void check_recordable(const LaunchShape& shape);

@@ -87,10 +87,13 @@ void SiteTable::add_function(const ptx::Function& function, const FileMap& files
             const ptx::Statement& statement = function.body[block.instructions[i]];
             Point& point = points[block.instructions[i]];
             if (may_regroup) {
-                point.path = add(SiteKind::path, main_line(function, std::span(block.instructions).subspan(i), files));
+                point.path =
+                    add(SiteKind::path, main_line(function, std::span(block.instructions).subspan(i), files));
             }
             if (const Site here = locate(function, statement.location, files); here.where.known()) latest = here;
-            if (const auto kind = kind_of(graph, statement)) point.own = add(*kind, latest);
+            point.leaves_unless_taken = i + 1 == block.instructions.size() && graph.falls_to_exit(b);
+            if (const auto kind = point.leaves_unless_taken ? SiteKind::leave : kind_of(graph, statement))
+                point.own = add(*kind, latest);
             if (waits_at_barrier(statement)) sites_.back().barrier = barrier_number(statement.instruction);
             may_regroup = statement.is("call");
         }

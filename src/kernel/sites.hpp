@@ -26,8 +26,9 @@ public:
 
     /// The sites at one instruction.
     struct Point {
-        uint32_t path = kNone;  ///< just before it
-        uint32_t own = kNone;   ///< the instruction itself, if it is a branch, barrier or exit
+        uint32_t path = kNone;             ///< just before it
+        uint32_t own = kNone;              ///< the instruction itself, if it is a branch, barrier or exit
+        bool leaves_unless_taken = false;  ///< at this `leave`, it is the lanes that do not jump that exit
     };
 
     /// Covers `kernel` and all that it may call, whatever the probe level.

@@ -21,8 +21,9 @@ Cycles difference(uint64_t stamp, uint64_t origin, int bits) {
 }
 
 [[noreturn]] void overwritten() {
-    fail("the probes' buffer does not hold what they write. The kernel probably writes outside its own buffers; "
-         "check its indices and the sizes given with --arg.");
+    fail(
+        "the probes' buffer does not hold what they write. The kernel probably writes outside its own buffers; "
+        "check its indices and the sizes given with --arg.");
 }
 
 class Decoder {
@@ -55,7 +56,8 @@ private:
             const auto record = read<WarpRecord>(layout_.warps, w);
             if (record.end == 0) overwritten();
             Block& block = launch_.blocks[w / per_block_];
-            if (w % per_block_ == 0) block = {.index = w / per_block_, .sm = static_cast<uint16_t>(record.start >> 54)};
+            if (w % per_block_ == 0)
+                block = {.index = w / per_block_, .sm = static_cast<uint16_t>(record.start >> 54)};
             if (!seen[block.sm]) origins_[block.sm] = record.start;
             seen[block.sm] = true;
             launch_.warps[w] = {.start = on_sm(block.sm, record.start),
@@ -71,7 +73,8 @@ private:
         for (size_t i = 0; i < readings.size(); ++i) {
             const auto pair = read<ClockPair>(layout_.clock_pairs, i);
             const uint16_t sm = launch_.blocks[i / 2].sm;
-            readings[i] = {sm, on_sm(sm, pair.cycles), {static_cast<double>(static_cast<int64_t>(pair.nanoseconds - epoch))}};
+            readings[i] = {
+                sm, on_sm(sm, pair.cycles), {static_cast<double>(static_cast<int64_t>(pair.nanoseconds - epoch))}};
         }
         const ClockFit fit = fit_clocks(readings, hint);
         Nanoseconds first{INFINITY};
@@ -118,7 +121,8 @@ private:
     /// The position in Launch::warps of the `owner`th warp that has events.
     size_t warp_of(uint64_t owner) const {
         if (owner >= layout_.recorded_warps()) overwritten();
-        return layout_.event_sample.pick(owner / per_block_, launch_.blocks.size()) * per_block_ + owner % per_block_;
+        return layout_.event_sample.pick(owner / per_block_, launch_.blocks.size()) * per_block_ +
+               owner % per_block_;
     }
 
     template <class Visit>
@@ -137,9 +141,10 @@ private:
         if (record.site > launch_.sites.size()) overwritten();
         const uint64_t start = read<WarpRecord>(layout_.warps, w).start;
         const uint64_t time = uint64_t{record.time_high} << 32 | record.time;
-        Event event{.time = launch_.warps[w].start + Cycles{static_cast<int64_t>(low_bits(time - start, kEventClockBits))},
-                    .site = record.site - 1U,
-                    .active = record.active};
+        Event event{
+            .time = launch_.warps[w].start + Cycles{static_cast<int64_t>(low_bits(time - start, kEventClockBits))},
+            .site = record.site - 1U,
+            .active = record.active};
         const Site& site = launch_.site_of(event);
         if (site.is_branch()) event.detail = record.detail;
         if (site.kind == SiteKind::barrier) {

@@ -21,13 +21,20 @@ public:
         for (size_t i = 0; i < function_.body.size(); ++i) {
             const SiteTable::Point point = sites_.at(function_, i);
             if (sites_.records(point.path, level_)) add(snippets_.path(point.path));
-            add_probed(function_.body[i], point.own);
+            point.leaves_unless_taken ? add_inverted_leave(function_.body[i], point.own)
+                                      : add_probed(function_.body[i], point.own);
         }
         return std::move(body_);
     }
 
 private:
     void add(std::string text) { body_.push_back({.text = std::move(text)}); }
+
+    void add_inverted_leave(const ptx::Statement& jump, uint32_t site) {
+        const std::string condition = (jump.instruction.guard_negated ? "" : "!") + jump.instruction.guard;
+        add(fmt::format("{}@{} exit;\nbra.uni {};", snippets_.leave(site, condition), condition,
+                        jump.instruction.operands[0].name));
+    }
 
     void add_probed(const ptx::Statement& statement, uint32_t site) {
         const std::string condition = statement.instruction.condition();
@@ -64,7 +71,8 @@ private:
 };
 
 void cap_registers(ptx::Function& kernel, uint32_t most) {
-    if (const auto own = kernel.directives.find(".maxnreg"); own != kernel.directives.end() && !own->second.empty()) {
+    if (const auto own = kernel.directives.find(".maxnreg");
+        own != kernel.directives.end() && !own->second.empty()) {
         most = std::min(most, own->second[0]);
     }
     // Launch bounds would override the cap. The launch is known to be within them.
@@ -92,7 +100,8 @@ ptx::Module instrument(const ptx::Module& module, const SiteTable& sites, ProbeL
         return item.function && module.functions[*item.function].is_kernel &&
                &module.functions[*item.function] != sites.functions().front();
     });
-    const auto first_function = std::ranges::find_if(probed.items, [](const auto& item) { return item.function.has_value(); });
+    const auto first_function =
+        std::ranges::find_if(probed.items, [](const auto& item) { return item.function.has_value(); });
     probed.items.insert(first_function, {.text = Snippets::config_declaration()});
     return probed;
 }

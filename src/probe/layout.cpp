@@ -58,10 +58,13 @@ Layout plan_layout(const LaunchShape& shape, ProbeLevel level, BlockSample event
     }
     constexpr uint64_t kAlignment = 256;
     layout.bytes = kAlignment;
-    const auto place = [&](uint64_t bytes) { return std::exchange(layout.bytes, layout.bytes + round_up(bytes, kAlignment)); };
+    const auto place = [&](uint64_t bytes) {
+        return std::exchange(layout.bytes, layout.bytes + round_up(bytes, kAlignment));
+    };
     layout.warps = place(shape.warps() * sizeof(WarpRecord));
     layout.clock_pairs = place(shape.blocks() * 2 * sizeof(ClockPair));
-    layout.threads = place(layout.thread_sample.size(shape.blocks()) * shape.threads_per_block() * sizeof(ThreadRecord));
+    layout.threads =
+        place(layout.thread_sample.size(shape.blocks()) * shape.threads_per_block() * sizeof(ThreadRecord));
     layout.losses = place(recorded * sizeof(uint64_t));
     layout.owners = place(uint64_t{layout.chunks} * sizeof(uint32_t));
     layout.cursors = place(has_calls ? recorded * kWarpSize * sizeof(uint64_t) : 0);

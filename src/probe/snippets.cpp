@@ -43,7 +43,8 @@ setp.eq.u32 %ww_p, %ww_a, %ww_block;
                        BlockSample::kScatter);
 }
 
-constexpr const char* kRegisters = R"(.reg .b32 %ww_warp, %ww_pair, %ww_thread, %ww_owner, %ww_below, %ww_cursor, %ww_last;
+constexpr const char* kRegisters =
+    R"(.reg .b32 %ww_warp, %ww_pair, %ww_thread, %ww_owner, %ww_below, %ww_cursor, %ww_last;
 .reg .b32 %ww_block, %ww_linear, %ww_within, %ww_group, %ww_sm, %ww_slot, %ww_mask, %ww_taken;
 .reg .b32 %ww_a, %ww_b, %ww_c, %ww_d, %ww_low, %ww_high;
 .reg .b64 %ww_at, %ww_clock, %ww_wide;
@@ -115,7 +116,8 @@ std::string Snippets::config_declaration() {
 std::string Snippets::label() { return fmt::format("$ww_{}", labels_++); }
 
 std::string Snippets::skip_unless_any(const std::string& condition, const std::string& code) {
-    return fmt::format("vote.sync.any.pred %ww_q, {0}, %ww_mask;\n@!%ww_q bra.uni {1};\n{2}{1}:\n", condition, label(), code);
+    return fmt::format("vote.sync.any.pred %ww_q, {0}, %ww_mask;\n@!%ww_q bra.uni {1};\n{2}{1}:\n", condition,
+                       label(), code);
 }
 
 std::string Snippets::identify() const {
@@ -125,14 +127,17 @@ mad.lo.u32 %ww_warp, %ww_block, %ww_a, %ww_within;
 setp.eq.u32 %ww_p, %ww_within, 0;
 selp.u32 %ww_pair, %ww_block, -1, %ww_p;
 )";
-    code += sample_test(offsetof(Config, thread_shift), offsetof(Config, thread_stride), offsetof(Config, last_thread_group));
+    code += sample_test(offsetof(Config, thread_shift), offsetof(Config, thread_stride),
+                        offsetof(Config, last_thread_group));
     code += load("%ww_a", offsetof(Config, threads_per_block)) + R"(mad.lo.u32 %ww_a, %ww_group, %ww_a, %ww_linear;
 selp.u32 %ww_thread, %ww_a, -1, %ww_p;
 mov.pred %ww_sampled, %ww_p;
 )";
     if (level_ == ProbeLevel::schedule) return code;
-    code += sample_test(offsetof(Config, event_shift), offsetof(Config, event_stride), offsetof(Config, last_event_group));
-    return code + load("%ww_a", offsetof(Config, warps_per_block)) + R"(mad.lo.u32 %ww_owner, %ww_group, %ww_a, %ww_within;
+    code += sample_test(offsetof(Config, event_shift), offsetof(Config, event_stride),
+                        offsetof(Config, last_event_group));
+    return code + load("%ww_a", offsetof(Config, warps_per_block)) +
+           R"(mad.lo.u32 %ww_owner, %ww_group, %ww_a, %ww_within;
 mov.u32 %ww_a, %lanemask_lt;
 selp.u32 %ww_below, %ww_a, -1, %ww_p;
 )";
@@ -140,7 +145,8 @@ selp.u32 %ww_below, %ww_a, -1, %ww_p;
 
 std::string Snippets::kernel_entry() {
     static_assert(kWarpClockBits == 32 + 14);
-    std::string code = std::string(kRegisters) + "mov.u64 %ww_clock, %clock64;\nmov.u64 %ww_wide, %globaltimer;\n" + identify();
+    std::string code =
+        std::string(kRegisters) + "mov.u64 %ww_clock, %clock64;\nmov.u64 %ww_wide, %globaltimer;\n" + identify();
     code += element(offsetof(Config, warps), "%ww_warp", sizeof(WarpRecord)) + R"(mov.u32 %ww_sm, %smid;
 mov.u32 %ww_slot, %warpid;
 mov.b64 {%ww_low, %ww_high}, %ww_clock;
@@ -164,7 +170,8 @@ activemask.b32 %ww_last;
 
 std::string Snippets::function_entry() const {
     const bool has_events = level_ != ProbeLevel::schedule;
-    return kRegisters + identify() + (has_events ? "mov.u32 %ww_cursor, -1;\nmov.u32 %ww_last, 0;\n" : "") + restore_cursor();
+    return kRegisters + identify() + (has_events ? "mov.u32 %ww_cursor, -1;\nmov.u32 %ww_last, 0;\n" : "") +
+           restore_cursor();
 }
 
 std::string Snippets::save_cursor() const {
@@ -192,35 +199,39 @@ setp.lt.and.u32 %ww_q|%ww_p, %ww_d, %ww_c, %ww_p;
 @%ww_p mov.u32 %ww_cursor, %ww_a;
 )" + element(offsetof(Config, owners), "%ww_d", sizeof(uint32_t)) +
         "@%ww_q st.global.u32 [%ww_at], %ww_owner;\nmov.u64 %ww_wide, %clock64;\nnot.b64 %ww_wide, %ww_wide;\n" +
-        element(offsetof(Config, losses), "%ww_owner", sizeof(uint64_t)) + "@%ww_p red.global.max.u64 [%ww_at], %ww_wide;\n";
+        element(offsetof(Config, losses), "%ww_owner", sizeof(uint64_t)) +
+        "@%ww_p red.global.max.u64 [%ww_at], %ww_wide;\n";
     return "and.b32 %ww_a, %ww_mask, %ww_below;\nsetp.eq.u32 %ww_lead, %ww_a, 0;\n" +
            load("%ww_a", offsetof(Config, event_slots)) + "setp.ge.and.u32 %ww_p, %ww_cursor, %ww_a, %ww_lead;\n" +
            skip_unless_any("%ww_p", claim) + element(offsetof(Config, events), "%ww_cursor", sizeof(EventRecord));
 }
 
 std::string Snippets::append(uint32_t site, const std::string& detail) {
-    return reserve_slot() + fmt::format(R"(mov.u64 %ww_clock, %clock64;
+    return reserve_slot() +
+           fmt::format(R"(mov.u64 %ww_clock, %clock64;
 mov.b64 {{%ww_low, %ww_high}}, %ww_clock;
 mad.lo.u32 %ww_high, %ww_high, 65536, {};
 @%ww_lead st.global.v4.u32 [%ww_at], {{%ww_high, %ww_low, %ww_mask, {}}};
 )",
-                                        site + 1, detail) +
+                       site + 1, detail) +
            advance_cursor();
 }
 
 std::string Snippets::branch(uint32_t site, const std::string& condition) {
-    return kActive + fmt::format("vote.sync.ballot.b32 %ww_taken, {}, %ww_mask;\n", condition) + append(site, "%ww_taken");
+    return kActive + fmt::format("vote.sync.ballot.b32 %ww_taken, {}, %ww_mask;\n", condition) +
+           append(site, "%ww_taken");
 }
 
 std::string Snippets::indexed_branch(uint32_t site, const std::string& index) {
     // The lanes that go elsewhere than the lowest one count as taken.
-    return kActive + fmt::format(R"(brev.b32 %ww_a, %ww_mask;
+    return kActive +
+           fmt::format(R"(brev.b32 %ww_a, %ww_mask;
 clz.b32 %ww_a, %ww_a;
 shfl.sync.idx.b32 %ww_a, {0}, %ww_a, 31, %ww_mask;
 setp.ne.u32 %ww_p, %ww_a, {0};
 vote.sync.ballot.b32 %ww_taken, %ww_p, %ww_mask;
 )",
-                                 index) +
+                       index) +
            append(site, "%ww_taken");
 }
 
@@ -231,7 +242,8 @@ std::string Snippets::path(uint32_t site) {
 
 std::string Snippets::barrier(uint32_t site, const ptx::Statement& barrier) {
     // A clock read straight after bar.sync runs before the barrier releases; one after bar.warp.sync does not.
-    const std::string code = kActive + reserve_slot() + fmt::format(R"(mov.u64 %ww_clock, %clock64;
+    const std::string code = kActive + reserve_slot() +
+                             fmt::format(R"(mov.u64 %ww_clock, %clock64;
 {}
 bar.warp.sync %ww_mask;
 mov.u64 %ww_wide, %clock64;
@@ -241,11 +253,12 @@ prmt.b32 %ww_high, %ww_high, %ww_d, 0x40;
 mad.lo.u32 %ww_high, %ww_high, 65536, {};
 @%ww_lead st.global.v4.u32 [%ww_at], {{%ww_high, %ww_low, %ww_mask, %ww_c}};
 )",
-                                                                    barrier.text, site + 1) +
+                                         barrier.text, site + 1) +
                              advance_cursor();
     if (!barrier.is_guarded()) return code;
     const ptx::Instruction& instruction = barrier.instruction;
-    return fmt::format("@{0}{1} bra {2};\n{3}{2}:\n", instruction.guard_negated ? "" : "!", instruction.guard, label(), code);
+    return fmt::format("@{0}{1} bra {2};\n{3}{2}:\n", instruction.guard_negated ? "" : "!", instruction.guard,
+                       label(), code);
 }
 
 std::string Snippets::exit(uint32_t site) {

@@ -26,13 +26,14 @@ public:
     }
 
 private:
-    using Position = std::array<uint32_t, 3>;            // file, line, column
+    using Position = std::array<uint32_t, 3>;           // file, line, column
     using LabelKey = std::pair<uint32_t, std::string>;  // scope, name
     static constexpr uint32_t kMaxDepth = 256;
 
     void parse_statement(Statement& statement) {
         if (lexer_.accept("{")) {
-            if (++depth_ > kMaxDepth) reject("PTX line {}: braces nest more than {} deep", statement.line, kMaxDepth);
+            if (++depth_ > kMaxDepth)
+                reject("PTX line {}: braces nest more than {} deep", statement.line, kMaxDepth);
             function_.parent_scope.push_back(scope_);
             scope_ = static_cast<uint32_t>(function_.parent_scope.size() - 1);
         } else if (lexer_.accept("}")) {
@@ -117,7 +118,8 @@ private:
     }
 
     template <class Value>
-    const Value& look_up(const std::map<LabelKey, Value>& table, const std::string& name, const Statement& user) const {
+    const Value& look_up(const std::map<LabelKey, Value>& table, const std::string& name,
+                         const Statement& user) const {
         for (uint32_t scope = user.scope;; scope = function_.parent_scope[scope]) {
             if (const auto found = table.find({scope, name}); found != table.end()) return found->second;
             if (scope == 0) reject("PTX line {}: there is no label '{}'", user.line, name);
@@ -127,7 +129,8 @@ private:
     void resolve_targets(Statement& statement) const {
         if (!statement.is("bra") && !statement.is("brx")) return;
         const auto& operands = statement.instruction.operands;
-        if (operands.size() != (statement.is("bra") ? 1 : 2)) reject("PTX line {}: a malformed branch", statement.line);
+        if (operands.size() != (statement.is("bra") ? 1 : 2))
+            reject("PTX line {}: a malformed branch", statement.line);
         if (statement.is("bra")) {
             statement.targets = {look_up(labels_, operands[0].name, statement)};
             return;
@@ -155,8 +158,10 @@ void parse_body(Lexer& lexer, Function& function) {
     const auto last = std::find_if(function.body.rbegin(), function.body.rend(), [](const Statement& statement) {
         return statement.kind == Statement::Kind::instruction || statement.kind == Statement::Kind::label;
     });
-    if (last == function.body.rend() || !(last->is("ret") || last->is("exit") || last->is("bra")) || last->is_guarded()) {
-        function.body.push_back({.kind = Statement::Kind::instruction, .text = "ret;", .instruction = {.opcode = "ret"}});
+    if (last == function.body.rend() || !(last->is("ret") || last->is("exit") || last->is("bra")) ||
+        last->is_guarded()) {
+        function.body.push_back(
+            {.kind = Statement::Kind::instruction, .text = "ret;", .instruction = {.opcode = "ret"}});
     }
 }
 

@@ -54,7 +54,8 @@ std::vector<uint32_t> post_dominators(const Edges& successors, uint32_t sink) {
         for (auto node = order.rbegin() + 1; node != order.rend(); ++node) {
             uint32_t meeting = kUnvisited;
             for (const uint32_t next : successors[*node]) {
-                if (parent[next] != kUnvisited) meeting = meeting == kUnvisited ? next : common_ancestor(meeting, next);
+                if (parent[next] != kUnvisited)
+                    meeting = meeting == kUnvisited ? next : common_ancestor(meeting, next);
             }
             changed |= parent[*node] != meeting;
             parent[*node] = meeting;
@@ -114,6 +115,12 @@ bool FlowGraph::ends_thread(const Statement& statement) const {
     return current->is("exit") || (current->is("ret") && function_.is_kernel);
 }
 
+bool FlowGraph::falls_to_exit(uint32_t block) const {
+    const Statement& last = last_of(block);
+    return last.is("bra") && last.is_guarded() && !ends_thread(last) && is_trivial(block + 1) &&
+           ends_thread(last_of(block + 1));
+}
+
 std::vector<std::optional<uint32_t>> FlowGraph::meeting_points() const {
     const auto sink = static_cast<uint32_t>(blocks_.size());
     const auto is_way_out = [&](uint32_t block) {
@@ -124,7 +131,8 @@ std::vector<std::optional<uint32_t>> FlowGraph::meeting_points() const {
     Edges staying(sink + 1);
     for (uint32_t block = 0; block < sink; ++block) {
         edges[block] = blocks_[block].successors;
-        if (edges[block].empty() || (last_of(block).is("ret") && !function_.is_kernel)) edges[block].push_back(sink);
+        if (edges[block].empty() || (last_of(block).is("ret") && !function_.is_kernel))
+            edges[block].push_back(sink);
         staying[block] = edges[block];
         std::erase_if(staying[block], [&](uint32_t next) { return next != sink && is_way_out(next); });
         if (staying[block].empty()) staying[block] = {sink};

@@ -23,8 +23,11 @@ public:
     /// The block that holds a statement; for a label, the block it starts.
     uint32_t block_of(uint32_t statement) const { return block_of_[statement]; }
     const Statement& last_of(uint32_t block) const { return function_.body[blocks_[block].instructions.back()]; }
-    /// Whether `statement` ends the thread where its guard holds: an exit, a kernel's ret, or a jump straight to one.
+    /// Whether `statement` ends the thread where its guard holds: an exit, a kernel's ret, or a jump straight to
+    /// one.
     bool ends_thread(const Statement& statement) const;
+    /// Whether `block` ends in a conditional jump, and the lanes that do not take it go straight to their end.
+    bool falls_to_exit(uint32_t block) const;
     /// Whether a block does nothing but jump or return.
     bool is_trivial(uint32_t block) const;
 

@@ -8,7 +8,7 @@ namespace ww::ptx {
 struct Token {
     enum class Kind : uint8_t {
         end,
-        word,    ///< a name, register, directive or opcode, with its dotted parts: "ld.global.f32", "%tid.x", ".reg"
+        word,  ///< a name, register, directive or opcode, with its dotted parts: "ld.global.f32", "%tid.x", ".reg"
         number,  ///< starts with a digit
         string,  ///< with its quotes
         symbol,  ///< one character of punctuation
@@ -41,7 +41,9 @@ public:
 private:
     void skip_blanks();
     Token scan();
-    char at(size_t offset) const { return position_ + offset < source_.size() ? source_[position_ + offset] : '\0'; }
+    char at(size_t offset) const {
+        return position_ + offset < source_.size() ? source_[position_ + offset] : '\0';
+    }
 
     std::string_view source_;
     size_t position_ = 0;

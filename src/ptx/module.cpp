@@ -20,7 +20,9 @@ void collect_names(const std::vector<Operand>& operands, std::vector<std::string
 
 }  // namespace
 
-bool Instruction::has(std::string_view modifier) const { return std::ranges::find(modifiers, modifier) != modifiers.end(); }
+bool Instruction::has(std::string_view modifier) const {
+    return std::ranges::find(modifiers, modifier) != modifiers.end();
+}
 
 std::string Instruction::spelling() const {
     std::string text = opcode;
@@ -30,9 +32,9 @@ std::string Instruction::spelling() const {
 
 uint32_t type_bytes(std::string_view type) {
     static const std::map<std::string_view, uint32_t> sizes{
-        {"pred", 1}, {"b8", 1},  {"u8", 1},  {"s8", 1},  {"b16", 2}, {"u16", 2},   {"s16", 2},
-        {"f16", 2},  {"bf16", 2}, {"b32", 4}, {"u32", 4}, {"s32", 4}, {"f32", 4},   {"f16x2", 4},
-        {"bf16x2", 4}, {"b64", 8}, {"u64", 8}, {"s64", 8}, {"f64", 8}, {"b128", 16}};
+        {"pred", 1},   {"b8", 1},   {"u8", 1},  {"s8", 1},  {"b16", 2}, {"u16", 2},  {"s16", 2},
+        {"f16", 2},    {"bf16", 2}, {"b32", 4}, {"u32", 4}, {"s32", 4}, {"f32", 4},  {"f16x2", 4},
+        {"bf16x2", 4}, {"b64", 8},  {"u64", 8}, {"s64", 8}, {"f64", 8}, {"b128", 16}};
     const auto found = sizes.find(type);
     return found == sizes.end() ? 0 : found->second;
 }
@@ -40,7 +42,8 @@ uint32_t type_bytes(std::string_view type) {
 uint64_t Variable::bytes() const { return saturating_mul(elements, uint64_t{vector} * type_bytes(type)); }
 
 const Function* Module::find(std::string_view name) const {
-    const auto found = std::ranges::find_if(functions, [&](const Function& f) { return f.is_defined && f.name == name; });
+    const auto found =
+        std::ranges::find_if(functions, [&](const Function& f) { return f.is_defined && f.name == name; });
     return found == functions.end() ? nullptr : &*found;
 }
 
@@ -83,7 +86,8 @@ const Operand& callee_of(const Instruction& call) {
 }
 
 std::string print(const Module& module) {
-    std::string text = fmt::format(".version {}.{}\n.target {}\n", module.version / 10, module.version % 10, module.target);
+    std::string text =
+        fmt::format(".version {}.{}\n.target {}\n", module.version / 10, module.version % 10, module.target);
     for (const Module::Item& item : module.items) {
         if (!item.function) {
             text.append(item.text).append("\n");

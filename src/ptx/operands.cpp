@@ -16,9 +16,9 @@ using Kind = Operand::Kind;
 constexpr int kMaxNesting = 32;
 
 const std::map<std::string_view, Space>& spaces() {
-    static const std::map<std::string_view, Space> table{
-        {".reg", Space::reg},       {".param", Space::param},    {".local", Space::local}, {".shared", Space::shared},
-        {".const", Space::constant}, {".global", Space::global}};
+    static const std::map<std::string_view, Space> table{{".reg", Space::reg},        {".param", Space::param},
+                                                         {".local", Space::local},    {".shared", Space::shared},
+                                                         {".const", Space::constant}, {".global", Space::global}};
     return table;
 }
 
@@ -28,7 +28,8 @@ Operand literal(const Token& token) {
     const auto whole = [&](Kind kind, size_t prefix, int base) {
         if (kind == Kind::integer && digits.ends_with('u')) digits.remove_suffix(1);
         uint64_t bits = 0;
-        const auto [end, error] = std::from_chars(digits.data() + prefix, digits.data() + digits.size(), bits, base);
+        const auto [end, error] =
+            std::from_chars(digits.data() + prefix, digits.data() + digits.size(), bits, base);
         if (error != std::errc() || end != digits.data() + digits.size()) {
             reject("PTX line {}: '{}' is not a number", token.line, token.text.substr(0, 60));
         }
@@ -38,7 +39,8 @@ Operand literal(const Token& token) {
     if (digits.starts_with("0b")) return whole(Kind::integer, 2, 2);
     if (digits.starts_with("0f")) return whole(Kind::float32, 2, 16);
     if (digits.starts_with("0d")) return whole(Kind::float64, 2, 16);
-    if (digits.find_first_of(".e") == std::string_view::npos) return whole(Kind::integer, 0, digits[0] == '0' ? 8 : 10);
+    if (digits.find_first_of(".e") == std::string_view::npos)
+        return whole(Kind::integer, 0, digits[0] == '0' ? 8 : 10);
     double value = 0;
     std::from_chars(digits.data(), digits.data() + digits.size(), value);
     return {.kind = Kind::float64, .value = std::bit_cast<int64_t>(value)};
@@ -56,7 +58,8 @@ Operand negative(Operand operand) {
 }
 
 bool ends_operand(const Token& token) {
-    return token.kind == Token::Kind::symbol && std::string_view(",;)]}").find(token.text) != std::string_view::npos;
+    return token.kind == Token::Kind::symbol &&
+           std::string_view(",;)]}").find(token.text) != std::string_view::npos;
 }
 
 void skip_rest_of_operand(Lexer& lexer) {
@@ -109,7 +112,8 @@ Operand sum(Lexer& lexer, int depth) {
     while (lexer.accept("+") || lexer.peek().is("-")) {
         const Operand offset = term(lexer, depth + 1);
         if (offset.kind != Kind::integer) operand.kind = Kind::other;
-        operand.value = static_cast<int64_t>(static_cast<uint64_t>(operand.value) + static_cast<uint64_t>(offset.value));
+        operand.value =
+            static_cast<int64_t>(static_cast<uint64_t>(operand.value) + static_cast<uint64_t>(offset.value));
     }
     return operand;
 }
@@ -170,7 +174,8 @@ Variable parse_declarator(Lexer& lexer, Variable variable) {
     }
     if (lexer.accept("=")) {
         flatten(parse_operand(lexer), variable.initializer);
-        if (variable.elements == 0) variable.elements = ceil_div<uint64_t>(variable.initializer.size(), variable.vector);
+        if (variable.elements == 0)
+            variable.elements = ceil_div<uint64_t>(variable.initializer.size(), variable.vector);
     }
     return variable;
 }

@@ -18,7 +18,8 @@ bool is_npy(std::string_view text) { return lower_case(text).ends_with(".npy"); 
 
 /// The text between the parentheses of `name(...)`.
 std::optional<std::string_view> call_argument(std::string_view text, std::string_view name) {
-    if (!text.starts_with(name) || !text.substr(name.size()).starts_with('(') || !text.ends_with(')')) return std::nullopt;
+    if (!text.starts_with(name) || !text.substr(name.size()).starts_with('(') || !text.ends_with(')'))
+        return std::nullopt;
     return text.substr(name.size() + 1, text.size() - name.size() - 2);
 }
 
@@ -58,25 +59,31 @@ Fill fill_with(ElementType type, ValueAt value_at) {
 Fill random_fill(ElementType type, uint64_t length, uint64_t seed) {
     const uint64_t start = mix_bits(seed);
     if (!type.is_integer()) {
-        return fill_with(type, [=](uint64_t i) { return static_cast<double>(mix_bits(start + i) >> 40) / (1 << 24); });
+        return fill_with(type,
+                         [=](uint64_t i) { return static_cast<double>(mix_bits(start + i) >> 40) / (1 << 24); });
     }
     const uint64_t bound = std::clamp<uint64_t>(length, 1, 100);
-    return fill_with(type, [=](uint64_t i) { return static_cast<int64_t>((mix_bits(start + i) >> 32) * bound >> 32); });
+    return fill_with(type,
+                     [=](uint64_t i) { return static_cast<int64_t>((mix_bits(start + i) >> 32) * bound >> 32); });
 }
 
-Fill make_fill(std::string_view contents, ElementType type, uint64_t length, const Variables& variables, uint64_t seed) {
+Fill make_fill(std::string_view contents, ElementType type, uint64_t length, const Variables& variables,
+               uint64_t seed) {
     if (contents == "zeros") return nullptr;
     if (contents == "iota") return fill_with(type, [](uint64_t i) { return static_cast<int64_t>(i); });
     if (contents == "random") return random_fill(type, length, seed);
-    if (const auto chosen = call_argument(contents, "random")) return random_fill(type, length, parse_count(*chosen));
+    if (const auto chosen = call_argument(contents, "random"))
+        return random_fill(type, length, parse_count(*chosen));
     const auto constant = contents == "ones" ? "1" : call_argument(contents, "fill");
     if (!constant) {
-        reject("'{}' is not zeros, ones, iota, random, random(SEED), fill(VALUE) or a .npy file", printable(contents));
+        reject("'{}' is not zeros, ones, iota, random, random(SEED), fill(VALUE) or a .npy file",
+               printable(contents));
     }
     Bytes value(type.bytes);
     store_number(type, *constant, variables, value.data());
     return [value](std::span<std::byte> piece, uint64_t /*offset*/) {
-        for (size_t at = 0; at < piece.size(); at += value.size()) std::memcpy(&piece[at], value.data(), value.size());
+        for (size_t at = 0; at < piece.size(); at += value.size())
+            std::memcpy(&piece[at], value.data(), value.size());
     };
 }
 
@@ -85,7 +92,8 @@ MadeBuffer buffer_from_file(const BufferSpec& spec, const Variables& variables) 
     const ElementType type = spec.type.value_or(array->type);
     if (type.bytes != array->type.bytes || type.is_integer() != array->type.is_integer()) {
         if (type.kind != ElementType::Kind::brain_float || array->type.bytes != 2) {
-            reject("{} holds {}, not {}. Convert it with astype().", spec.contents, array->type.name(), type.name());
+            reject("{} holds {}, not {}. Convert it with astype().", spec.contents, array->type.name(),
+                   type.name());
         }
     }
     const uint64_t length = array->bytes.size() / type.size();

@@ -22,12 +22,14 @@ const std::map<std::string_view, ElementType>& type_names() {
             {{Kind::signed_integer, 1}, "i8,s8,char,signed char,int8_t,int8"},
             {{Kind::signed_integer, 2}, "i16,s16,short,short int,int16_t,int16"},
             {{Kind::signed_integer, 4}, "i32,s32,int,signed,signed int,int32_t,int32"},
-            {{Kind::signed_integer, 8}, "i64,s64,long,long int,long long,long long int,longlong,int64_t,ptrdiff_t,int64"},
+            {{Kind::signed_integer, 8},
+             "i64,s64,long,long int,long long,long long int,longlong,int64_t,ptrdiff_t,int64"},
             {{Kind::unsigned_integer, 1}, "u8,b8,unsigned char,uchar,bool,uint8_t,uint8"},
             {{Kind::unsigned_integer, 2}, "u16,b16,unsigned short,ushort,uint16_t,uint16"},
             {{Kind::unsigned_integer, 4}, "u32,b32,unsigned,unsigned int,uint,uint32_t,uint32"},
             {{Kind::unsigned_integer, 8},
-             "u64,b64,unsigned long,unsigned long long,unsigned long long int,ulong,ulonglong,size_t,uint64_t,uint64"},
+             "u64,b64,unsigned long,unsigned long long,unsigned long long "
+             "int,ulong,ulonglong,size_t,uint64_t,uint64"},
             {{Kind::floating, 2}, "f16,half,__half,float16"},
             {{Kind::floating, 4}, "f32,float,float32"},
             {{Kind::floating, 8}, "f64,double,float64"},
@@ -74,7 +76,8 @@ std::optional<ElementType> parse_element_type(std::string_view name) {
     if (name.starts_with("std::")) name.remove_prefix(5);
     if (const auto found = type_names().find(name); found != type_names().end()) return found->second;
     if (name.empty() || name.back() < '1' || name.back() > '4') return std::nullopt;
-    const auto found = type_names().find(name.substr(0, name.size() - (name.size() > 2 && name[name.size() - 2] == 'x' ? 2 : 1)));
+    const auto found =
+        type_names().find(name.substr(0, name.size() - (name.size() > 2 && name[name.size() - 2] == 'x' ? 2 : 1)));
     if (found == type_names().end()) return std::nullopt;
     return ElementType{found->second.kind, found->second.bytes, static_cast<uint32_t>(name.back() - '0')};
 }

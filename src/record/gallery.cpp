@@ -15,8 +15,8 @@ namespace ww::gallery {
 namespace {
 
 std::string stamp_for(const Path& source) {
-    return fmt::format("// Made by the gallery build target from {} with fingerprint {}.\n", source.filename().string(),
-                       fingerprint(read_file(source)));
+    return fmt::format("// Made by the gallery build target from {} with fingerprint {}.\n",
+                       source.filename().string(), fingerprint(read_file(source)));
 }
 
 std::string register_note(uint32_t architecture) { return fmt::format("// Registers on sm_{}: ", architecture); }
@@ -62,7 +62,8 @@ std::string make_shipped_ptx(const Path& source) {
     const std::string ptx = ptx::print(module);
     std::string notes = stamp_for(source);
     for (const uint32_t architecture : {75U, 80U, 86U, 89U, 90U}) {
-        notes += fmt::format("{}{}\n", register_note(architecture), compile::assemble(ptx, architecture).begin()->second);
+        notes += fmt::format("{}{}\n", register_note(architecture),
+                             compile::assemble(ptx, architecture).begin()->second);
     }
     return notes + ptx;
 }

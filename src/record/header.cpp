@@ -30,9 +30,9 @@ std::vector<std::string> words_of(std::string_view line) {
 
 void apply_options(const std::vector<std::string>& words, Header& header) {
     LaunchOptions& options = header.defaults;
-    const std::map<std::string_view, std::string*> values{{"--grid", &options.grid},     {"--block", &options.block},
-                                                          {"--n", &options.n},           {"--shared", &options.shared},
-                                                          {"--cover", &options.cover},   {"--kernel", &options.kernel}};
+    const std::map<std::string_view, std::string*> values{
+        {"--grid", &options.grid},     {"--block", &options.block}, {"--n", &options.n},
+        {"--shared", &options.shared}, {"--cover", &options.cover}, {"--kernel", &options.kernel}};
     for (size_t i = 0; i < words.size(); ++i) {
         const std::string& option = words[i];
         if (option == "--fixed-block") {
@@ -40,8 +40,11 @@ void apply_options(const std::vector<std::string>& words, Header& header) {
             continue;
         }
         if (option != "--arg" && option != "--launch" && !values.contains(option)) {
-            reject("a header takes --grid, --block, --launch, --n, --shared, --cover, --kernel, --arg and --fixed-block, "
-                   "not '{}'", option);
+            reject(
+                "a header takes --grid, --block, --launch, --n, --shared, --cover, --kernel, --arg and "
+                "--fixed-block, "
+                "not '{}'",
+                option);
         }
         if (++i == words.size()) reject("{} needs a value", option);
         if (option == "--arg") {
@@ -66,7 +69,8 @@ Header parse_header(std::string_view text, std::string_view file) {
         ++number;
         if (!trim(line).starts_with("//")) continue;
         const std::string_view comment = trim(trim(line).substr(2));
-        if (comment.starts_with(kLesson) && header.lesson.empty()) header.lesson = trim(comment.substr(kLesson.size()));
+        if (comment.starts_with(kLesson) && header.lesson.empty())
+            header.lesson = trim(comment.substr(kLesson.size()));
         if (!comment.starts_with(kOptions)) continue;
         try {
             apply_options(words_of(comment.substr(kOptions.size())), header);

@@ -17,10 +17,13 @@ constexpr size_t kMaxLength = 256;
 
 /// ASCII for the full-width forms that a Chinese input method types, and "x" for the multiplication sign.
 std::string normalized(std::string_view text) {
-    if (text.size() > kMaxLength) reject("'{}…' is too long to be a number or a size", printable(text.substr(0, 20)));
+    if (text.size() > kMaxLength)
+        reject("'{}…' is too long to be a number or a size", printable(text.substr(0, 20)));
     std::string plain;
     for (size_t i = 0; i < text.size(); ++i) {
-        const auto byte = [&](size_t offset) { return i + offset < text.size() ? static_cast<uint8_t>(text[i + offset]) : 0U; };
+        const auto byte = [&](size_t offset) {
+            return i + offset < text.size() ? static_cast<uint8_t>(text[i + offset]) : 0U;
+        };
         const uint32_t code = (byte(0) & 15U) << 12 | (byte(1) & 63U) << 6 | (byte(2) & 63U);
         const bool full_width = byte(0) == 0xEF && code > 0xFF00 && code < 0xFF5F;
         plain += full_width ? static_cast<char>(code - 0xFEE0) : text[i];
@@ -36,7 +39,8 @@ bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 std::string ungrouped(const std::string& text) {
     const auto groups = split(text, ',');
     for (size_t i = 0; i < groups.size(); ++i) {
-        if (!std::ranges::all_of(groups[i], is_digit) || groups[i].size() > 3 || (i > 0 && groups[i].size() < 3)) return text;
+        if (!std::ranges::all_of(groups[i], is_digit) || groups[i].size() > 3 || (i > 0 && groups[i].size() < 3))
+            return text;
     }
     return replace_all(text, ",", "");
 }
@@ -61,7 +65,8 @@ public:
             if (!accept({brackets, 1})) continue;
             const Dim3 inner = axes(true);
             expect({brackets + 1, 1});
-            if (is_dim3 || inner.rank() > 1 || text_.substr(before, at_ - before).find(',') != std::string::npos) return inner;
+            if (is_dim3 || inner.rank() > 1 || text_.substr(before, at_ - before).find(',') != std::string::npos)
+                return inner;
             break;
         }
         at_ = start;
@@ -86,7 +91,9 @@ public:
         return static_cast<uint32_t>(number);
     }
 
-    [[noreturn]] void refuse(std::string_view cause) const { reject("cannot read '{}': {}", printable(typed_), cause); }
+    [[noreturn]] void refuse(std::string_view cause) const {
+        reject("cannot read '{}': {}", printable(typed_), cause);
+    }
 
 private:
     void skip_spaces() { at_ = std::min(text_.find_first_not_of(" \t", at_), text_.size()); }
@@ -159,7 +166,8 @@ private:
         }
         if (is_digit(text_[at_])) return number();
         const size_t start = at_;
-        while (std::isalnum(static_cast<unsigned char>(text_[at_])) != 0 || text_[at_] == '_' || text_[at_] == '.') ++at_;
+        while (std::isalnum(static_cast<unsigned char>(text_[at_])) != 0 || text_[at_] == '_' || text_[at_] == '.')
+            ++at_;
         const std::string name = text_.substr(start, at_ - start);
         if (const auto found = variables_.find(name); found != variables_.end()) return found->second;
         if (name.empty()) refuse("a number is missing");
@@ -171,14 +179,16 @@ private:
     int64_t number() {
         const char* first = text_.data() + at_;
         const char* last = text_.data() + text_.size();
-        const bool hexadecimal = first[0] == '0' && first[1] == 'x' && std::isxdigit(static_cast<unsigned char>(first[2])) != 0;
+        const bool hexadecimal =
+            first[0] == '0' && first[1] == 'x' && std::isxdigit(static_cast<unsigned char>(first[2])) != 0;
         int64_t whole = 0;
         const auto integer = std::from_chars(first + (hexadecimal ? 2 : 0), last, whole, hexadecimal ? 16 : 10);
         if (integer.ec != std::errc()) refuse("it is too large");
         double real = 0;
         const char* end = hexadecimal ? integer.ptr : std::from_chars(first, last, real).ptr;
         at_ = static_cast<size_t>(end - text_.data());
-        const size_t suffix = std::string_view("kmg").find(static_cast<char>(std::tolower(static_cast<unsigned char>(*end))));
+        const size_t suffix =
+            std::string_view("kmg").find(static_cast<char>(std::tolower(static_cast<unsigned char>(*end))));
         const int64_t scale = suffix == std::string_view::npos ? 1 : int64_t{1} << (10 * (suffix + 1));
         if (scale > 1) ++at_;
         if (end == integer.ptr) return multiply(whole, scale);
@@ -206,7 +216,8 @@ int64_t evaluate(std::string_view text, const Variables& variables) {
 uint64_t parse_count(std::string_view text, uint64_t most, const Variables& variables) {
     const int64_t value = evaluate(text, variables);
     if (value < 0) reject("cannot use '{}': it is negative", printable(text));
-    if (static_cast<uint64_t>(value) > most) reject("cannot use '{}': the most is {}", printable(text), grouped(most));
+    if (static_cast<uint64_t>(value) > most)
+        reject("cannot use '{}': the most is {}", printable(text), grouped(most));
     return static_cast<uint64_t>(value);
 }
 
@@ -223,16 +234,19 @@ LaunchShape parse_launch(std::string_view text) {
     std::string inner = normalized(text);
     if (const size_t open = inner.find("<<<"); open != std::string::npos) {
         const size_t close = inner.rfind(">>>");
-        if (close == std::string::npos || close < open) reject("cannot read '{}': the closing >>> is missing", printable(text));
+        if (close == std::string::npos || close < open)
+            reject("cannot read '{}': the closing >>> is missing", printable(text));
         inner = inner.substr(open + 3, close - open - 3);
     }
     const Variables none;
     Expression expression(text, inner, none);
     LaunchShape shape{.grid = expression.extent(false)};
-    if (!expression.accept(",")) expression.refuse("a launch is <<<grid, block>>> or <<<grid, block, shared bytes>>>");
+    if (!expression.accept(","))
+        expression.refuse("a launch is <<<grid, block>>> or <<<grid, block, shared bytes>>>");
     shape.block = expression.extent(false);
     if (expression.accept(",")) shape.dynamic_shared = expression.narrow(expression.value());
-    if (expression.accept(",") && expression.value() != 0) expression.refuse("only the default stream, 0, can be named");
+    if (expression.accept(",") && expression.value() != 0)
+        expression.refuse("only the default stream, 0, can be named");
     expression.finish();
     return shape;
 }

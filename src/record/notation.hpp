@@ -13,7 +13,8 @@ namespace ww {
 
 using Variables = std::map<std::string, int64_t, std::less<>>;
 
-/// A whole-number expression: 1024, 1e6, 1M, 0x400, 1<<20, 2^20, 1,048,576, (n + 1) / 2. K, M and G are powers of two.
+/// A whole-number expression: 1024, 1e6, 1M, 0x400, 1<<20, 2^20, 1,048,576, (n + 1) / 2. K, M and G are powers of
+/// two.
 int64_t evaluate(std::string_view text, const Variables& variables = {});
 
 /// The same, for something that cannot be negative or above `most`.

@@ -33,7 +33,9 @@ NpyArray parse_npy(std::string_view file) {
     if (description.size() == 3 && description[0] != '>') {
         type = parse_element_type(fmt::format("{}{}", description[1], (description[2] - '0') * 8));
     }
-    if (!type) reject("its type '{}' is not a little-endian number. Convert it with astype('<f4').", printable(description));
+    if (!type)
+        reject("its type '{}' is not a little-endian number. Convert it with astype('<f4').",
+               printable(description));
     if (entry(header, "fortran_order", ' ', ',').starts_with("True")) {
         reject("it is in Fortran order. Save numpy.ascontiguousarray() of it.");
     }
@@ -59,8 +61,9 @@ NpyArray read_npy(const Path& path) {
 void write_npy(const Path& path, ElementType type, std::span<const std::byte> bytes) {
     // NumPy has no bfloat16, so that is saved as its bits.
     const char letter = "iufu"[static_cast<size_t>(type.kind)];
-    std::string header = fmt::format("{{'descr': '<{}{}', 'fortran_order': False, 'shape': ({},{}), }}", letter, type.bytes,
-                                     bytes.size() / type.size(), type.components == 1 ? "" : fmt::format(" {}", type.components));
+    std::string header =
+        fmt::format("{{'descr': '<{}{}', 'fortran_order': False, 'shape': ({},{}), }}", letter, type.bytes,
+                    bytes.size() / type.size(), type.components == 1 ? "" : fmt::format(" {}", type.components));
     constexpr size_t kPreamble = 10;
     header.resize(round_up<size_t>(kPreamble + header.size() + 1, 64) - kPreamble - 1, ' ');
     header += '\n';

@@ -38,12 +38,17 @@ bool is_integer_value(const Parameter& parameter) {
 class Planner {
 public:
     Planner(const Request& request, const Header& header, const Signature& signature, const Device& device)
-        : request_(request), given_(request.launch), header_(header), signature_(signature), device_(device),
+        : request_(request),
+          given_(request.launch),
+          header_(header),
+          signature_(signature),
+          device_(device),
           specs_(signature.parameters.size()) {}
 
     Plan plan() {
         // A header describes its own kernel; its arguments need not suit another one chosen from the same file.
-        for (const std::string& argument : header_.defaults.arguments) note_argument(argument, given_.kernel.empty());
+        for (const std::string& argument : header_.defaults.arguments)
+            note_argument(argument, given_.kernel.empty());
         for (const std::string& argument : given_.arguments) note_argument(argument, true);
         find_sizes();
         settle_shape();
@@ -61,7 +66,7 @@ public:
 
 private:
     const Parameter& parameter(size_t i) const { return signature_.parameters[i]; }
-    const std::string& option(std::string LaunchOptions::*which) const {
+    const std::string& option(std::string LaunchOptions::* which) const {
         return (given_.*which).empty() ? header_.defaults.*which : given_.*which;
     }
 
@@ -112,9 +117,11 @@ private:
         constexpr std::array<Dim3, 3> kUsual{{{256}, {16, 16}, {8, 8, 4}}};
         Dim3& block = plan_.shape.block;
         const std::string& chosen = option(&LaunchOptions::block);
-        block = chosen.empty() ? signature_.block.value_or(kUsual[static_cast<size_t>(signature_.rank - 1)]) : parse_extent(chosen);
+        block = chosen.empty() ? signature_.block.value_or(kUsual[static_cast<size_t>(signature_.rank - 1)])
+                               : parse_extent(chosen);
         check_shape();
-        if (header_.fixed_block && !header_.defaults.block.empty() && block != parse_extent(header_.defaults.block)) {
+        if (header_.fixed_block && !header_.defaults.block.empty() &&
+            block != parse_extent(header_.defaults.block)) {
             reject("{} is written for one block shape, not {}. Try --block {}.", signature_.name, to_string(block),
                    header_.defaults.block);
         }
@@ -130,13 +137,15 @@ private:
         if (const std::string& chosen = option(&LaunchOptions::cover); !chosen.empty()) {
             const auto parts = split(chosen, ',');
             if (parts.size() > 3) reject("--cover '{}' has more than three axes", chosen);
-            for (size_t axis = 0; axis < parts.size(); ++axis) extent[axis] = parse_count(parts[axis], INT64_MAX, variables_);
+            for (size_t axis = 0; axis < parts.size(); ++axis)
+                extent[axis] = parse_count(parts[axis], INT64_MAX, variables_);
             return extent;
         }
         std::fill_n(extent.begin(), signature_.rank, static_cast<uint64_t>(variables_.at("n")));
         for (const auto& [i, value] : explicit_sizes()) {
             const int axis = sizes_.at(i);
-            if (signature_.rank > std::max(axis, 1) && axis >= 0) extent[static_cast<size_t>(axis)] = static_cast<uint64_t>(value);
+            if (signature_.rank > std::max(axis, 1) && axis >= 0)
+                extent[static_cast<size_t>(axis)] = static_cast<uint64_t>(value);
         }
         return extent;
     }
@@ -189,7 +198,8 @@ private:
         variables_["blocks"] = static_cast<int64_t>(std::min<uint64_t>(shape.blocks(), INT64_MAX));
         variables_["threads"] = static_cast<int64_t>(std::min<uint64_t>(shape.threads(), INT64_MAX));
         const std::string& shared = option(&LaunchOptions::shared);
-        if (!shared.empty()) shape.dynamic_shared = static_cast<uint32_t>(parse_count(shared, UINT32_MAX, variables_));
+        if (!shared.empty())
+            shape.dynamic_shared = static_cast<uint32_t>(parse_count(shared, UINT32_MAX, variables_));
     }
 
     BufferSpec buffer_spec(size_t i) const {
@@ -214,15 +224,19 @@ private:
             suggestion.launch.arguments.push_back(p.name + "=" + (p.is_pointer ? "f32[n]:random" : example));
         }
         if (unclear.empty()) return;
-        reject("it is not clear what to pass for {} in\n  {}\nPut in your own values and run:\n  {}", join(unclear, ", "),
-               signature_.text(), command_for(suggestion));
+        reject("it is not clear what to pass for {} in\n  {}\nPut in your own values and run:\n  {}",
+               join(unclear, ", "), signature_.text(), command_for(suggestion));
     }
 
     /// Inputs are const, or failing any const pointer, all but the last.
     bool is_input(size_t i) const {
         const auto& all = signature_.parameters;
-        if (std::ranges::any_of(all, [](const Parameter& p) { return p.is_pointer && p.is_const; })) return all[i].is_const;
-        const auto pointers = [&](size_t from) { return std::count_if(all.begin() + static_cast<ptrdiff_t>(from), all.end(), std::mem_fn(&Parameter::is_pointer)); };
+        if (std::ranges::any_of(all, [](const Parameter& p) { return p.is_pointer && p.is_const; }))
+            return all[i].is_const;
+        const auto pointers = [&](size_t from) {
+            return std::count_if(all.begin() + static_cast<ptrdiff_t>(from), all.end(),
+                                 std::mem_fn(&Parameter::is_pointer));
+        };
         return pointers(i + 1) > 0 || pointers(0) == 1;
     }
 
@@ -232,7 +246,8 @@ private:
         uint64_t length = 1;
         for (int axis = 0; axis < axes; ++axis) length = saturating_mul(length, n);
         // A kernel that takes no size has no guard, so every thread needs an element.
-        return std::to_string(std::min<uint64_t>(sizes_.empty() ? std::max(length, plan_.shape.threads()) : length, INT64_MAX));
+        return std::to_string(
+            std::min<uint64_t>(sizes_.empty() ? std::max(length, plan_.shape.threads()) : length, INT64_MAX));
     }
 
     void add_buffer(size_t i) {
@@ -250,8 +265,10 @@ private:
         const std::string text = specs_[i].empty() ? "n" : specs_[i].back();
         plan_.arguments.push_back({.name = parameter(i).name, .value = make_value(parameter(i), text, variables_)});
         plan_.types.emplace_back();
-        const bool is_plain_number = is_integer_value(parameter(i)) && text.find_first_of(":{") == std::string::npos;
-        scalars_.push_back(parameter(i).name + " = " + (is_plain_number ? std::to_string(evaluate(text, variables_)) : text));
+        const bool is_plain_number =
+            is_integer_value(parameter(i)) && text.find_first_of(":{") == std::string::npos;
+        scalars_.push_back(parameter(i).name + " = " +
+                           (is_plain_number ? std::to_string(evaluate(text, variables_)) : text));
     }
 
     const Request& request_;

@@ -18,7 +18,9 @@ namespace {
 std::optional<gpu::Gpu> choose_gpu(const Request& request) {
     const bool describes_model = !request.device.empty() || request.sms || request.blocks_per_sm;
     if (request.backend == Backend::gpu && describes_model) {
-        reject("--device, --sms and --blocks-per-sm describe a simulated GPU. To choose a real one, use --gpu NUMBER.");
+        reject(
+            "--device, --sms and --blocks-per-sm describe a simulated GPU. To choose a real one, use --gpu "
+            "NUMBER.");
     }
     if (request.backend == Backend::sim || describes_model) return std::nullopt;
     try {
@@ -34,14 +36,16 @@ std::optional<gpu::Gpu> choose_gpu(const Request& request) {
     }
 }
 
-Capture make_capture(const Request& request, const Target& target, const PreparedKernel& prepared, const Device& device, Launch launch) {
+Capture make_capture(const Request& request, const Target& target, const PreparedKernel& prepared,
+                     const Device& device, Launch launch) {
     launch.kernel = prepared.signature().name;
     launch.definition = prepared.signature().definition;
     launch.lesson = target.header.lesson;
     launch.arguments = prepared.plan().scalars;
     if (request.as_written) {
         launch.arguments += launch.arguments.empty() ? "(unoptimized)" : "  (unoptimized)";
-        launch.notes.emplace_back("compiled as written, without optimization: its times are not those of a normal build");
+        launch.notes.emplace_back(
+            "compiled as written, without optimization: its times are not those of a normal build");
     }
     Capture capture{.device = device, .command = command_for(request), .sources = prepared.compiled().sources};
     capture.launches.push_back(std::move(launch));
@@ -57,7 +61,9 @@ Capture simulate(const Request& request, const Target& target, sim::Settings set
     settings.instruction_budget = request.whole ? UINT64_MAX : 400'000'000;
     if (request.whole) settings.most_warps = limits::kWarps;
     Launch launch = sim::run_job(profile, prepared.job(), settings).launch;
-    if (!registers) launch.notes.push_back(fmt::format("without ptxas to count them, {} registers a thread are assumed", settings.registers));
+    if (!registers)
+        launch.notes.push_back(
+            fmt::format("without ptxas to count them, {} registers a thread are assumed", settings.registers));
     Capture capture = make_capture(request, target, prepared, profile.device, std::move(launch));
     capture.origin = Origin::simulated;
     return capture;
@@ -81,7 +87,8 @@ PreparedKernel::PreparedKernel(const Request& request, const Target& target, con
 std::optional<uint32_t> PreparedKernel::registers(uint32_t architecture) const {
     if (const auto noted = gallery::noted_registers(compiled_.text, architecture)) return noted;
     if (!compile::toolkit_program("ptxas")) return std::nullopt;
-    const compile::RegisterCounts counts = compile::assemble(compiled_.text, std::max(architecture, compiled_.module.architecture));
+    const compile::RegisterCounts counts =
+        compile::assemble(compiled_.text, std::max(architecture, compiled_.module.architecture));
     const auto found = counts.find(compiled_.kernel().name);
     return found == counts.end() ? std::nullopt : std::optional(found->second);
 }
@@ -92,7 +99,9 @@ sim::Profile profile_for(const Request& request) {
     Device& device = profile.device;
     device.sm_count = request.sms.value_or(device.sm_count);
     device.max_blocks_per_sm = request.blocks_per_sm.value_or(device.max_blocks_per_sm);
-    if (resized) device.name += fmt::format(" with {} of {}", counted(device.sm_count, "SM"), counted(device.max_blocks_per_sm, "block"));
+    if (resized)
+        device.name += fmt::format(" with {} of {}", counted(device.sm_count, "SM"),
+                                   counted(device.max_blocks_per_sm, "block"));
     return profile;
 }
 

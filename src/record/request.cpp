@@ -33,7 +33,8 @@ std::string command_for(const Request& request) {
     if (request.blocks_per_sm) add("--blocks-per-sm", std::to_string(*request.blocks_per_sm));
     if (request.whole) command += " --whole";
     if (request.probes.level) add("--probes", to_string(*request.probes.level));
-    add("--buffer", std::to_string(request.probes.buffer_bytes), request.probes.buffer_bytes != usual.probes.buffer_bytes);
+    add("--buffer", std::to_string(request.probes.buffer_bytes),
+        request.probes.buffer_bytes != usual.probes.buffer_bytes);
     add("--repeats", std::to_string(request.repeats), request.repeats != usual.repeats);
     add("--timeout", fmt::format("{}", request.timeout_seconds), request.timeout_seconds != usual.timeout_seconds);
     return command;

@@ -71,12 +71,14 @@ Parameter parameter_from(const std::string& type, const std::string& name) {
     return parameter;
 }
 
-Signature signature_of(const ptx::Module& module, const ptx::Function& kernel, const std::vector<SourceFile>& sources) {
+Signature signature_of(const ptx::Module& module, const ptx::Function& kernel,
+                       const std::vector<SourceFile>& sources) {
     const compile::Demangled demangled = compile::demangle(kernel.name);
     const size_t count = kernel.parameters.size();
     Signature signature{.name = demangled.name, .rank = rank_of(module, kernel)};
     signature.block = directive_extent(kernel, ".reqntid");
-    if (const auto bound = directive_extent(kernel, ".maxntid"); bound && bound->volume() < 256) signature.block = bound;
+    if (const auto bound = directive_extent(kernel, ".maxntid"); bound && bound->volume() < 256)
+        signature.block = bound;
     std::vector<compile::DeclaredParameter> declared(count);
     for (uint32_t file = 0; file < sources.size() && !signature.definition.known(); ++file) {
         for (const compile::Declaration& found : compile::find_definitions(sources[file].text)) {
@@ -92,7 +94,8 @@ Signature signature_of(const ptx::Module& module, const ptx::Function& kernel, c
         if (!parameter.element && demangled.parameter_types.size() == count) {
             parameter = parameter_from(demangled.parameter_types[i], "");
         }
-        if (!parameter.element && !parameter.is_pointer) parameter = parameter_from_ptx(kernel, kernel.parameters[i]);
+        if (!parameter.element && !parameter.is_pointer)
+            parameter = parameter_from_ptx(kernel, kernel.parameters[i]);
         parameter.name = declared[i].name.empty() ? fmt::format("arg{}", i) : declared[i].name;
         parameter.bytes = static_cast<uint32_t>(std::min<uint64_t>(kernel.parameters[i].bytes(), 1 << 16));
         signature.parameters.push_back(std::move(parameter));

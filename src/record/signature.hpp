@@ -25,7 +25,7 @@ struct Signature {
     std::string name;
     SourceLine definition;
     std::vector<Parameter> parameters;
-    int rank = 1;  ///< 2 if the kernel reads a y index, 3 if a z index
+    int rank = 1;               ///< 2 if the kernel reads a y index, 3 if a z index
     std::optional<Dim3> block;  ///< the block that the kernel demands, or the largest it allows if that is small
 
     /// "add(const float* a, int n)".
@@ -33,7 +33,8 @@ struct Signature {
 };
 
 /// Puts together what the PTX, the mangled name and the source each say.
-Signature signature_of(const ptx::Module& module, const ptx::Function& kernel, const std::vector<SourceFile>& sources);
+Signature signature_of(const ptx::Module& module, const ptx::Function& kernel,
+                       const std::vector<SourceFile>& sources);
 
 /// A parameter known from its C type alone.
 Parameter parameter_from(const std::string& type, const std::string& name);

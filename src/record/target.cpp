@@ -35,7 +35,8 @@ std::vector<std::string> template_kernels(const Target& target) {
 size_t choose_kernel(const ptx::Module& module, const Target& target, const std::string& wanted) {
     const std::vector<const ptx::Function*> all = module.kernels();
     std::vector<const ptx::Function*> matches = all;
-    if (!wanted.empty()) std::erase_if(matches, [&](const auto* kernel) { return !names_kernel(wanted, kernel->name); });
+    if (!wanted.empty())
+        std::erase_if(matches, [&](const auto* kernel) { return !names_kernel(wanted, kernel->name); });
     if (matches.empty() && wanted.ends_with('>')) {
         // The mangled name spells out what the user abbreviated: defaults, typedefs, 32u for 32.
         for (const ptx::Function* kernel : all) {
@@ -43,16 +44,19 @@ size_t choose_kernel(const ptx::Module& module, const Target& target, const std:
         }
     }
     const std::vector<std::string> templates = template_kernels(target);
-    if (matches.size() == 1 && (!wanted.empty() || templates.empty() || all[0]->name.find('I') != std::string::npos)) {
+    if (matches.size() == 1 &&
+        (!wanted.empty() || templates.empty() || all[0]->name.find('I') != std::string::npos)) {
         return static_cast<size_t>(matches[0] - module.functions.data());
     }
     std::string list;
     for (const ptx::Function* kernel : all) {
         const std::string name = compile::demangle(kernel->name).name;
-        const bool overloaded = std::ranges::count_if(all, [&](const auto* other) { return names_kernel(name, other->name); }) > 1;
+        const bool overloaded =
+            std::ranges::count_if(all, [&](const auto* other) { return names_kernel(name, other->name); }) > 1;
         list += "\n  --kernel " + shell_quoted(overloaded ? kernel->name : name);
     }
-    for (const std::string& name : templates) list += fmt::format("\n  --kernel '{}'   (put in the template's arguments)", name);
+    for (const std::string& name : templates)
+        list += fmt::format("\n  --kernel '{}'   (put in the template's arguments)", name);
     const std::string& file = target.sources.files.front().name;
     if (list.empty()) reject("{} has no __global__ function, so there is nothing to launch", file);
     if (!wanted.empty() && matches.empty()) reject("{} has no kernel '{}'. Choose one of:{}", file, wanted, list);
@@ -98,8 +102,10 @@ Target open_target(const Request& request) {
 }
 
 CompiledKernel compile_target(const Target& target, const Request& request, uint32_t architecture) {
-    const std::string& wanted = request.launch.kernel.empty() ? target.header.defaults.kernel : request.launch.kernel;
-    CompiledKernel compiled{.text = ptx_of(target, request, wanted, architecture), .sources = target.source_files()};
+    const std::string& wanted =
+        request.launch.kernel.empty() ? target.header.defaults.kernel : request.launch.kernel;
+    CompiledKernel compiled{.text = ptx_of(target, request, wanted, architecture),
+                            .sources = target.source_files()};
     try {
         compiled.module = ptx::parse(compiled.text);
     } catch (const InputError& error) {

@@ -26,10 +26,12 @@ void BlockRunner::start(uint64_t block) {
 void BlockRunner::open_if_full(Barrier& barrier) {
     if (barrier.round == kNowhere) return;
     // Barriers count whole warps, and those that have exited are not waited for.
-    const uint32_t needed = barrier.threads == 0 ? unfinished_ : std::min(ceil_div(barrier.threads, kWarpSize), unfinished_);
+    const uint32_t needed =
+        barrier.threads == 0 ? unfinished_ : std::min(ceil_div(barrier.threads, kWarpSize), unfinished_);
     if (trace_.round_sizes[barrier.round] < needed) return;
     for (const uint32_t warp : barrier.waiting) {
-        warps_[warp].leave_barrier(barrier.latest + launch_.profile.speeds.barrier_latency, barrier.lanes, barrier.votes);
+        warps_[warp].leave_barrier(barrier.latest + launch_.profile.speeds.barrier_latency, barrier.lanes,
+                                   barrier.votes);
         states_[warp] = State::ready;
     }
     barrier.waiting.clear();
@@ -90,7 +92,9 @@ BlockRunner::Pause BlockRunner::run() {
             ran = true;
             polled |= run_warp(w) == WarpRunner::Pause::polled;
         }
-        if (!ran) fail("deadlock: every thread that is left waits for another, at a barrier or a warp-level sync, in {}.", whereabouts());
+        if (!ran)
+            fail("deadlock: every thread that is left waits for another, at a barrier or a warp-level sync, in {}.",
+                 whereabouts());
         if (polled && ++polls == kPatience) return Pause::polling;
     }
     for (const uint32_t round : exits_counted_) ++trace_.round_sizes[round];
@@ -104,7 +108,8 @@ std::string BlockRunner::whereabouts() const {
         if (states_[w] != State::finished) places.push_back(warps_[w].whereabouts());
     }
     if (unfinished_ > kMostNamed) places.push_back("and " + counted(unfinished_ - kMostNamed, "more warp"));
-    return fmt::format("block {}: {}", index_text(launch_.shape.grid.index_of(trace_.index), launch_.shape.grid), join(places, ", "));
+    return fmt::format("block {}: {}", index_text(launch_.shape.grid.index_of(trace_.index), launch_.shape.grid),
+                       join(places, ", "));
 }
 
 }  // namespace ww::sim

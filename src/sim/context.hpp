@@ -11,8 +11,8 @@ namespace ww::sim {
 
 /// What some instructions ask of the parts of a GPU that warps share.
 struct Demand {
-    float latency = 0;  ///< cycles, if the warp had the GPU to itself
-    float issue = 0;    ///< cycles of its scheduler
+    float latency = 0;     ///< cycles, if the warp had the GPU to itself
+    float issue = 0;       ///< cycles of its scheduler
     float wavefronts = 0;  ///< cycles of its SM's load and store pipe
     float l2_sectors = 0;
     float dram_bytes = 0;
@@ -29,26 +29,27 @@ struct Context {
     std::byte* frame = nullptr;
     LaneMask active = 0;
     LaneMask dead = 0;  ///< lanes whose registers nobody will read again
-    
 
     GlobalMemory* global = nullptr;
-    
+
     std::span<std::byte> shared;
     std::vector<std::byte>* local = nullptr;  ///< 32 equal stacks, one after another
     LaneMask* carry = nullptr;
     std::string* printed = nullptr;
 
+    bool changed_memory = false;  ///< set by an atomic that did
     Demand* demand = nullptr;
     double clock = 0;  ///< at the start of the current run
     double ghz = 1;
-    std::array<uint8_t, 16> patterns{};  ///< see Op::repeats_pattern
+    std::array<uint8_t, 16> patterns{};          ///< see Op::repeats_pattern
     std::array<uint64_t, 512> cached_sectors{};  ///< the block's share of L1, direct-mapped
 
     uint64_t read(Slot slot, uint32_t lane) const { return read_lane(frame, slot, lane); }
     void write(Slot slot, uint32_t lane, uint64_t value) const { write_lane(frame, slot, lane, value); }
 
     /// The host bytes behind a lane's address. Throws Fault if they are not all the kernel's, or are misaligned.
-    std::byte* locate(ptx::Space space, uint64_t address, uint32_t size, uint32_t lane, std::string_view verb) const;
+    std::byte* locate(ptx::Space space, uint64_t address, uint32_t size, uint32_t lane,
+                      std::string_view verb) const;
 };
 
 }  // namespace ww::sim

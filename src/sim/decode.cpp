@@ -13,7 +13,9 @@ void decode_common(Decoding& d) {
     Op& op = d.op;
     op.guarded = !d.instruction.guard.empty();
     if (op.guarded) {
-        op.guard = d.operands.input({.kind = ptx::Operand::Kind::name, .negated = d.instruction.guard_negated, .name = d.instruction.guard}, kPredicate);
+        op.guard = d.operands.input(
+            {.kind = ptx::Operand::Kind::name, .negated = d.instruction.guard_negated, .name = d.instruction.guard},
+            kPredicate);
         if (op.guard.bytes != 0) throw Unsupported{"its guard is not a predicate"};
     }
     if (const std::vector<Type> types = types_of(d.instruction); !types.empty()) {
@@ -21,15 +23,18 @@ void decode_common(Decoding& d) {
         op.source_type = types.back();
     }
     op.rounding = static_cast<Rounding>(d.choice({"rn", "rz", "rm", "rp", "rni", "rzi", "rmi", "rpi"}) % 4);
-    constexpr std::array kSpaces{ptx::Space::param, ptx::Space::local, ptx::Space::shared, ptx::Space::constant, ptx::Space::global,
-                                 ptx::Space::shared, ptx::Space::param, ptx::Space::param, ptx::Space::generic};
-    op.space = kSpaces[d.choice({"param", "local", "shared", "const", "global", "shared::cta", "param::entry", "param::func"})];
+    constexpr std::array kSpaces{ptx::Space::param,    ptx::Space::local,  ptx::Space::shared,
+                                 ptx::Space::constant, ptx::Space::global, ptx::Space::shared,
+                                 ptx::Space::param,    ptx::Space::param,  ptx::Space::generic};
+    op.space = kSpaces[d.choice(
+        {"param", "local", "shared", "const", "global", "shared::cta", "param::entry", "param::func"})];
     op.flush_subnormals = d.has("ftz");
     op.saturate = d.has("sat");
     op.relu = d.has("relu");
 }
 
-/// bar and barrier. `variant` is sync, arrive, popc, and, or; the inputs are the barrier, the count and the predicate.
+/// bar and barrier. `variant` is sync, arrive, popc, and, or; the inputs are the barrier, the count and the
+/// predicate.
 void decode_barrier(Decoding& d) {
     if (d.has("cluster")) throw Unsupported{"clusters are not modelled"};
     d.op.variant = d.choice({"sync", "arrive", "popc", "and", "or"});
@@ -43,7 +48,8 @@ void decode_barrier(Decoding& d) {
 
 class ProgramDecoder {
 public:
-    ProgramDecoder(const ptx::Module& module, const SiteTable& sites, const DecodeOptions& options, const Locator& locator)
+    ProgramDecoder(const ptx::Module& module, const SiteTable& sites, const DecodeOptions& options,
+                   const Locator& locator)
         : module_(module), sites_(sites), options_(options), locator_(locator) {}
 
     Program decode(const Globals& globals) {
@@ -59,8 +65,6 @@ public:
         for (Routine& routine : program_.routines) decode_routine(routine);
         return std::move(program_);
     }
-
-    
 
 private:
     void place_parameters() {
@@ -90,7 +94,8 @@ private:
             }
             const uint64_t offset = round_up<uint64_t>(program_.static_shared, variable.alignment);
             places_[key] = {ptx::Space::shared, offset};
-            program_.static_shared = static_cast<uint32_t>(std::min<uint64_t>(offset + std::min<uint64_t>(variable.bytes(), 1 << 26), 1 << 26));
+            program_.static_shared = static_cast<uint32_t>(
+                std::min<uint64_t>(offset + std::min<uint64_t>(variable.bytes(), 1 << 26), 1 << 26));
         };
         for (const ptx::Variable& variable : module_.variables) {
             if (variable.space == ptx::Space::shared && is_used(variable.name)) place(variable, variable.name);
@@ -98,26 +103,31 @@ private:
         for (const ptx::Function* function : sites_.functions()) {
             for (const ptx::Statement& statement : function->body) {
                 for (const ptx::Variable& variable : statement.variables) {
-                    if (variable.space == ptx::Space::shared) place(variable, Operands::shared_key(*function, statement.scope, variable.name));
+                    if (variable.space == ptx::Space::shared)
+                        place(variable, Operands::shared_key(*function, statement.scope, variable.name));
                 }
             }
         }
-        program_.dynamic_shared_offset = dynamic.empty() ? program_.static_shared : round_up(program_.static_shared, 16U);
+        program_.dynamic_shared_offset =
+            dynamic.empty() ? program_.static_shared : round_up(program_.static_shared, 16U);
         for (const std::string& key : dynamic) places_[key] = {ptx::Space::shared, program_.dynamic_shared_offset};
     }
 
     void decode_call(Decoding& d, Run& run) const {
         const ptx::Operand& callee = ptx::callee_of(d.instruction);
         for (const ptx::Operand& operand : d.instruction.operands) {
-            for (const ptx::Operand& item : operand.items) (&operand < &callee ? run.results : run.arguments).push_back(d.operands.area_of(item));
+            for (const ptx::Operand& item : operand.items)
+                (&operand < &callee ? run.results : run.arguments).push_back(d.operands.area_of(item));
         }
-        if (const auto address = function_address(module_, callee.name); address && program_.by_address.contains(*address)) {
+        if (const auto address = function_address(module_, callee.name);
+            address && program_.by_address.contains(*address)) {
             run.callee = program_.by_address.at(*address);
         } else if (callee.name.starts_with('%')) {
             d.add_input(callee, kU64);
         } else {
             run.builtin = builtin_named(callee.name);
-            if (run.builtin == nullptr) throw Unsupported{fmt::format("it calls {}, which is not in the file", callee.name)};
+            if (run.builtin == nullptr)
+                throw Unsupported{fmt::format("it calls {}, which is not in the file", callee.name)};
         }
     }
 
@@ -140,7 +150,8 @@ private:
             decode_barrier(d);
             return Run::End::barrier;
         }
-        for (const auto family : {decode_moves, decode_access, decode_comparison, decode_conversion, decode_float, decode_integer, decode_bits}) {
+        for (const auto family : {decode_moves, decode_access, decode_comparison, decode_conversion, decode_float,
+                                  decode_integer, decode_bits}) {
             if (!family(d)) continue;
             if (options_.vectorize) vectorize(d.instruction, d.op, options_.allow_avx2);
             return Run::End::next;
@@ -160,23 +171,31 @@ private:
                 for (const uint32_t index : block.instructions) {
                     current = &function.body[index];
                     const SiteTable::Point point = sites_.at(function, index);
-                    if (index == block.instructions.front() || routine.runs.back().end != Run::End::next) routine.runs.push_back({.path_site = point.path});
+                    if (index == block.instructions.front() || routine.runs.back().end != Run::End::next)
+                        routine.runs.push_back({.path_site = point.path});
                     Run& run = routine.runs.back();
                     Op op{.statement = current};
                     operands.move_to(*current);
                     Decoding decoding{current->instruction, operands, op};
                     run.end = decode_statement(decoding, run, graph);
                     run.end_site = point.own;
+                    if (point.leaves_unless_taken) {
+                        run.end = Run::End::exit;
+                        op.guard.negated = !op.guard.negated;
+                        run.stay_at_target = true;
+                    }
                     run.last = op;
                     if (run.end == Run::End::next) run.ops.push_back(op);
                 }
             }
             link_runs(routine, graph, first_run);
         } catch (const Unsupported& unsupported) {
-            fail("the simulator cannot run `{}` at {}: {}. On a GPU, --backend gpu can.", current->instruction.spelling(), locator_(function, *current), unsupported.why);
+            fail("the simulator cannot run `{}` at {}: {}. On a GPU, --backend gpu can.",
+                 current->instruction.spelling(), locator_(function, *current), unsupported.why);
         }
         for (const FixedRegister& fixed : routine.fixed) {
-            program_.reads_placement |= fixed.name == FixedRegister::Name::smid || fixed.name == FixedRegister::Name::warpid;
+            program_.reads_placement |=
+                fixed.name == FixedRegister::Name::smid || fixed.name == FixedRegister::Name::warpid;
         }
     }
 
@@ -185,7 +204,8 @@ private:
         for (Run& run : routine.runs) {
             const ptx::Statement& last = *run.last.statement;
             for (const uint32_t target : last.targets) run.targets.push_back(first_run[graph.block_of(target)]);
-            const auto& meeting = meetings[graph.block_of(static_cast<uint32_t>(&last - routine.function->body.data()))];
+            const auto& meeting =
+                meetings[graph.block_of(static_cast<uint32_t>(&last - routine.function->body.data()))];
             if (meeting) run.meeting = first_run[*meeting];
             price_run(run, options_.speeds);
         }
@@ -201,8 +221,8 @@ private:
 
 }  // namespace
 
-Program decode_program(const ptx::Module& module, const SiteTable& sites, const Globals& globals, const DecodeOptions& options,
-                       const Locator& locator) {
+Program decode_program(const ptx::Module& module, const SiteTable& sites, const Globals& globals,
+                       const DecodeOptions& options, const Locator& locator) {
     return ProgramDecoder(module, sites, options, locator).decode(globals);
 }
 

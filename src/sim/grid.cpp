@@ -14,13 +14,18 @@ using Clock = std::chrono::steady_clock;
 
 class GridRunner {
 public:
-    GridRunner(const LaunchState& launch, const GridOptions& options, const std::function<bool(BlockTrace)>& consume)
-        : launch_(launch), options_(options), consume_(consume), seats_(uint64_t{launch.profile.device.sm_count} * launch.blocks_per_sm) {}
+    GridRunner(const LaunchState& launch, const GridOptions& options,
+               const std::function<bool(BlockTrace)>& consume)
+        : launch_(launch),
+          options_(options),
+          consume_(consume),
+          seats_(uint64_t{launch.profile.device.sm_count} * launch.blocks_per_sm) {}
 
     void run() {
         {
             std::vector<std::jthread> helpers;
-            for (uint64_t i = 1; i < std::min<uint64_t>(options_.host_threads, launch_.shape.blocks()); ++i) helpers.emplace_back([this] { work(); });
+            for (uint64_t i = 1; i < std::min<uint64_t>(options_.host_threads, launch_.shape.blocks()); ++i)
+                helpers.emplace_back([this] { work(); });
             work();
         }
         if (failure_) std::rethrow_exception(failure_);
@@ -34,7 +39,8 @@ private:
     /// A new block while there is a seat for one, and otherwise one that was set aside; null when all is done.
     Runner next_runner(Runner spare, std::unique_lock<std::mutex>& lock) {
         while (!stopped() && !failure_) {
-            const bool room = next_block_ - consumed_ - finished_.size() < seats_ && next_block_ - consumed_ < 4 * seats_ + 64;
+            const bool room =
+                next_block_ - consumed_ - finished_.size() < seats_ && next_block_ - consumed_ < 4 * seats_ + 64;
             // New blocks and waiting ones take turns, since either may be what the other is waiting for.
             if (next_block_ < launch_.shape.blocks() && room && (set_aside_.empty() || ++turns_ % 2 == 0)) {
                 const uint64_t block = next_block_++;
@@ -61,11 +67,17 @@ private:
             const BlockRunner::Pause pause = runner.run();
             lock.lock();
             const uint64_t block = runner.trace().index;
-            if (pause != BlockRunner::Pause::finished && block == consumed_ && Clock::now() - progressed_ > options_.timeout) {
-                fail("the kernel made no headway for {} s, and was stopped in {}. {} If it is only slow, raise --timeout.", options_.timeout.count(),
-                     runner.whereabouts(), pause == BlockRunner::Pause::polling
-                         ? fmt::format("It seems to wait for a write that never comes; note that only {} blocks are resident at once.", seats_)
-                         : "That loop may never end.");
+            if (pause != BlockRunner::Pause::finished && block == consumed_ &&
+                Clock::now() - progressed_ > options_.timeout) {
+                fail(
+                    "the kernel made no headway for {} s, and was stopped in {}. {} If it is only slow, raise "
+                    "--timeout.",
+                    options_.timeout.count(), runner.whereabouts(),
+                    pause == BlockRunner::Pause::polling
+                        ? fmt::format("It seems to wait for a write that never comes; note that only {} blocks are "
+                                      "resident at once.",
+                                      seats_)
+                        : "That loop may never end.");
             }
             if (pause != BlockRunner::Pause::out_of_turn || stopped() || block > failed_block_) return pause;
             lock.unlock();
@@ -123,7 +135,8 @@ private:
 
 }  // namespace
 
-void run_grid(const LaunchState& launch, const GridOptions& options, const std::function<bool(BlockTrace)>& consume) {
+void run_grid(const LaunchState& launch, const GridOptions& options,
+              const std::function<bool(BlockTrace)>& consume) {
     GridRunner(launch, options, consume).run();
 }
 

@@ -17,6 +17,7 @@ struct GridOptions {
 /// Runs the launch's blocks on several host threads, as many at a time as would be resident, and hands their traces
 /// to `consume` one at a time in the order of their indices. Stops early when `consume` returns false or when
 /// interrupted. Throws the Error of the first block that fails.
-void run_grid(const LaunchState& launch, const GridOptions& options, const std::function<bool(BlockTrace)>& consume);
+void run_grid(const LaunchState& launch, const GridOptions& options,
+              const std::function<bool(BlockTrace)>& consume);
 
 }  // namespace ww::sim

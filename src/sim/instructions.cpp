@@ -19,7 +19,8 @@ void run_scalar(const Op& op, Context& context) {
 
 uint8_t Decoding::choice(std::initializer_list<std::string_view> choices) const {
     for (const std::string& modifier : instruction.modifiers) {
-        if (const auto* found = std::ranges::find(choices, modifier); found != choices.end()) return static_cast<uint8_t>(found - choices.begin());
+        if (const auto* found = std::ranges::find(choices, modifier); found != choices.end())
+            return static_cast<uint8_t>(found - choices.begin());
     }
     return static_cast<uint8_t>(choices.size());
 }
@@ -45,13 +46,15 @@ void Decoding::add_output(const ptx::Operand& target) {
 
 void Decoding::bind(std::initializer_list<Type> types) {
     add_output(operand(0));
-    for (size_t i = 1; i < instruction.operands.size(); ++i) add_input(operand(i), types.begin()[std::min(i, types.size()) - 1]);
+    for (size_t i = 1; i < instruction.operands.size(); ++i)
+        add_input(operand(i), types.begin()[std::min(i, types.size()) - 1]);
 }
 
 bool Decoding::bind(Scalar scalar, std::initializer_list<Type> types) {
     if (op.type.kind == Type::Kind::none) throw Unsupported{"its type is not modelled"};
     bind(types);
-    if (op.input_count > Inputs().size() || op.output_count == 0) throw Unsupported{"it has the wrong number of operands"};
+    if (op.input_count > Inputs().size() || op.output_count == 0)
+        throw Unsupported{"it has the wrong number of operands"};
     op.scalar = scalar;
     op.run = run_scalar;
     return true;

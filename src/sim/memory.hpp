@@ -25,7 +25,8 @@ public:
     static constexpr int kOffsetBits = 40;
 
     struct Region {
-        std::unique_ptr<std::byte, decltype(&std::free)> bytes{nullptr, std::free};  ///< from calloc, whose pages cost nothing until used
+        std::unique_ptr<std::byte, decltype(&std::free)> bytes{
+            nullptr, std::free};  ///< from calloc, whose pages cost nothing until used
         uint64_t size = 0;
         std::string name;
     };
@@ -47,9 +48,13 @@ public:
     /// Null unless all `size` bytes lie in one region.
     std::byte* find(uint64_t address, uint64_t size) const {
         const Region& region = region_of(address);
-        return size <= region.size && offset_of(address) <= region.size - size ? region.bytes.get() + offset_of(address) : nullptr;
+        return size <= region.size && offset_of(address) <= region.size - size
+                   ? region.bytes.get() + offset_of(address)
+                   : nullptr;
     }
-    std::span<std::byte> contents(uint64_t address) const { return {region_of(address).bytes.get(), region_of(address).size}; }
+    std::span<std::byte> contents(uint64_t address) const {
+        return {region_of(address).bytes.get(), region_of(address).size};
+    }
     /// "byte 4,000 of c, which has 4,000", for an address that missed.
     std::string describe(uint64_t address) const;
 

@@ -35,7 +35,8 @@ struct Type {
     uint64_t truncate(uint64_t value) const { return bits >= 64 ? value : value & ((uint64_t{1} << bits) - 1); }
     /// To 64 bits, with the sign if it has one.
     uint64_t extend(uint64_t value) const {
-        return is_signed() ? static_cast<uint64_t>(static_cast<int64_t>(value << (64 - bits)) >> (64 - bits)) : truncate(value);
+        return is_signed() ? static_cast<uint64_t>(static_cast<int64_t>(value << (64 - bits)) >> (64 - bits))
+                           : truncate(value);
     }
 };
 
@@ -78,7 +79,9 @@ T* lanes_of(std::byte* frame, Slot slot) {
     return reinterpret_cast<T*>(frame + slot.offset);
 }
 
-inline LaneMask read_mask(std::byte* frame, Slot slot) { return *lanes_of<LaneMask>(frame, slot) ^ (slot.negated ? kAllLanes : 0); }
+inline LaneMask read_mask(std::byte* frame, Slot slot) {
+    return *lanes_of<LaneMask>(frame, slot) ^ (slot.negated ? kAllLanes : 0);
+}
 
 inline void write_mask(std::byte* frame, Slot slot, LaneMask value, LaneMask active) {
     LaneMask& held = *lanes_of<LaneMask>(frame, slot);

@@ -52,7 +52,8 @@ Operands::Operands(const ptx::Function& function, const Places& outer, Routine& 
     : function_(function), outer_(outer), routine_(routine) {
     if (!function.is_kernel) {
         for (const ptx::Variable& result : function.results) routine.results.push_back(declare(result, 0));
-        for (const ptx::Variable& parameter : function.parameters) routine.parameters.push_back(declare(parameter, 0));
+        for (const ptx::Variable& parameter : function.parameters)
+            routine.parameters.push_back(declare(parameter, 0));
     }
     for (const ptx::Statement& statement : function.body) {
         for (const ptx::Variable& variable : statement.variables) declare(variable, statement.scope);
@@ -75,7 +76,8 @@ Area Operands::declare(const ptx::Variable& variable, uint32_t scope) {
         return {};
     }
     const uint64_t offset = round_up<uint64_t>(routine_.local_bytes, variable.alignment);
-    if (variable.bytes() > kMostLocalBytes || offset + variable.bytes() > kMostLocalBytes) throw Unsupported{"it needs more than 512 KiB of local memory a thread"};
+    if (variable.bytes() > kMostLocalBytes || offset + variable.bytes() > kMostLocalBytes)
+        throw Unsupported{"it needs more than 512 KiB of local memory a thread"};
     const Area area{static_cast<uint32_t>(offset), static_cast<uint32_t>(variable.bytes()), std::nullopt};
     routine_.local_bytes = area.offset + area.bytes;
     variables_[{scope, variable.name}] = {ptx::Space::local, area.offset, area.bytes};
@@ -105,9 +107,22 @@ std::optional<Slot> Operands::register_named(const std::string& name) {
 }
 
 std::optional<Slot> Operands::fixed_register(const std::string& name) {
-    constexpr std::array<std::string_view, 16> kNames{
-        "%tid", "%ntid", "%ctaid", "%nctaid", "%laneid", "%warpid", "%nwarpid", "%smid", "%nsmid", "%lanemask_eq", "%lanemask_lt",
-        "%lanemask_le", "%lanemask_gt", "%lanemask_ge", "%dynamic_smem_size", "%total_smem_size"};
+    constexpr std::array<std::string_view, 16> kNames{"%tid",
+                                                      "%ntid",
+                                                      "%ctaid",
+                                                      "%nctaid",
+                                                      "%laneid",
+                                                      "%warpid",
+                                                      "%nwarpid",
+                                                      "%smid",
+                                                      "%nsmid",
+                                                      "%lanemask_eq",
+                                                      "%lanemask_lt",
+                                                      "%lanemask_le",
+                                                      "%lanemask_gt",
+                                                      "%lanemask_ge",
+                                                      "%dynamic_smem_size",
+                                                      "%total_smem_size"};
     const size_t dot = name.find('.');
     const auto* found = std::ranges::find(kNames, name.substr(0, dot));
     const int axis = dot == std::string::npos ? 0 : name.back() - 'x';
@@ -131,18 +146,21 @@ Slot Operands::constant(uint64_t bits, Type type) {
     const auto [entry, is_new] = constants_.try_emplace({bits, bytes});
     if (!is_new) return entry->second;
     entry->second = allocate(bytes);
-    for (uint32_t lane = 0; lane < kWarpSize; ++lane) write_lane(routine_.initial_frame.data(), entry->second, lane, bytes == 0 && bits != 0 ? 1 : bits);
+    for (uint32_t lane = 0; lane < kWarpSize; ++lane)
+        write_lane(routine_.initial_frame.data(), entry->second, lane, bytes == 0 && bits != 0 ? 1 : bits);
     return entry->second;
 }
 
 Slot Operands::input(const ptx::Operand& operand, Type type) {
     using OperandKind = ptx::Operand::Kind;
     const bool is_address = operand.kind == OperandKind::address;
-    if (operand.kind == OperandKind::integer || operand.kind == OperandKind::float32 || operand.kind == OperandKind::float64) {
+    if (operand.kind == OperandKind::integer || operand.kind == OperandKind::float32 ||
+        operand.kind == OperandKind::float64) {
         return constant(literal_bits(operand, type), type);
     }
     if (is_address && operand.name.empty()) return constant(0, type);
-    if (operand.kind != OperandKind::name && !is_address) throw Unsupported{"one of its operands has a form that is not modelled"};
+    if (operand.kind != OperandKind::name && !is_address)
+        throw Unsupported{"one of its operands has a form that is not modelled"};
     const uint64_t offset = is_address ? 0 : static_cast<uint64_t>(operand.value);
     if (auto slot = register_named(operand.name); slot && offset == 0) {
         slot->negated = operand.negated;
@@ -154,7 +172,9 @@ Slot Operands::input(const ptx::Operand& operand, Type type) {
     if (place->space != ptx::Space::local) return constant(place->address + offset, type);
     const auto address = static_cast<uint32_t>(place->address + offset);
     const auto known = std::ranges::find(routine_.local_addresses, address, &std::pair<Slot, uint32_t>::second);
-    return known != routine_.local_addresses.end() ? known->first : routine_.local_addresses.emplace_back(allocate(8), address).first;
+    return known != routine_.local_addresses.end()
+               ? known->first
+               : routine_.local_addresses.emplace_back(allocate(8), address).first;
 }
 
 Slot Operands::output(const ptx::Operand& operand) {
@@ -166,7 +186,8 @@ Slot Operands::output(const ptx::Operand& operand) {
 
 Area Operands::area_of(const ptx::Operand& operand) {
     const auto place = place_of(operand.name);
-    if (place && place->space == ptx::Space::local) return {static_cast<uint32_t>(place->address), place->bytes, std::nullopt};
+    if (place && place->space == ptx::Space::local)
+        return {static_cast<uint32_t>(place->address), place->bytes, std::nullopt};
     return {.slot = input(operand, kU64)};
 }
 

@@ -38,7 +38,8 @@ Profile profile_from(const Json& json) {
     read("memory", device.memory);
     read("clock_ghz", device.clock_ghz);
     read("bandwidth_gbs", device.bandwidth_gbs);
-    device.shared_per_block_opt_in = device.shared_per_sm - std::min(device.shared_per_sm, device.shared_reserved_per_block);
+    device.shared_per_block_opt_in =
+        device.shared_per_sm - std::min(device.shared_per_sm, device.shared_reserved_per_block);
     Speeds& speeds = profile.speeds;
     read("launch_ns", speeds.launch_ns);
     read("block_start_ns", speeds.block_start_ns);
@@ -56,7 +57,8 @@ Profile profile_from(const Json& json) {
     read("l2_sectors_per_cycle", speeds.l2_sectors_per_cycle);
     read("dram_efficiency", speeds.dram_efficiency);
     validate_metadata({.device = device});
-    if (device.bandwidth_gbs * speeds.dram_efficiency * speeds.l2_sectors_per_cycle < 1e-3) reject("its memory has no bandwidth");
+    if (device.bandwidth_gbs * speeds.dram_efficiency * speeds.l2_sectors_per_cycle < 1e-3)
+        reject("its memory has no bandwidth");
     if (device.max_threads_per_sm < device.max_threads_per_block) reject("an SM must hold at least 1,024 threads");
     return profile;
 }
@@ -65,15 +67,18 @@ Profile profile_from(const Json& json) {
 
 std::vector<std::string> profile_names() {
     std::vector<std::string> names;
-    for (const auto& entry : std::filesystem::directory_iterator(data_directory() / "devices")) names.push_back(entry.path().stem());
+    for (const auto& entry : std::filesystem::directory_iterator(data_directory() / "devices"))
+        names.push_back(entry.path().stem());
     std::ranges::sort(names);
     return names;
 }
 
 Profile load_profile(const std::string& name) {
-    const Path path = extension_of(name) == ".json" ? Path(name) : data_directory() / "devices" / (lower_case(name) + ".json");
+    const Path path =
+        extension_of(name) == ".json" ? Path(name) : data_directory() / "devices" / (lower_case(name) + ".json");
     if (extension_of(name) != ".json" && !exists(path)) {
-        reject("there is no device profile '{}'. Choose one of {}, or give a .json file.", name, join(profile_names(), ", "));
+        reject("there is no device profile '{}'. Choose one of {}, or give a .json file.", name,
+               join(profile_names(), ", "));
     }
     const std::string text = read_file(path, 1 << 20);
     try {

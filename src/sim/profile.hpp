@@ -9,21 +9,21 @@ namespace ww::sim {
 
 /// What the timing model knows of a GPU beyond its limits. Latencies are in cycles.
 struct Speeds {
-    double launch_ns = 0;          ///< a kernel's time beyond the span of its warps
-    double block_start_ns = 0;     ///< between two blocks' starts, chip-wide
-    double block_turnover = 0;     ///< from a block's end to its successor's start
+    double launch_ns = 0;       ///< a kernel's time beyond the span of its warps
+    double block_start_ns = 0;  ///< between two blocks' starts, chip-wide
+    double block_turnover = 0;  ///< from a block's end to its successor's start
     double alu_latency = 0;
-    double special_latency = 0;    ///< sin, rsqrt, conversions
-    double shared_latency = 0;     ///< and shuffles
+    double special_latency = 0;  ///< sin, rsqrt, conversions
+    double shared_latency = 0;   ///< and shuffles
     double l2_latency = 0;
     double dram_latency = 0;
     double branch_latency = 0;
     double barrier_latency = 0;
-    double f32_issue = 1;          ///< a scheduler's cycles for one warp instruction
+    double f32_issue = 1;  ///< a scheduler's cycles for one warp instruction
     double f64_issue = 1;
     double l2_bytes = 0;
     double l2_sectors_per_cycle = 1;
-    double dram_efficiency = 1;    ///< the share of peak bandwidth that can be had
+    double dram_efficiency = 1;  ///< the share of peak bandwidth that can be had
 };
 
 struct Profile {

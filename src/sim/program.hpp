@@ -34,11 +34,13 @@ struct Run {
     Op last;
     Demand demand;
     uint32_t instructions = 0;
-    bool polls = false;  ///< reads something that another thread, or time, may change
+    bool polls = false;   ///< reads something that another thread, or time, may change
+    bool stores = false;  ///< writes something that another thread may read
     uint32_t path_site = SiteTable::kNone;
     uint32_t end_site = SiteTable::kNone;
 
     std::vector<uint32_t> targets;  ///< runs
+    bool stay_at_target = false;    ///< after End::exit, the other lanes go to targets[0] and not to the next run
     uint32_t meeting = kNowhere;    ///< the run at which lanes that part here meet again
 
     uint32_t callee = kNowhere;  ///< a routine; with neither this nor a builtin, last.inputs[0] points to one
@@ -50,8 +52,23 @@ struct Run {
 /// A special register whose value is fixed for a warp's life.
 struct FixedRegister {
     enum class Name : uint8_t {
-        tid, ntid, ctaid, nctaid, laneid, warpid, nwarpid, smid, nsmid, lanemask_eq, lanemask_lt, lanemask_le, lanemask_gt,
-        lanemask_ge, dynamic_smem_size, total_smem_size, zero,
+        tid,
+        ntid,
+        ctaid,
+        nctaid,
+        laneid,
+        warpid,
+        nwarpid,
+        smid,
+        nsmid,
+        lanemask_eq,
+        lanemask_lt,
+        lanemask_le,
+        lanemask_gt,
+        lanemask_ge,
+        dynamic_smem_size,
+        total_smem_size,
+        zero,
     };
 
     Name name = Name::zero;
@@ -92,15 +109,15 @@ struct Program {
 struct DecodeOptions {
     Speeds speeds;
     uint64_t parameters = 0;  ///< where in global memory the kernel's parameters lie
-    bool vectorize = true;   ///< false runs every lane through the scalar definitions
-    bool allow_avx2 = true;  ///< where the CPU has it
+    bool vectorize = true;    ///< false runs every lane through the scalar definitions
+    bool allow_avx2 = true;   ///< where the CPU has it
 };
 
 /// Names a PTX statement's place in the source, as "line 12".
 using Locator = std::function<std::string(const ptx::Function&, const ptx::Statement&)>;
 
 /// Throws Error, naming the instruction and its line, if the simulator cannot run all of it.
-Program decode_program(const ptx::Module& module, const SiteTable& sites, const Globals& globals, const DecodeOptions& options,
-                       const Locator& locator);
+Program decode_program(const ptx::Module& module, const SiteTable& sites, const Globals& globals,
+                       const DecodeOptions& options, const Locator& locator);
 
 }  // namespace ww::sim

@@ -20,30 +20,40 @@ std::string place_in_source(const Job& job, const ptx::Function& function, const
     const SourceLine where = locate(function, statement.location, job.files).where;
     if (!where.known()) return fmt::format("PTX line {}", statement.line);
     const auto file = std::ranges::find(job.files, where.file, &FileMap::value_type::second);
-    return where.file == 0 ? fmt::format("line {}", where.line) : fmt::format("{}:{}", Path(job.module->files.at(file->first)).filename().string(), where.line);
+    return where.file == 0
+               ? fmt::format("line {}", where.line)
+               : fmt::format("{}:{}", Path(job.module->files.at(file->first)).filename().string(), where.line);
 }
 
 /// The time of the whole launch, given that of the blocks that were run, with a note if those were not all.
 void settle_time(Launch& launch, Nanoseconds span, const Profile& profile, bool interrupted) {
     const uint64_t wave = uint64_t{profile.device.sm_count} * launch.plain.blocks_per_sm;
     const bool can_scale = launch.has_every_block() || launch.blocks.size() >= 2 * wave;
-    if (can_scale) launch.plain_time.runs = {{profile.speeds.launch_ns + span.count * share(launch.shape.blocks(), launch.blocks.size())}};
+    if (can_scale)
+        launch.plain_time.runs = {
+            {profile.speeds.launch_ns + span.count * share(launch.shape.blocks(), launch.blocks.size())}};
     if (launch.has_every_block()) return;
-    launch.notes.push_back(fmt::format("{}: only the first {} of {} blocks were run, {}", interrupted ? "interrupted" : "sampled, since the launch is large",
-                                       grouped(launch.blocks.size()), grouped(launch.shape.blocks()),
-                                       can_scale ? "and the time is scaled up from theirs" : "too few to tell the time from"));
+    launch.notes.push_back(
+        fmt::format("{}: only the first {} of {} blocks were run, {}",
+                    interrupted ? "interrupted" : "sampled, since the launch is large",
+                    grouped(launch.blocks.size()), grouped(launch.shape.blocks()),
+                    can_scale ? "and the time is scaled up from theirs" : "too few to tell the time from"));
 }
 
 }  // namespace
 
 Simulator::Simulator(Profile profile, const ptx::Module& module)
-    : profile_(std::move(profile)), module_(module), memory_(profile_.device.memory), globals_(load_globals(module, memory_)),
+    : profile_(std::move(profile)),
+      module_(module),
+      memory_(profile_.device.memory),
+      globals_(load_globals(module, memory_)),
       parameters_(memory_.allocate(kMostParameterBytes, "the parameters")) {}
 
 std::vector<Bytes> Simulator::upload(const std::vector<Argument>& arguments) {
     std::vector<uint64_t> addresses(arguments.size());
     for (size_t i = 0; i < arguments.size(); ++i) {
-        if (arguments[i].is_buffer()) addresses[i] = memory_.allocate(arguments[i].buffer_bytes, "buffer " + arguments[i].name);
+        if (arguments[i].is_buffer())
+            addresses[i] = memory_.allocate(arguments[i].buffer_bytes, "buffer " + arguments[i].name);
     }
     std::vector<Bytes> parameters;
     for (size_t i = 0; i < arguments.size(); ++i) {
@@ -67,31 +77,55 @@ Outputs Simulator::download(const std::vector<Argument>& arguments, const std::v
 Launch Simulator::launch(const Job& job, const std::vector<Bytes>& parameters, const Settings& settings) {
     const Device& device = profile_.device;
     const SiteTable sites(module_, *job.kernel, job.files);
-    const Locator locator = [&](const ptx::Function& function, const ptx::Statement& statement) { return place_in_source(job, function, statement); };
+    const Locator locator = [&](const ptx::Function& function, const ptx::Statement& statement) {
+        return place_in_source(job, function, statement);
+    };
     const bool fits_in_l2 = static_cast<double>(memory_.used()) <= profile_.speeds.l2_bytes;
     DecodeOptions options{profile_.speeds, parameters_, settings.vectorize, settings.allow_avx2};
     if (fits_in_l2) options.speeds.dram_latency = options.speeds.l2_latency;
     const Program program = decode_program(module_, sites, globals_, options, locator);
 
     Resources resources{.registers = settings.registers, .static_shared = program.static_shared};
-    if (const auto problem = launch_problem(device, job.shape, *job.kernel, resources, device.shared_per_block_opt_in)) throw InputError(*problem);
-    if (program.parameter_bytes > kMostParameterBytes) reject("the kernel's parameters take more than {}", byte_size(kMostParameterBytes));
+    if (const auto problem =
+            launch_problem(device, job.shape, *job.kernel, resources, device.shared_per_block_opt_in))
+        throw InputError(*problem);
+    if (program.parameter_bytes > kMostParameterBytes)
+        reject("the kernel's parameters take more than {}", byte_size(kMostParameterBytes));
     resources.blocks_per_sm = std::max(occupancy(device, job.shape, resources).blocks(), 1U);
-    for (size_t i = 0; i < parameters.size(); ++i) std::ranges::copy(parameters[i], memory_.contents(parameters_).begin() + program.parameter_offsets.at(i));
+    for (size_t i = 0; i < parameters.size(); ++i)
+        std::ranges::copy(parameters[i], memory_.contents(parameters_).begin() + program.parameter_offsets.at(i));
 
     const ProbeLevel level = job.probes.deepest();
     // The sample is of the whole grid, so a launch that will be cut short needs a denser one.
     LaunchShape expected = job.shape;
-    expected.grid = {static_cast<uint32_t>(std::min<uint64_t>(job.shape.blocks(), settings.most_warps / job.shape.warps_per_block()))};
-    Launch launch{.shape = job.shape, .level = level, .plain = resources, .probed = resources,
-                  .clocks = {.ghz = std::vector(device.sm_count, device.clock_ghz)}, .thread_sample = thread_sample_for(expected),
-                  .event_sample = level == ProbeLevel::schedule ? BlockSample{} : job.probes.event_sample(expected), .sites = sites.sites()};
-    const uint64_t most_events = std::min(job.probes.buffer_bytes / 16, job.probes.level ? limits::kEvents : uint64_t{1} << 23);
-    const LaunchState state{program, sites, locator, memory_, profile_, job.shape, resources.blocks_per_sm, level, launch.event_sample, most_events,
+    expected.grid = {static_cast<uint32_t>(
+        std::min<uint64_t>(job.shape.blocks(), settings.most_warps / job.shape.warps_per_block()))};
+    Launch launch{.shape = job.shape,
+                  .level = level,
+                  .plain = resources,
+                  .probed = resources,
+                  .clocks = {.ghz = std::vector(device.sm_count, device.clock_ghz)},
+                  .thread_sample = thread_sample_for(expected),
+                  .event_sample = level == ProbeLevel::schedule ? BlockSample{} : job.probes.event_sample(expected),
+                  .sites = sites.sites()};
+    const uint64_t most_events =
+        std::min(job.probes.buffer_bytes / 16, job.probes.level ? limits::kEvents : uint64_t{1} << 23);
+    const LaunchState state{program,
+                            sites,
+                            locator,
+                            memory_,
+                            profile_,
+                            job.shape,
+                            resources.blocks_per_sm,
+                            level,
+                            launch.event_sample,
+                            most_events,
                             std::min<uint64_t>(most_events, (1 << 22) / job.shape.warps_per_block())};
     TimingModel timing(state, fits_in_l2, launch);
     uint64_t instructions = 0;
-    const GridOptions grid{settings.host_threads > 0 ? settings.host_threads : std::max(1U, std::thread::hardware_concurrency()), job.timeout, settings.interrupted};
+    const GridOptions grid{
+        settings.host_threads > 0 ? settings.host_threads : std::max(1U, std::thread::hardware_concurrency()),
+        job.timeout, settings.interrupted};
     run_grid(state, grid, [&](BlockTrace trace) {
         instructions += trace.instructions;
         if (settings.on_print && !trace.printed.empty()) settings.on_print(trace.printed);

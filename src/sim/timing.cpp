@@ -11,9 +11,13 @@ Cycles stamp(double time) { return {static_cast<int64_t>(time)}; }
 }  // namespace
 
 TimingModel::TimingModel(const LaunchState& state, bool fits_in_l2, Launch& launch)
-    : state_(state), launch_(launch),
-      dram_bytes_per_cycle_(fits_in_l2 ? INFINITY : state.profile.device.bandwidth_gbs * state.profile.speeds.dram_efficiency / state.profile.device.clock_ghz),
-      sms_(state.profile.device.sm_count), seats_(sms_.size() * state.blocks_per_sm) {}
+    : state_(state),
+      launch_(launch),
+      dram_bytes_per_cycle_(fits_in_l2 ? INFINITY
+                                       : state.profile.device.bandwidth_gbs * state.profile.speeds.dram_efficiency /
+                                             state.profile.device.clock_ghz),
+      sms_(state.profile.device.sm_count),
+      seats_(sms_.size() * state.blocks_per_sm) {}
 
 TimingModel::Wakeup TimingModel::claim_seat(uint64_t block) {
     // A kernel that reads %smid has already been told where it runs, so it must wait for that very seat.
@@ -36,9 +40,12 @@ void TimingModel::dispatch(BlockTrace trace) {
 
     const LaunchShape& shape = state_.shape;
     const auto sm = static_cast<uint16_t>(free.seat % sms_.size());
-    Block block{.index = trace.index, .sm = sm,
-                .has_events = state_.level != ProbeLevel::schedule && state_.event_sample.contains(trace.index, shape.blocks())};
-    if (launch_.thread_sample.contains(trace.index, shape.blocks())) block.first_thread = static_cast<uint32_t>(launch_.threads.size());
+    Block block{.index = trace.index,
+                .sm = sm,
+                .has_events = state_.level != ProbeLevel::schedule &&
+                              state_.event_sample.contains(trace.index, shape.blocks())};
+    if (launch_.thread_sample.contains(trace.index, shape.blocks()))
+        block.first_thread = static_cast<uint32_t>(launch_.threads.size());
     Seat& seat = seats_[free.seat];
     seat.trace = std::move(trace);
     seat.block = launch_.blocks.size();
@@ -53,8 +60,15 @@ void TimingModel::dispatch(BlockTrace trace) {
     }
     const Dim3 block_idx = shape.grid.index_of(block.index);
     for (uint32_t t = 0; block.has_threads() && t < shape.threads_per_block(); ++t) {
-        launch_.threads.push_back({block_idx, shape.block.index_of(t), static_cast<uint16_t>(t), sm, launch_.warps_of(seat.block)[t / kWarpSize].slot,
-                                   static_cast<uint8_t>(t % kWarpSize), static_cast<uint8_t>(t / kWarpSize), stamp(start), {}});
+        launch_.threads.push_back({block_idx,
+                                   shape.block.index_of(t),
+                                   static_cast<uint16_t>(t),
+                                   sm,
+                                   launch_.warps_of(seat.block)[t / kWarpSize].slot,
+                                   static_cast<uint8_t>(t % kWarpSize),
+                                   static_cast<uint8_t>(t / kWarpSize),
+                                   stamp(start),
+                                   {}});
     }
 }
 
@@ -101,7 +115,8 @@ void TimingModel::arrive(uint32_t seat_number, uint32_t warp, const Segment& seg
         Cursor& cursor = seat.warps[waiter];
         for (; cursor.unreleased < cursor.event; ++cursor.unreleased) {
             Event& event = seat.trace.warps[waiter].events[cursor.unreleased];
-            if (event.site != kNowhere && launch_.site_of(event).kind == SiteKind::barrier) event.detail = static_cast<uint64_t>((stamp(release) - event.time).count);
+            if (event.site != kNowhere && launch_.site_of(event).kind == SiteKind::barrier)
+                event.detail = static_cast<uint64_t>((stamp(release) - event.time).count);
         }
         continue_warp(seat_number, waiter, release);
     }
@@ -117,7 +132,8 @@ void TimingModel::continue_warp(uint32_t seat_number, uint32_t warp, double time
     finish_warp(seat, warp, time);
     seat.end = std::max(seat.end, time);
     end_ = std::max(end_, time);
-    if (--seat.unfinished == 0 && !state_.program.reads_placement) free_seats_.push({seat.end + state_.profile.speeds.block_turnover, seat_number});
+    if (--seat.unfinished == 0 && !state_.program.reads_placement)
+        free_seats_.push({seat.end + state_.profile.speeds.block_turnover, seat_number});
 }
 
 void TimingModel::finish_warp(Seat& seat, uint32_t warp, double time) {
@@ -130,7 +146,10 @@ void TimingModel::finish_warp(Seat& seat, uint32_t warp, double time) {
     launch_.dropped_events += trace.dropped;
     for (const Event& event : trace.events) {
         if (event.site == kNowhere) {
-            if (block.has_threads()) for_each_lane(event.active, [&](uint32_t lane) { launch_.threads[block.first_thread + warp * kWarpSize + lane].end = event.time; });
+            if (block.has_threads())
+                for_each_lane(event.active, [&](uint32_t lane) {
+                    launch_.threads[block.first_thread + warp * kWarpSize + lane].end = event.time;
+                });
         } else if (launch_.events.size() < state_.most_events) {
             launch_.events.push_back(event);
             ++record.event_count;

@@ -58,7 +58,9 @@ private:
         uint32_t seat = 0;
         uint32_t warp = 0;
 
-        bool operator<(const Wakeup& other) const { return std::tie(time, seat, warp) > std::tie(other.time, other.seat, other.warp); }
+        bool operator<(const Wakeup& other) const {
+            return std::tie(time, seat, warp) > std::tie(other.time, other.seat, other.warp);
+        }
     };
 
     Wakeup claim_seat(uint64_t block);

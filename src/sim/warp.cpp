@@ -15,7 +15,7 @@ void WarpRunner::start(const LaunchState& launch, uint64_t block, uint32_t numbe
     number_ = number;
     has_events_ = launch.event_sample.contains(block, launch.shape.blocks());
     alive_ = launch.shape.lanes_of(number);
-    carry_ = spins_ = 0;
+    carry_ = spins_ = busy_rounds_ = 0;
     exchange_.present = 0;
     last_group_.fill(alive_);
     demand_ = {};
@@ -36,7 +36,10 @@ uint32_t WarpRunner::fixed_value(const FixedRegister& fixed, uint32_t lane) cons
         case ctaid: return shape.grid.index_of(block_)[fixed.axis];
         case nctaid: return shape.grid[fixed.axis];
         case laneid: return lane;
-        case warpid: return static_cast<uint32_t>(block_ / device.sm_count % launch_->blocks_per_sm) * shape.warps_per_block() + number_;
+        case warpid:
+            return static_cast<uint32_t>(block_ / device.sm_count % launch_->blocks_per_sm) *
+                       shape.warps_per_block() +
+                   number_;
         case nwarpid: return device.max_warps_per_sm();
         case smid: return static_cast<uint32_t>(block_ % device.sm_count);
         case nsmid: return device.sm_count;
@@ -58,7 +61,9 @@ void WarpRunner::prepare(Frame& frame, const Routine& routine, uint32_t base) {
     const Dim3 block = launch_->shape.block;
     for (const FixedRegister& fixed : routine.fixed) {
         auto* values = lanes_of<uint32_t>(frame.registers.data(), fixed.slot);
-        const bool per_lane = fixed.name == FixedRegister::Name::laneid || (fixed.name >= FixedRegister::Name::lanemask_eq && fixed.name <= FixedRegister::Name::lanemask_ge);
+        const bool per_lane =
+            fixed.name == FixedRegister::Name::laneid ||
+            (fixed.name >= FixedRegister::Name::lanemask_eq && fixed.name <= FixedRegister::Name::lanemask_ge);
         std::fill_n(values, kWarpSize, fixed_value(fixed, 0));
         for (uint32_t lane = 0; per_lane && lane < kWarpSize; ++lane) values[lane] = fixed_value(fixed, lane);
         if (fixed.name != FixedRegister::Name::tid) continue;
@@ -68,12 +73,14 @@ void WarpRunner::prepare(Frame& frame, const Routine& routine, uint32_t base) {
             for (int axis = 0; ++index[axis] == block[axis] && axis < 2; ++axis) index[axis] = 0;
         }
     }
-    for (const auto& [slot, offset] : routine.local_addresses) std::fill_n(lanes_of<uint64_t>(frame.registers.data(), slot), kWarpSize, base + offset);
+    for (const auto& [slot, offset] : routine.local_addresses)
+        std::fill_n(lanes_of<uint64_t>(frame.registers.data(), slot), kWarpSize, base + offset);
     const size_t stack = local_.size() / kWarpSize;
     if (base + routine.local_bytes <= stack) return;
     const size_t larger = std::max<size_t>(base + routine.local_bytes, 2 * stack);
     std::vector<std::byte> grown(larger * kWarpSize);
-    for (size_t lane = 0; lane < kWarpSize; ++lane) std::copy_n(local_.data() + lane * stack, stack, grown.data() + lane * larger);
+    for (size_t lane = 0; lane < kWarpSize; ++lane)
+        std::copy_n(local_.data() + lane * stack, stack, grown.data() + lane * larger);
     local_ = std::move(grown);
 }
 
@@ -127,7 +134,13 @@ std::optional<WarpRunner::Pause> WarpRunner::follow(Context& context, uint64_t l
         end_run(context, path, run);
         if (std::exchange(signalled_, false)) return Pause::at_barrier;
         polled |= run.polls;
-        if (!polled || run.end != Run::End::branch || run.targets[0] > before) continue;
+        context.changed_memory |= run.stores;
+        if (!polled || run.targets.empty() || run.targets[0] > before || paths_.empty()) continue;
+        // A round of a loop that polled and changed nothing is a wait. One that did change something may be too,
+        // but it usually is work, and giving way would part lanes that a GPU keeps together.
+        constexpr uint32_t kBusyRounds = 256;
+        polled = false;
+        if (std::exchange(context.changed_memory, false) && ++busy_rounds_ % kBusyRounds != 0) continue;
         // It may be waiting for lanes of its own, which get their turn and, if it keeps on, their release.
         constexpr uint32_t kPatience = 16;
         std::rotate(paths_.begin(), paths_.end() - 1, paths_.end());
@@ -140,7 +153,8 @@ std::optional<WarpRunner::Pause> WarpRunner::follow(Context& context, uint64_t l
 WarpRunner::Pause WarpRunner::run(Context& context, uint64_t budget) {
     const uint64_t limit = instructions_ + budget;
     while (true) {
-        const auto ready = std::find_if(paths_.rbegin(), paths_.rend(), [](const Path& path) { return path.state == Path::State::ready; });
+        const auto ready = std::find_if(paths_.rbegin(), paths_.rend(),
+                                        [](const Path& path) { return path.state == Path::State::ready; });
         if (ready == paths_.rend()) {
             if (const auto pause = unblock(context)) return *pause;
             continue;
@@ -150,7 +164,8 @@ WarpRunner::Pause WarpRunner::run(Context& context, uint64_t budget) {
             if (const auto pause = follow(context, limit)) return *pause;
         } catch (const Fault& fault) {
             const LaunchShape& shape = launch_->shape;
-            fail("thread {} of block {}, at {}, {}.", index_text(shape.block.index_of(number_ * kWarpSize + fault.lane), shape.block),
+            fail("thread {} of block {}, at {}, {}.",
+                 index_text(shape.block.index_of(number_ * kWarpSize + fault.lane), shape.block),
                  index_text(shape.grid.index_of(block_), shape.grid), place_of(*executing_), fault.what);
         }
     }
@@ -187,7 +202,8 @@ void WarpRunner::join_round(uint32_t round, bool waits) {
 std::string WarpRunner::place_of(const ptx::Statement& statement) const {
     for (const Routine& routine : launch_->program.routines) {
         const auto& body = routine.function->body;
-        if (std::less_equal()(body.data(), &statement) && std::less_equal()(&statement, &body.back())) return launch_->locator(*routine.function, statement);
+        if (std::less_equal()(body.data(), &statement) && std::less_equal()(&statement, &body.back()))
+            return launch_->locator(*routine.function, statement);
     }
     return "an unknown line";
 }
@@ -196,7 +212,9 @@ std::string WarpRunner::whereabouts() const {
     std::vector<std::string> parts;
     for (const Path& path : paths_) {
         const bool whole = path.lanes == launch_->shape.lanes_of(number_);
-        parts.push_back(fmt::format("warp {}{} at {}", number_, whole ? "" : " (" + describe_lanes(path.lanes) + ")", place_of(*path.current().last.statement)));
+        parts.push_back(fmt::format("warp {}{} at {}", number_,
+                                    whole ? "" : " (" + describe_lanes(path.lanes) + ")",
+                                    place_of(*path.current().last.statement)));
     }
     return join(parts, ", ");
 }

@@ -104,7 +104,8 @@ private:
     void call_builtin(Context& context, Frame& frame, const Run& run, LaneMask callers);
     void return_from(const Path& path, LaneMask lanes);
     std::span<std::byte> bytes_of(Frame& frame, const Area& area, uint32_t lane);
-    void copy_values(Frame& from, const std::vector<Area>& sources, Frame& to, const std::vector<Area>& targets, LaneMask lanes);
+    void copy_values(Frame& from, const std::vector<Area>& sources, Frame& to, const std::vector<Area>& targets,
+                     LaneMask lanes);
     void exit_lanes(const Path& path, LaneMask lanes);
     void arrive(Join& join, LaneMask lanes);
     void stop_expecting(Join& join, LaneMask lanes);
@@ -133,6 +134,7 @@ private:
     BarrierArrival arrival_;
     bool signalled_ = false;  ///< has just executed bar.arrive
     uint32_t spins_ = 0;
+    uint32_t busy_rounds_ = 0;
     const ptx::Statement* executing_ = nullptr;
 
     std::array<LaneMask, kWarpSize> last_group_{};

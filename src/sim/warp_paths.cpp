@@ -18,8 +18,9 @@ void WarpRunner::end_run(Context& context, Path& path, const Run& run) {
     };
     const bool jumps = run.end == Run::End::branch || run.end == Run::End::ret || run.end == Run::End::exit;
     if (jumps && run.last.guarded) record(run.end_site, lanes, chosen);
+    const uint32_t following = run.stay_at_target ? run.targets[0] : path.run + 1;
     if (run.end == Run::End::next || chosen == 0) {
-        ++path.run;
+        path.run = following;
         return;
     }
     switch (run.end) {
@@ -27,8 +28,7 @@ void WarpRunner::end_run(Context& context, Path& path, const Run& run) {
             if (chosen == lanes) {
                 path.run = run.targets[0];
             } else {
-                const uint32_t next = path.run + 1;
-                split(take_path(), run.meeting, {{chosen, run.targets[0]}, {lanes & ~chosen, next}});
+                split(take_path(), run.meeting, {{chosen, run.targets[0]}, {lanes & ~chosen, following}});
             }
             break;
         case Run::End::indexed_branch: branch_by_index(context, take_path(), run, chosen); break;
@@ -39,7 +39,7 @@ void WarpRunner::end_run(Context& context, Path& path, const Run& run) {
             if (run.end == Run::End::exit && !run.last.guarded && lanes != kAllLanes) record(run.end_site, lanes);
             const Path leaving = take_path();
             run.end == Run::End::ret ? return_from(leaving, chosen) : exit_lanes(leaving, chosen);
-            if (chosen != lanes) paths_.push_back({lanes & ~chosen, leaving.run + 1, leaving.frame, leaving.join});
+            if (chosen != lanes) paths_.push_back({lanes & ~chosen, following, leaving.frame, leaving.join});
             break;
         }
         default:
@@ -61,9 +61,12 @@ void WarpRunner::wait_with_others(Context& context, Path& path, const Run& run) 
     }
     const uint32_t lane = first_lane(path.lanes);
     const auto barrier = static_cast<uint32_t>(context.read(run.last.inputs[0], lane));
-    if (barrier >= kBarriers) throw Fault{lane, fmt::format("names barrier {}, and a block has {}", barrier, kBarriers)};
+    if (barrier >= kBarriers)
+        throw Fault{lane, fmt::format("names barrier {}, and a block has {}", barrier, kBarriers)};
     if (run.last.variant == 1) {
-        arrival_ = {.barrier = barrier, .threads = static_cast<uint32_t>(context.read(run.last.inputs[1], lane)), .waits = false};
+        arrival_ = {.barrier = barrier,
+                    .threads = static_cast<uint32_t>(context.read(run.last.inputs[1], lane)),
+                    .waits = false};
         signalled_ = true;
         ++path.run;
         return;
@@ -74,8 +77,10 @@ void WarpRunner::wait_with_others(Context& context, Path& path, const Run& run) 
 
 /// Each way is some lanes and their next run. The last way runs first.
 void WarpRunner::split(Path path, uint32_t meeting, const Ways& ways) {
-    const bool already_meeting = path.join && path.join->resumed.run == meeting && path.join->resumed.frame == path.frame;
-    if (meeting != kNowhere && !already_meeting) path.join = std::make_shared<Join>(Join{{0, meeting, path.frame, path.join}, path.lanes});
+    const bool already_meeting =
+        path.join && path.join->resumed.run == meeting && path.join->resumed.frame == path.frame;
+    if (meeting != kNowhere && !already_meeting)
+        path.join = std::make_shared<Join>(Join{{0, meeting, path.frame, path.join}, path.lanes});
     for (const auto& [lanes, run] : ways) paths_.push_back({lanes, run, path.frame, path.join});
 }
 
@@ -84,24 +89,29 @@ void WarpRunner::branch_by_index(Context& context, Path path, const Run& run, La
     if (chosen != path.lanes) ways.emplace_back(path.lanes & ~chosen, path.run + 1);
     for_each_lane(chosen, [&](uint32_t lane) {
         const uint64_t index = context.read(run.last.inputs[0], lane);
-        if (index >= run.targets.size()) throw Fault{lane, fmt::format("jumps to entry {} of a table of {}", index, run.targets.size())};
+        if (index >= run.targets.size())
+            throw Fault{lane, fmt::format("jumps to entry {} of a table of {}", index, run.targets.size())};
         const auto way = std::ranges::find(ways, run.targets[index], &Ways::value_type::second);
         (way == ways.end() ? ways.emplace_back(0, run.targets[index]) : *way).first |= 1U << lane;
     });
     LaneMask others = 0;
     for_each_lane(chosen, [&](uint32_t lane) {
-        others |= context.read(run.last.inputs[0], lane) != context.read(run.last.inputs[0], first_lane(chosen)) ? 1U << lane : 0;
+        others |= context.read(run.last.inputs[0], lane) != context.read(run.last.inputs[0], first_lane(chosen))
+                      ? 1U << lane
+                      : 0;
     });
     record(run.end_site, path.lanes, run.last.guarded ? chosen : others);
     split(std::move(path), ways.size() > 1 ? run.meeting : kNowhere, ways);
 }
 
 std::span<std::byte> WarpRunner::bytes_of(Frame& frame, const Area& area, uint32_t lane) {
-    if (area.slot) return {frame.registers.data() + area.slot->offset + size_t{lane} * area.slot->bytes, area.slot->bytes};
+    if (area.slot)
+        return {frame.registers.data() + area.slot->offset + size_t{lane} * area.slot->bytes, area.slot->bytes};
     return {local_.data() + lane * (local_.size() / kWarpSize) + frame.base + area.offset, area.bytes};
 }
 
-void WarpRunner::copy_values(Frame& from, const std::vector<Area>& sources, Frame& to, const std::vector<Area>& targets, LaneMask lanes) {
+void WarpRunner::copy_values(Frame& from, const std::vector<Area>& sources, Frame& to,
+                             const std::vector<Area>& targets, LaneMask lanes) {
     for (size_t i = 0; i < std::min(sources.size(), targets.size()); ++i) {
         for_each_lane(lanes, [&](uint32_t lane) {
             const std::span<std::byte> source = bytes_of(from, sources[i], lane);
@@ -134,8 +144,10 @@ void WarpRunner::call(Context& context, Path path, const Run& run, LaneMask call
     }
     constexpr uint32_t kDeepest = 1024;
     Frame& caller = *path.frame;
-    if (caller.depth == kDeepest || caller.base > 512 << 10) throw Fault{first_lane(callers), fmt::format("overflows its stack, {} calls deep", caller.depth)};
-    const auto join = std::make_shared<Join>(Join{{path.lanes & ~callers, path.run, path.frame, path.join}, callers, &run});
+    if (caller.depth == kDeepest || caller.base > 512 << 10)
+        throw Fault{first_lane(callers), fmt::format("overflows its stack, {} calls deep", caller.depth)};
+    const auto join =
+        std::make_shared<Join>(Join{{path.lanes & ~callers, path.run, path.frame, path.join}, callers, &run});
     const Program& program = launch_->program;
     while (callers != 0) {
         uint32_t routine = run.callee;
@@ -143,9 +155,12 @@ void WarpRunner::call(Context& context, Path path, const Run& run, LaneMask call
         if (routine == kNowhere) {
             const uint64_t address = context.read(run.last.inputs[0], first_lane(callers));
             const auto found = program.by_address.find(address);
-            if (found == program.by_address.end() || found->second == 0) throw Fault{first_lane(callers), "calls through a pointer that is not a function's"};
+            if (found == program.by_address.end() || found->second == 0)
+                throw Fault{first_lane(callers), "calls through a pointer that is not a function's"};
             routine = found->second;
-            for_each_lane(callers, [&](uint32_t lane) { group &= context.read(run.last.inputs[0], lane) == address ? kAllLanes : ~(1U << lane); });
+            for_each_lane(callers, [&](uint32_t lane) {
+                group &= context.read(run.last.inputs[0], lane) == address ? kAllLanes : ~(1U << lane);
+            });
         }
         const auto frame = std::make_shared<Frame>();
         prepare(*frame, program.routines[routine], caller.base + caller.routine->local_bytes);
@@ -166,7 +181,8 @@ void WarpRunner::return_from(const Path& path, LaneMask lanes) {
 void WarpRunner::exit_lanes(const Path& path, LaneMask lanes) {
     alive_ &= ~lanes;
     trace_->events.push_back({Cycles{static_cast<int64_t>(demand_.latency)}, kNowhere, lanes});
-    for (Join* join = path.join.get(); join != nullptr; join = join->resumed.join.get()) stop_expecting(*join, lanes);
+    for (Join* join = path.join.get(); join != nullptr; join = join->resumed.join.get())
+        stop_expecting(*join, lanes);
 }
 
 void WarpRunner::arrive(Join& join, LaneMask lanes) {
@@ -236,8 +252,11 @@ void WarpRunner::leave_barrier(double clock, uint32_t lanes, uint32_t votes) {
     clock_ = std::max(clock_, clock);
     for (Path& path : paths_) {
         if (const Op& op = path.current().last; op.output_count > 0) {
-            const uint64_t result = op.variant == 2 ? votes : static_cast<uint64_t>(op.variant == 3 ? votes == lanes : votes > 0);
-            for_each_lane(path.lanes, [&](uint32_t lane) { write_lane(path.frame->registers.data(), op.outputs[0], lane, result); });
+            const uint64_t result =
+                op.variant == 2 ? votes : static_cast<uint64_t>(op.variant == 3 ? votes == lanes : votes > 0);
+            for_each_lane(path.lanes, [&](uint32_t lane) {
+                write_lane(path.frame->registers.data(), op.outputs[0], lane, result);
+            });
         }
         path.state = Path::State::ready;
         ++path.run;

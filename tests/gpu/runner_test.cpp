@@ -122,7 +122,8 @@ TEST_F(OnGpu, ProbesKeepTheOccupancyAndSaySoWhenItTakesACap) {
 
 TEST_F(OnGpu, ImpossibleRequestsAreRefusedByName) {
     EXPECT_THAT(error_from([] { gpu::Gpu(99); }), HasSubstr("there is no GPU 99"));
-    EXPECT_THAT(error_from([&] { run({.target = "copy", .launch = {.shared = "1M"}}); }), HasSubstr("shared memory"));
+    EXPECT_THAT(error_from([&] { run({.target = "copy", .launch = {.shared = "1M"}}); }),
+                HasSubstr("shared memory"));
     EXPECT_THAT(error_from<Error>([&] { run({.target = "copy", .launch = {.arguments = {"in=[1<<40]"}}}); }),
                 HasSubstr("out of memory: no room for buffer in"));
 }

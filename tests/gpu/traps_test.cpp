@@ -23,12 +23,14 @@ TEST_F(OnGpu, NoReleasePrecedesItsBlocksLastArrival) {
             std::map<size_t, std::vector<Event>> rounds;
             for (const Warp& warp : launch.warps_of(b)) {
                 size_t round = 0;
-                for (const Event& event : events_at(launch, warp, SiteKind::barrier)) rounds[round++].push_back(event);
+                for (const Event& event : events_at(launch, warp, SiteKind::barrier))
+                    rounds[round++].push_back(event);
             }
             ASSERT_FALSE(rounds.empty());
             for (const auto& [round, events] : rounds) {
                 const Cycles last = std::ranges::max(events, {}, &Event::time).time;
-                for (const Event& event : events) ASSERT_GE(event.release().count, last.count) << launch.shape.block.x;
+                for (const Event& event : events)
+                    ASSERT_GE(event.release().count, last.count) << launch.shape.block.x;
             }
         }
     }

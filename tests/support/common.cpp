@@ -1,9 +1,6 @@
 #include "support/common.hpp"
 
-#include <map>
-
 #include "base/locations.hpp"
-#include "capture/file.hpp"
 
 namespace ww::test {
 
@@ -20,13 +17,25 @@ std::vector<std::string> control_flow_kernels() {
     return names;
 }
 
-const Capture& committed(const std::string& name) {
-    static std::map<std::string, Capture> loaded;
-    if (!loaded.contains(name)) loaded[name] = load_capture(in_checkout("captures/" + name + ".wwcap"));
-    return loaded.at(name);
+std::string warpwatch_program() { return executable_path().parent_path() / "warpwatch"; }
+
+Capture simulated(Request request) {
+    request.backend = Backend::sim;
+    return record(request);
 }
 
 Device h100() { return sim::load_profile("h100").device; }
+
+Job keeping_outputs(Job job) {
+    job.keep_outputs = true;
+    return job;
+}
+
+JobResult simulate(const Request& request, const sim::Settings& settings) {
+    const sim::Profile profile = profile_for(request);
+    const PreparedKernel prepared(request, open_target(request), profile.device);
+    return sim::run_job(profile, keeping_outputs(prepared.job()), settings);
+}
 
 Bytes initial_contents(const Argument& argument) {
     if (!argument.is_buffer()) return argument.value;

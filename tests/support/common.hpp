@@ -30,8 +30,11 @@ std::string test_kernel(const std::string& name);
 /// The kernels in control_flow.cu.
 std::vector<std::string> control_flow_kernels();
 
-/// One of the committed captures.
-const Capture& committed(const std::string& name);
+/// build/warpwatch.
+std::string warpwatch_program();
+
+/// The capture of `request` in the simulator, whatever GPU there is.
+Capture simulated(Request request);
 
 /// As its profile describes it.
 Device h100();
@@ -53,6 +56,11 @@ std::vector<T> values_in(const Bytes& bytes) {
     if (!values.empty()) std::memcpy(values.data(), bytes.data(), bytes.size());
     return values;
 }
+
+Job keeping_outputs(Job job);
+
+/// Runs `request` in the simulator, keeping its outputs.
+JobResult simulate(const Request& request, const sim::Settings& settings = {});
 
 /// What a buffer holds before the launch, or a value's bytes.
 Bytes initial_contents(const Argument& argument);

@@ -15,8 +15,12 @@ class Reference {
 public:
     Reference(const Job& job, const Outputs& outputs) : job_(job), outputs_(outputs) {}
 
-    std::vector<float> floats(size_t argument) const { return values_in<float>(initial_contents(job_.arguments[argument])); }
-    std::vector<int> ints(size_t argument) const { return values_in<int>(initial_contents(job_.arguments[argument])); }
+    std::vector<float> floats(size_t argument) const {
+        return values_in<float>(initial_contents(job_.arguments[argument]));
+    }
+    std::vector<int> ints(size_t argument) const {
+        return values_in<int>(initial_contents(job_.arguments[argument]));
+    }
     size_t scalar(size_t argument) const { return static_cast<size_t>(ints(argument)[0]); }
     size_t block() const { return job_.shape.threads_per_block(); }
 
@@ -46,7 +50,8 @@ void check_two_paths(const Reference& r, size_t period) {
     const auto in = r.floats(0);
     r.expect(1, [&](size_t i) {
         float x = in[i];
-        for (int k = 0; k < 100; ++k) x = i % r.block() / period % 2 == 0 ? std::fma(x, 0.99F, 0.01F) : std::fma(x, -x, 0.7F);
+        for (int k = 0; k < 100; ++k)
+            x = i % r.block() / period % 2 == 0 ? std::fma(x, 0.99F, 0.01F) : std::fma(x, -x, 0.7F);
         return chain(x, 50, 0.9F, 0.2F);
     });
 }
@@ -72,7 +77,8 @@ void check_straggler(const Reference& r) {
     r.expect(1, [&](size_t i) {
         const size_t mirror = r.block() - 1 - i % r.block();
         const size_t from = i - i % r.block() + mirror;
-        const float x = chain(from < in.size() ? in[from] : 0, mirror / 32 == slow_warp ? 800 : 100, 0.999F, 0.001F);
+        const float x =
+            chain(from < in.size() ? in[from] : 0, mirror / 32 == slow_warp ? 800 : 100, 0.999F, 0.001F);
         return chain(x, 100, 0.99F, 0.01F);
     });
 }

@@ -22,9 +22,7 @@ protected:
 
     JobResult run(const Request& request) const {
         const PreparedKernel prepared(request, open_target(request), gpu().device());
-        Job job = prepared.job();
-        job.keep_outputs = true;
-        return gpu::run_job(gpu(), job);
+        return gpu::run_job(gpu(), keeping_outputs(prepared.job()));
     }
 
 private:

@@ -37,9 +37,11 @@ PangoContext* context() {
 Owned<PangoLayout> make_layout(const std::string& text, Font font) {
     Owned<PangoLayout> layout(pango_layout_new(context()), g_object_unref);
     PangoFontDescription* description = pango_font_description_new();
-    const std::string families = font.face == Face::code ? std::string(kCodeFamily) + ",monospace" : std::string(kTextFamily) + ",sans-serif";
+    const std::string families = font.face == Face::code ? std::string(kCodeFamily) + ",monospace"
+                                                         : std::string(kTextFamily) + ",sans-serif";
     pango_font_description_set_family(description, families.c_str());
-    pango_font_description_set_weight(description, font.face == Face::bold ? PANGO_WEIGHT_SEMIBOLD : PANGO_WEIGHT_NORMAL);
+    pango_font_description_set_weight(description,
+                                      font.face == Face::bold ? PANGO_WEIGHT_SEMIBOLD : PANGO_WEIGHT_NORMAL);
     pango_font_description_set_absolute_size(description, font.size * PANGO_SCALE);
     pango_layout_set_font_description(layout.get(), description);
     pango_font_description_free(description);
@@ -72,7 +74,8 @@ std::vector<std::string> break_lines(const std::string& text, Font font, double 
     std::vector<std::string> lines;
     for (int i = 0; i < pango_layout_get_line_count(layout.get()); ++i) {
         const PangoLayoutLine* line = pango_layout_get_line_readonly(layout.get(), i);
-        lines.emplace_back(trim(shaped.substr(static_cast<size_t>(line->start_index), static_cast<size_t>(line->length))));
+        lines.emplace_back(
+            trim(shaped.substr(static_cast<size_t>(line->start_index), static_cast<size_t>(line->length))));
     }
     return lines;
 }
@@ -101,7 +104,8 @@ std::string fit_text(const std::string& text, Font font, double width) {
 }
 
 std::vector<std::string> wrap_text(const std::string& text, Font font, double width, size_t most_lines) {
-    if (text.size() < 2000 && text.find('\n') == std::string::npos && text_width(text, font) <= width) return {text};
+    if (text.size() < 2000 && text.find('\n') == std::string::npos && text_width(text, font) <= width)
+        return {text};
     std::vector<std::string> lines = break_lines(text, font, width, PANGO_WRAP_WORD_CHAR);
     if (lines.size() > most_lines) {
         lines[most_lines - 1] = fit_text(lines[most_lines - 1] + " " + lines[most_lines] + " …", font, width);

@@ -25,14 +25,19 @@ struct Rect {
     double bottom() const { return y + height; }
     Point center() const { return {x + width / 2, y + height / 2}; }
     bool contains(Point p) const { return p.x >= x && p.x < right() && p.y >= y && p.y < bottom(); }
-    bool overlaps(const Rect& r) const { return x < r.right() && r.x < right() && y < r.bottom() && r.y < bottom(); }
-    bool encloses(const Rect& r) const { return r.x >= x - 0.5 && r.y >= y - 0.5 && r.right() <= right() + 0.5 && r.bottom() <= bottom() + 0.5; }
+    bool overlaps(const Rect& r) const {
+        return x < r.right() && r.x < right() && y < r.bottom() && r.y < bottom();
+    }
+    bool encloses(const Rect& r) const {
+        return r.x >= x - 0.5 && r.y >= y - 0.5 && r.right() <= right() + 0.5 && r.bottom() <= bottom() + 0.5;
+    }
     Rect inset(double dx, double dy) const { return {x + dx, y + dy, width - 2 * dx, height - 2 * dy}; }
     Rect inset(double d) const { return inset(d, d); }
     Rect clipped_to(const Rect& r) const {
         const double left = std::max(x, r.x);
         const double top = std::max(y, r.y);
-        return {left, top, std::max(0.0, std::min(right(), r.right()) - left), std::max(0.0, std::min(bottom(), r.bottom()) - top)};
+        return {left, top, std::max(0.0, std::min(right(), r.right()) - left),
+                std::max(0.0, std::min(bottom(), r.bottom()) - top)};
     }
 
     // Each cuts a strip, and a gap after it, off this rectangle and returns the strip.

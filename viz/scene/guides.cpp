@@ -25,7 +25,8 @@ std::vector<double> round_ticks(Span values, double most, double finest) {
     for (const double factor : {2.0, 2.5, 2.0}) step *= step < rough * 0.999 ? factor : 1;
     std::vector<double> ticks;
     const double first = std::ceil(values.from / step - 1e-9);
-    for (int i = 0; i <= most && (first + i) * step <= values.to + step * 1e-9; ++i) ticks.push_back((first + i) * step + 0.0);
+    for (int i = 0; i <= most && (first + i) * step <= values.to + step * 1e-9; ++i)
+        ticks.push_back((first + i) * step + 0.0);
     return ticks;
 }
 
@@ -52,7 +53,8 @@ void draw_time_axis(Scene& scene, const Rect& plot, Span nanoseconds, const std:
         divisor *= 1000;
         unit = larger;
     }
-    draw_axis(scene, plot, {nanoseconds.from / divisor, nanoseconds.to / divisor}, fmt::format("{} ({})", caption, unit));
+    draw_axis(scene, plot, {nanoseconds.from / divisor, nanoseconds.to / divisor},
+              fmt::format("{} ({})", caption, unit));
 }
 
 void draw_legend(Scene& scene, Rect& room, const std::vector<LegendEntry>& entries) {
@@ -98,8 +100,10 @@ bool LabelRow::place(Scene& scene, double x, const std::string& text, TextStyle 
     style.align = Align::left;
     const double width = text_width(text, style.font);
     if (width > room_.width) return false;
-    const Rect wanted{std::clamp(x - width / 2, room_.x, std::max(room_.x, room_.right() - width)), room_.y, width, room_.height};
-    if (std::ranges::any_of(taken_, [&](const Rect& other) { return other.inset(-14, 0).overlaps(wanted); })) return false;
+    const Rect wanted{std::clamp(x - width / 2, room_.x, std::max(room_.x, room_.right() - width)), room_.y, width,
+                      room_.height};
+    if (std::ranges::any_of(taken_, [&](const Rect& other) { return other.inset(-14, 0).overlaps(wanted); }))
+        return false;
     taken_.push_back(wanted);
     scene.text({wanted.x, wanted.center().y}, text, style);
     return true;

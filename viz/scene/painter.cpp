@@ -16,7 +16,8 @@ using Context = std::unique_ptr<cairo_t, decltype(&cairo_destroy)>;
 Surface wrap_pixels(const uint32_t* pixels, int width, int height) {
     // Cairo wants a mutable pointer even for a surface that it only reads.
     auto* bytes = reinterpret_cast<unsigned char*>(const_cast<uint32_t*>(pixels));
-    return {cairo_image_surface_create_for_data(bytes, CAIRO_FORMAT_ARGB32, width, height, 4 * width), cairo_surface_destroy};
+    return {cairo_image_surface_create_for_data(bytes, CAIRO_FORMAT_ARGB32, width, height, 4 * width),
+            cairo_surface_destroy};
 }
 
 class Painter {
@@ -46,7 +47,8 @@ public:
         cairo_save(cairo_);
         cairo_translate(cairo_, tip.x, tip.y);
         cairo_rotate(cairo_, std::atan2(tip.y - before.y, tip.x - before.x));
-        for (const Point corner : {Point{3, 0}, Point{-12, 7}, Point{-12, -7}}) cairo_line_to(cairo_, corner.x, corner.y);
+        for (const Point corner : {Point{3, 0}, Point{-12, 7}, Point{-12, -7}})
+            cairo_line_to(cairo_, corner.x, corner.y);
         cairo_fill(cairo_);
         cairo_restore(cairo_);
     }
@@ -100,7 +102,8 @@ private:
         }
         const Rect in = rect.inset(radius);
         double angle = 0;
-        for (const Point corner : {Point{in.right(), in.bottom()}, Point{in.x, in.bottom()}, Point{in.x, in.y}, Point{in.right(), in.y}}) {
+        for (const Point corner : {Point{in.right(), in.bottom()}, Point{in.x, in.bottom()}, Point{in.x, in.y},
+                                   Point{in.right(), in.y}}) {
             cairo_arc(cairo_, corner.x, corner.y, radius, angle, angle + std::numbers::pi / 2);
             angle += std::numbers::pi / 2;
         }
@@ -122,7 +125,8 @@ private:
         for (int y = 0; y < kSide; ++y) {
             for (int x = 0; x < kSide; ++x) {
                 const int phase = style.texture == Texture::diagonal ? (x + y) % kSide : x;
-                if (phase < 2 && (style.texture != Texture::dots || y < 2)) tile[static_cast<size_t>(y * kSide + x)] = mark;
+                if (phase < 2 && (style.texture != Texture::dots || y < 2))
+                    tile[static_cast<size_t>(y * kSide + x)] = mark;
             }
         }
         cairo_fill_preserve(cairo_);

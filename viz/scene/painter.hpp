@@ -16,7 +16,9 @@ struct Bitmap {
 
     Bitmap() = default;
     Bitmap(int columns, int rows, Color color)
-        : width(columns), height(rows), pixels(static_cast<size_t>(columns) * static_cast<size_t>(rows), color.pixel()) {}
+        : width(columns),
+          height(rows),
+          pixels(static_cast<size_t>(columns) * static_cast<size_t>(rows), color.pixel()) {}
 };
 
 /// Paints `scene` over `bitmap` at the scene's density, with its corner at the pixel `origin`.

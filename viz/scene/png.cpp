@@ -39,7 +39,8 @@ std::string encode_png(const Bitmap& bitmap) {
     const auto append = [](void* target, void* data, int size) {
         static_cast<std::string*>(target)->append(static_cast<const char*>(data), static_cast<size_t>(size));
     };
-    if (stbi_write_png_to_func(append, &file, bitmap.width, bitmap.height, 3, bytes.data(), 3 * bitmap.width) == 0) {
+    if (stbi_write_png_to_func(append, &file, bitmap.width, bitmap.height, 3, bytes.data(), 3 * bitmap.width) ==
+        0) {
         fail("there is not enough memory to encode a {}×{} PNG", bitmap.width, bitmap.height);
     }
     return file;

@@ -9,7 +9,8 @@ double alignment_fraction(Align align) { return static_cast<int>(align) / 2.0; }
 
 Rect text_bounds(Point anchor, const std::string& text, const TextStyle& style) {
     const double width = text_width(text, style.font);
-    return {anchor.x - width * alignment_fraction(style.align), anchor.y - style.font.size / 2, width, style.font.size};
+    return {anchor.x - width * alignment_fraction(style.align), anchor.y - style.font.size / 2, width,
+            style.font.size};
 }
 
 Rect Scene::text(Point anchor, const std::string& text, const TextStyle& style) {
@@ -24,7 +25,9 @@ Rect Scene::text_in(const Rect& room, const std::string& text, const TextStyle& 
 }
 
 bool Scene::text_if_fits(const Rect& room, const std::string& text, const TextStyle& style) {
-    if (room.height < style.font.size || room.width < style.font.size / 2 || text_width(text, style.font) > room.width) return false;
+    if (room.height < style.font.size || room.width < style.font.size / 2 ||
+        text_width(text, style.font) > room.width)
+        return false;
     text_in(room, text, style);
     return true;
 }

@@ -111,7 +111,9 @@ public:
     void paragraph(Rect& room, const std::string& text, const TextStyle& style, size_t most_lines);
 
     /// The regions' functions may refer to the data that was drawn, which must then outlive the scene.
-    void on_pointer(const Rect& rect, std::function<std::optional<Pick>(Point)> pick) { hits_.push_back({rect, std::move(pick)}); }
+    void on_pointer(const Rect& rect, std::function<std::optional<Pick>(Point)> pick) {
+        hits_.push_back({rect, std::move(pick)});
+    }
     void add_viewport(const Viewport& viewport) { viewports_.push_back(viewport); }
     /// The answer of the topmost region that has one.
     std::optional<Pick> pick(Point point) const;

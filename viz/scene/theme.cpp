@@ -11,7 +11,8 @@ uint32_t Color::pixel() const {
 
 Color mix(Color from, Color to, double amount) {
     const auto part = [&](float a, float b) { return a + (b - a) * static_cast<float>(amount); };
-    return {part(from.red, to.red), part(from.green, to.green), part(from.blue, to.blue), part(from.alpha, to.alpha)};
+    return {part(from.red, to.red), part(from.green, to.green), part(from.blue, to.blue),
+            part(from.alpha, to.alpha)};
 }
 
 Color ink_on(Color background) {
@@ -26,8 +27,15 @@ Color Theme::along_ramp(double fraction) const {
 
 const Theme& light_theme() {
     static constexpr Theme kTheme{
-        .background = rgb(0xFFFFFF), .panel = rgb(0xF3F5F8), .rule = rgb(0xCBD2DC), .ink = rgb(0x151B26), .muted = rgb(0x586374),
-        .running = rgb(0x1F6FC5), .other_path = rgb(0xF3BC4B), .barrier = rgb(0xDF9CC4), .exited = rgb(0xD3D8E0),
+        .background = rgb(0xFFFFFF),
+        .panel = rgb(0xF3F5F8),
+        .rule = rgb(0xCBD2DC),
+        .ink = rgb(0x151B26),
+        .muted = rgb(0x586374),
+        .running = rgb(0x1F6FC5),
+        .other_path = rgb(0xF3BC4B),
+        .barrier = rgb(0xDF9CC4),
+        .exited = rgb(0xD3D8E0),
         .emphasis = rgb(0xD1490B),
         .series = {rgb(0x1F6FC5), rgb(0x8CCBF2), rgb(0x00806C), rgb(0xA3DFC1), rgb(0x35398F), rgb(0xBCC1F5)},
         .ramp = {rgb(0xB9E8CF), rgb(0x2B9BC7), rgb(0x1E2A78)}};
@@ -36,8 +44,15 @@ const Theme& light_theme() {
 
 const Theme& dark_theme() {
     static constexpr Theme kTheme{
-        .background = rgb(0x10141B), .panel = rgb(0x1B222D), .rule = rgb(0x3D4858), .ink = rgb(0xEEF2F7), .muted = rgb(0xA0ACBD),
-        .running = rgb(0x3B88DD), .other_path = rgb(0xE5AC39), .barrier = rgb(0xC97FAC), .exited = rgb(0x3A4350),
+        .background = rgb(0x10141B),
+        .panel = rgb(0x1B222D),
+        .rule = rgb(0x3D4858),
+        .ink = rgb(0xEEF2F7),
+        .muted = rgb(0xA0ACBD),
+        .running = rgb(0x3B88DD),
+        .other_path = rgb(0xE5AC39),
+        .barrier = rgb(0xC97FAC),
+        .exited = rgb(0x3A4350),
         .emphasis = rgb(0xFF7F45),
         .series = {rgb(0x3B88DD), rgb(0x9AD3F5), rgb(0x12967F), rgb(0xA3DFC1), rgb(0x5F64CC), rgb(0xC3C7F7)},
         .ramp = {rgb(0xC5EED8), rgb(0x35A3CF), rgb(0x3C47AD)}};

@@ -43,12 +43,16 @@ std::vector<Phase> phases_of(const Launch& launch, const Warp& warp) {
 void draw_warp(Scene& scene, const Subject& subject, uint32_t number, const Rect& row, const Scale& x) {
     const std::vector<Phase> phases = phases_of(subject.launch, subject.launch.warps_of(subject.block)[number]);
     const Rect bar = row.inset(0, std::min(row.height * 0.13, 14.0));
-    const auto first = std::ranges::lower_bound(phases, x.values.from, {}, [](const Phase& phase) { return phase.end.real(); });
-    const std::span shown(first, std::ranges::upper_bound(first, phases.end(), x.values.to, {}, [](const Phase& phase) { return phase.start.real(); }));
+    const auto first =
+        std::ranges::lower_bound(phases, x.values.from, {}, [](const Phase& phase) { return phase.end.real(); });
+    const std::span shown(first, std::ranges::upper_bound(first, phases.end(), x.values.to, {},
+                                                          [](const Phase& phase) { return phase.start.real(); }));
     StripImage image(bar, scene.density());
     const bool dense = shown.size() > 120;
     for (const Phase& phase : shown) {
-        const Rect part = Rect{x(phase.start.real()), bar.y, x(phase.end.real()) - x(phase.start.real()), bar.height}.clipped_to(row);
+        const Rect part =
+            Rect{x(phase.start.real()), bar.y, x(phase.end.real()) - x(phase.start.real()), bar.height}.clipped_to(
+                row);
         const BoxStyle style = style_of(scene.theme(), phase.state);
         dense ? image.add(part.x, part.right(), style.fill) : scene.box(part, style);
     }
@@ -60,16 +64,20 @@ void draw_warp(Scene& scene, const Subject& subject, uint32_t number, const Rect
         Pick pick = subject.pick_warp(subject.block, number);
         const double time = x.value_at(point.x);
         for (const Phase& phase : phases_of(subject.launch, subject.launch.warps_of(subject.block)[number])) {
-            if (phase.state != LaneState::at_barrier || time < phase.start.real() || time >= phase.end.real()) continue;
-            pick.tooltip += fmt::format("\nwaits {} at {}", to_string(phase.end - phase.start), subject.capture.name_of(subject.launch.sites[phase.site]));
+            if (phase.state != LaneState::at_barrier || time < phase.start.real() || time >= phase.end.real())
+                continue;
+            pick.tooltip += fmt::format("\nwaits {} at {}", to_string(phase.end - phase.start),
+                                        subject.capture.name_of(subject.launch.sites[phase.site]));
         }
         return pick;
     });
 }
 
-void mark_rounds(Scene& scene, const Subject& subject, std::vector<BarrierRound> rounds, const Rect& plot, const Scale& x) {
+void mark_rounds(Scene& scene, const Subject& subject, std::vector<BarrierRound> rounds, const Rect& plot,
+                 const Scale& x) {
     const Theme& theme = scene.theme();
-    std::erase_if(rounds, [&](const BarrierRound& round) { return !plot.contains({x(round.last_arrival.real()), plot.y}); });
+    std::erase_if(
+        rounds, [&](const BarrierRound& round) { return !plot.contains({x(round.last_arrival.real()), plot.y}); });
     std::ranges::stable_sort(rounds, std::greater{}, &BarrierRound::lost);
     const double height = plot.height / subject.launch.shape.warps_per_block();
     LabelRow labels({plot.x, plot.y - 46, plot.width, 26});
@@ -82,10 +90,12 @@ void mark_rounds(Scene& scene, const Subject& subject, std::vector<BarrierRound>
         if (worst) {
             const TextStyle bold{{22, Face::bold}, color};
             const std::string last = fmt::format("warp {} arrives last at {}", round.last_warp, line);
-            if (!labels.place(scene, at, fmt::format("{}: {} lost", last, to_string(round.lost)), bold)) labels.place(scene, at, last, bold);
+            if (!labels.place(scene, at, fmt::format("{}: {} lost", last, to_string(round.lost)), bold))
+                labels.place(scene, at, last, bold);
         }
         const bool labelled = worst || labels.place(scene, at, line, {{20}, theme.muted});
-        scene.line({at, plot.y - (labelled ? 16 : 0)}, {at, plot.bottom()}, color.faded(worst ? 1 : 0.5F), worst ? 3 : 1.5);
+        scene.line({at, plot.y - (labelled ? 16 : 0)}, {at, plot.bottom()}, color.faded(worst ? 1 : 0.5F),
+                   worst ? 3 : 1.5);
         const double radius = std::clamp(height / 4, 4.0, worst ? 11.0 : 7.0);
         scene.box({at - radius, plot.y + (round.last_warp + 0.5) * height - radius, 2 * radius, 2 * radius},
                   {.fill = color, .stroke = theme.background, .stroke_width = 2, .radius = radius});
@@ -103,18 +113,23 @@ void draw(Scene& scene, Rect room, const Subject& subject) {
     Rect key = room.take_bottom(kLegendHeight, 6);
     std::vector<LegendEntry> entries{{style_of(theme, LaneState::running), "working"}};
     if (!rounds.empty()) entries.push_back(legend_for(theme, LaneState::at_barrier));
-    if (std::ranges::any_of(launch.warps_of(subject.block), &Warp::truncated)) entries.push_back(legend_for(theme, LaneState::unknown));
+    if (std::ranges::any_of(launch.warps_of(subject.block), &Warp::truncated))
+        entries.push_back(legend_for(theme, LaneState::unknown));
     draw_legend(scene, key, entries);
     if (!rounds.empty()) scene.text_if_fits(key, "● the last to arrive", {{20}, theme.ink});
     room.take_bottom(kAxisHeight);
     const Rect heading = room.take_top(48);
     const Rect names = room.take_left(100);
     const Rect waits = room.take_right(rounds.empty() ? 0 : 140, 12);
-    if (!rounds.empty()) scene.text({waits.right(), heading.bottom() - 22}, "cycles waited", {{20}, theme.muted, Align::right});
+    if (!rounds.empty())
+        scene.text({waits.right(), heading.bottom() - 22}, "cycles waited", {{20}, theme.muted, Align::right});
     const Span time = subject.visible(extent(subject));
     const double origin = launch.start_of(subject.block).real();
     const Scale x{{origin + time.from, origin + time.to}, {room.x, room.right()}};
-    draw_axis(scene, room, time, fmt::format("cycles since {} started on SM {}", subject.block_name(subject.block), launch.blocks[subject.block].sm), 1);
+    draw_axis(scene, room, time,
+              fmt::format("cycles since {} started on SM {}", subject.block_name(subject.block),
+                          launch.blocks[subject.block].sm),
+              1);
     const uint32_t warps = launch.shape.warps_per_block();
     const double height = room.height / warps;
     const Font font{std::clamp(std::floor(height * 0.5), kSmallestText, 24.0)};
@@ -122,10 +137,12 @@ void draw(Scene& scene, Rect room, const Subject& subject) {
         const Rect row{room.x, room.y + w * height, room.width, height};
         draw_warp(scene, subject, w, row, x);
         if (w % std::bit_ceil(static_cast<uint32_t>(std::ceil(19 / height))) != 0) continue;
-        scene.text({names.right() - 12, row.center().y}, fmt::format("warp {}", w), {font, theme.ink, Align::right});
+        scene.text({names.right() - 12, row.center().y}, fmt::format("warp {}", w),
+                   {font, theme.ink, Align::right});
         if (rounds.empty()) continue;
         const Cycles waited = barrier_wait(launch, launch.warps_of(subject.block)[w]);
-        scene.text({waits.right(), row.center().y}, grouped(static_cast<uint64_t>(waited.count)), {font, theme.ink, Align::right});
+        scene.text({waits.right(), row.center().y}, grouped(static_cast<uint64_t>(waited.count)),
+                   {font, theme.ink, Align::right});
     }
     mark_rounds(scene, subject, rounds, room, x);
     scene.add_viewport({room, std::max(1.0, extent(subject) / 20), 1});
@@ -137,17 +154,19 @@ std::string title(const Subject& subject) {
     const std::vector<BarrierRound> rounds = barrier_rounds(subject.launch, subject.block);
     if (rounds.empty()) return fmt::format("No warp of {} waits: it meets no barrier", block);
     const BarrierRound worst = std::ranges::max(rounds, {}, &BarrierRound::lost);
-    if (worst.arrivals == 1) return fmt::format("A lone warp passes {} with nobody to wait for", counted(rounds.size(), "barrier"));
+    if (worst.arrivals == 1)
+        return fmt::format("A lone warp passes {} with nobody to wait for", counted(rounds.size(), "barrier"));
     Cycles lost;
     Cycles alive;
     for (const BarrierRound& round : rounds) lost += round.lost;
     for (const Warp& warp : subject.launch.warps_of(subject.block)) alive += warp.end - warp.start;
     if (worst.lost.count * 2 > lost.count) {
-        return fmt::format("Warp {} arrives last, and {} {} {} waiting for it", worst.last_warp, counted(worst.arrivals - 1, "warp"),
-                           worst.arrivals == 2 ? "loses" : "lose", to_string(worst.lost) + (worst.arrivals == 2 ? "" : " in all"));
+        return fmt::format("Warp {} arrives last, and {} {} {} waiting for it", worst.last_warp,
+                           counted(worst.arrivals - 1, "warp"), worst.arrivals == 2 ? "loses" : "lose",
+                           to_string(worst.lost) + (worst.arrivals == 2 ? "" : " in all"));
     }
-    return fmt::format("Over {}, the warps of {} lose {} of their time to latecomers", counted(rounds.size(), "barrier"), block,
-                       percent(share(lost.count, alive.count)));
+    return fmt::format("Over {}, the warps of {} lose {} of their time to latecomers",
+                       counted(rounds.size(), "barrier"), block, percent(share(lost.count, alive.count)));
 }
 
 }  // namespace

@@ -8,14 +8,16 @@ namespace ww::viz {
 namespace {
 
 constexpr double kCaption = 34;
-constexpr double kLargestThread = 130;
+constexpr double kLargestThread = 200;
 constexpr double kSmallestThread = 7;
 
 /// Few blocks are cards, shaped like their threads plus a caption. Many are plain squares.
 Tiling tile_grid(const LaunchShape& shape, const Rect& room) {
     const Rect threads = ThreadCells::tile_block(shape, {0, 0, 2000, 1000}, 1).bounds();
-    for (double side = kLargestThread; side >= kSmallestThread && shape.threads() <= 20'000; side -= 1) {  // NOLINT(cert-flp30-c)
-        const Size card{std::max(threads.width * side + 28, side >= 20 ? 200.0 : 0.0), threads.height * side + kCaption + 24};
+    for (double side = kLargestThread; side >= kSmallestThread && shape.threads() <= 20'000;
+         side -= 1) {  // NOLINT(cert-flp30-c)
+        const Size card{std::max(threads.width * side + 28, side >= 20 ? 200.0 : 0.0),
+                        threads.height * side + kCaption + 24};
         const Tiling cards(shape.grid, room, card.width / card.height, card.height);
         if (cards.cell_size().height >= card.height - 0.01) return cards;
     }
@@ -30,7 +32,9 @@ Tiling tile_grid(const LaunchShape& shape, const Rect& room) {
 }  // namespace
 
 BlockMap::BlockMap(const Subject& subject, const Rect& room)
-    : subject_(subject), room_(room), blocks_(tile_grid(subject.launch.shape, room)),
+    : subject_(subject),
+      room_(room),
+      blocks_(tile_grid(subject.launch.shape, room)),
       thread_size_(threads_in(blocks_.cell(0)).cell_size().height) {
     Rect centred = blocks_.bounds();
     centred.x += (room.width - centred.width) / 2;
@@ -50,22 +54,30 @@ Tiling BlockMap::zoomed() const {
     const Scale x{Span{room_.x, room_.right()}.part(subject_.state.across), {room_.x, room_.right()}};
     const Scale y{Span{room_.y, room_.y + height()}.part(subject_.state.down), {room_.y, room_.y + height()}};
     const Rect& whole = blocks_.bounds();
-    return blocks_.moved_to({x(whole.x), y(whole.y), x(whole.right()) - x(whole.x), y(whole.bottom()) - y(whole.y)});
+    return blocks_.moved_to(
+        {x(whole.x), y(whole.y), x(whole.right()) - x(whole.x), y(whole.bottom()) - y(whole.y)});
 }
 
-bool BlockMap::shows_threads() const { return threads_in(zoomed().cell(0)).cell_size().height >= kSmallestThread - 0.01; }
+bool BlockMap::shows_threads() const {
+    return threads_in(zoomed().cell(0)).cell_size().height >= kSmallestThread - 0.01;
+}
 
 void BlockMap::draw_as_image(Scene& scene, const ThreadCells& cells, const Tiling& blocks) const {
     const Rect rect = blocks.bounds().clipped_to({room_.x, room_.y, room_.width, height()});
     // No finer than it takes to tell neighbouring blocks apart.
-    const auto samples = [&](double length, double cell) { return static_cast<int>(std::ceil(length * std::min(scene.density(), 2 / cell))); };
-    Image image{rect, samples(rect.width, blocks.cell_size().width), samples(rect.height, blocks.cell_size().height), {}};
+    const auto samples = [&](double length, double cell) {
+        return static_cast<int>(std::ceil(length * std::min(scene.density(), 2 / cell)));
+    };
+    Image image{
+        rect, samples(rect.width, blocks.cell_size().width), samples(rect.height, blocks.cell_size().height), {}};
     const Launch& launch = subject_.launch;
     for (int row = 0; row < image.rows; ++row) {
         for (int column = 0; column < image.columns; ++column) {
-            const auto index = blocks.cell_at({rect.x + (column + 0.5) * rect.width / image.columns, rect.y + (row + 0.5) * rect.height / image.rows});
+            const auto index = blocks.cell_at({rect.x + (column + 0.5) * rect.width / image.columns,
+                                               rect.y + (row + 0.5) * rect.height / image.rows});
             const auto block = !index || launch.has_every_block() ? index : launch.find_block(*index);
-            image.pixels.push_back(block ? cells.color_of(*block, 0).pixel() : (index ? scene.theme().panel.pixel() : 0));
+            image.pixels.push_back(block ? cells.color_of(*block, 0).pixel()
+                                         : (index ? scene.theme().panel.pixel() : 0));
         }
     }
     scene.add(std::move(image));
@@ -79,7 +91,8 @@ void BlockMap::draw_block(Scene& scene, const ThreadCells& cells, size_t block, 
     if (!shows_threads()) {
         const Color fill = cells.color_of(block, 0);
         scene.box(rect.inset(std::min(rect.height / 14, 2.0)), {.fill = fill});
-        const std::string widest = index_text(launch.shape.grid.index_of(launch.shape.blocks() - 1), launch.shape.grid);
+        const std::string widest =
+            index_text(launch.shape.grid.index_of(launch.shape.blocks() - 1), launch.shape.grid);
         if (visible.encloses(rect) && rect.height > 26 && text_width(widest, {kSmallestText}) + 10 < rect.width) {
             scene.text(rect.center(), index, {{kSmallestText}, ink_on(fill), Align::center});
         }
@@ -92,7 +105,8 @@ void BlockMap::draw_block(Scene& scene, const ThreadCells& cells, size_t block, 
         const std::string sm = fmt::format("SM {}", launch.blocks[block].sm);
         const std::string name = subject_.block_name(block);
         const TextStyle bold{{size, Face::bold}, theme.ink};
-        if (text_width(name + " SM 000 ", bold.font) < caption.width) scene.text_in(caption, sm, {{size}, theme.muted, Align::right});
+        if (text_width(name + " SM 000 ", bold.font) < caption.width)
+            scene.text_in(caption, sm, {{size}, theme.muted, Align::right});
         if (!scene.text_if_fits(caption, name, bold)) scene.text_if_fits(caption, index, bold);
     }
     cells.draw_block(block, threads_in(rect), visible);
@@ -102,7 +116,8 @@ void BlockMap::draw(Scene& scene, const ThreadCells& cells) const {
     const Tiling blocks = zoomed();
     const Rect visible{room_.x, room_.y, room_.width, height()};
     const Launch& launch = subject_.launch;
-    const double most_zoom = std::max(1.0, 0.9 * std::min(visible.width / blocks_.cell_size().width, visible.height / blocks_.cell_size().height));
+    const double most_zoom = std::max(1.0, 0.9 * std::min(visible.width / blocks_.cell_size().width,
+                                                          visible.height / blocks_.cell_size().height));
     scene.add_viewport({visible, most_zoom, most_zoom});
     scene.on_pointer(visible, [subject = subject_, blocks](Point point) -> std::optional<Pick> {
         const auto index = blocks.cell_at(point);
@@ -119,11 +134,16 @@ void BlockMap::draw(Scene& scene, const ThreadCells& cells) const {
             const Rect layer = blocks.layer(z);
             const Rect part = layer.clipped_to(visible);
             const auto first = [](double offset, double size) { return static_cast<uint32_t>(offset / size); };
-            const auto end = [](double offset, double size, uint32_t most) { return std::min(most, static_cast<uint32_t>(offset / size + 0.999)); };
-            for (uint32_t y = first(part.y - layer.y, cell.height); layer.overlaps(visible) && y < end(part.bottom() - layer.y, cell.height, blocks.rows()); ++y) {
-                for (uint32_t x = first(part.x - layer.x, cell.width); x < end(part.right() - layer.x, cell.width, blocks.columns()); ++x) {
+            const auto end = [](double offset, double size, uint32_t most) {
+                return std::min(most, static_cast<uint32_t>(offset / size + 0.999));
+            };
+            for (uint32_t y = first(part.y - layer.y, cell.height);
+                 layer.overlaps(visible) && y < end(part.bottom() - layer.y, cell.height, blocks.rows()); ++y) {
+                for (uint32_t x = first(part.x - layer.x, cell.width);
+                     x < end(part.right() - layer.x, cell.width, blocks.columns()); ++x) {
                     const uint64_t index = Dim3{blocks.columns(), blocks.rows()}.linear({x, y, z});
-                    if (const auto block = launch.find_block(index)) draw_block(scene, cells, *block, blocks.cell(index));
+                    if (const auto block = launch.find_block(index))
+                        draw_block(scene, cells, *block, blocks.cell(index));
                 }
             }
         }

@@ -19,10 +19,12 @@ constexpr double kGutter = 56;
 void draw_time_bar(Scene& scene, Rect room, const Timing& time, double longest) {
     const Theme& theme = scene.theme();
     const Rect label = room.take_right(std::min(250.0, room.width * 0.55), 12);
-    scene.text_in(label, timing_text(time), {{label.width < 250 ? 22.0 : 28.0, Face::bold}, theme.ink, Align::right});
+    scene.text_in(label, timing_text(time),
+                  {{label.width < 250 ? 22.0 : 28.0, Face::bold}, theme.ink, Align::right});
     if (!time.known()) return;
     scene.box(room, {.fill = theme.panel, .radius = 6});
-    scene.box({room.x, room.y, room.width * time.median().count / longest, room.height}, {.fill = theme.running, .radius = 6});
+    scene.box({room.x, room.y, room.width * time.median().count / longest, room.height},
+              {.fill = theme.running, .radius = 6});
     if (time.runs.size() == 1) return;
     const auto x = [&](double fraction) { return room.x + room.width * time.quantile(fraction).count / longest; };
     scene.line({x(0.1), room.center().y}, {x(0.9), room.center().y}, theme.ink, 2);
@@ -32,7 +34,8 @@ void draw_time_bar(Scene& scene, Rect room, const Timing& time, double longest) 
 std::string what_changed(const Comparison& comparison, size_t run) {
     std::vector<std::string> parts;
     for (const ComparedRow& row : comparison.rows) {
-        if (row.differs && row.name != "time" && parts.size() < 3) parts.push_back(row.name + " " + row.values[run]);
+        if (row.differs && row.name != "time" && parts.size() < 3)
+            parts.push_back(row.name + " " + row.values[run]);
     }
     return join(parts, " · ");
 }
@@ -46,10 +49,12 @@ View telling_view(const Runs& runs, const Comparison& comparison) {
 
 std::vector<std::string> footer_for(const Runs& runs, const Comparison& comparison) {
     std::vector<std::string> lines;
-    for (size_t i = 0; i < runs.size(); ++i) lines.push_back(comparison.labels[i] + ": " + provenance(runs[i]->capture, runs[i]->launch));
+    for (size_t i = 0; i < runs.size(); ++i)
+        lines.push_back(comparison.labels[i] + ": " + provenance(runs[i]->capture, runs[i]->launch));
     if (runs[0]->capture.origin == Origin::measured && runs[0]->launch.plain_time.known()) {
-        lines.push_back(fmt::format("Bars: the kernel without probes, median of {}; whiskers from the 10th to the 90th percentile",
-                                    counted(runs[0]->launch.plain_time.runs.size(), "run")));
+        lines.push_back(fmt::format(
+            "Bars: the kernel without probes, median of {}; whiskers from the 10th to the 90th percentile",
+            counted(runs[0]->launch.plain_time.runs.size(), "run")));
     }
     return lines;
 }
@@ -82,7 +87,9 @@ void draw_comparison(Scene& scene, const Runs& runs, const ViewState& state) {
         Subject& subject = subjects[i];
         subject.compact = true;
         subject.shared_extent = extent;
-        if (i > 0) scene.line({column.x - kGutter / 2, column.y}, {column.x - kGutter / 2, column.bottom()}, theme.rule, 1);
+        if (i > 0)
+            scene.line({column.x - kGutter / 2, column.y}, {column.x - kGutter / 2, column.bottom()}, theme.rule,
+                       1);
         Rect heading = column.take_top(38, 4);
         heading.take_left(scene.text_in(heading, comparison.labels[i], {{32, Face::bold}, theme.ink}).width, 20);
         scene.text_if_fits(heading, what_changed(comparison, i), {{20}, theme.muted, Align::right});

@@ -8,7 +8,8 @@ Rect draw_frame(Scene& scene, const Frame& frame) {
     room.take_top(38);
     room.take_bottom(24);
     Font title_font{48, Face::bold};
-    while (title_font.size > 36 && wrap_text(frame.title, title_font, room.width, 2).size() > 1) title_font.size -= 2;
+    while (title_font.size > 36 && wrap_text(frame.title, title_font, room.width, 2).size() > 1)
+        title_font.size -= 2;
     scene.paragraph(room, frame.title, {title_font, theme.ink}, 2);
     room.take_top(6);
     if (!frame.launch.empty()) scene.text_in(room.take_top(34), frame.launch, {{26, Face::code}, theme.muted});

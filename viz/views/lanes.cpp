@@ -14,6 +14,8 @@ namespace {
 
 using Stretches = std::vector<Stretch>;
 
+constexpr double kNarrowestLabelled = 76;
+
 const Warp& warp_of(const Subject& subject) { return subject.launch.warps[subject.warp_position()]; }
 
 double extent(const Subject& subject) { return (warp_of(subject).end - warp_of(subject).start).real(); }
@@ -21,7 +23,10 @@ double extent(const Subject& subject) { return (warp_of(subject).end - warp_of(s
 class LanePlot {
 public:
     LanePlot(Scene& scene, const Subject& subject, const Rect& plot, const Stretches& all)
-        : scene_(scene), subject_(subject), plot_(plot), origin_(warp_of(subject).start),
+        : scene_(scene),
+          subject_(subject),
+          plot_(plot),
+          origin_(warp_of(subject).start),
           x_{subject.visible(extent(subject)), {plot.x, plot.right()}} {
         for (const Stretch& stretch : all) {
             if (x(stretch.end) > plot.x && x(stretch.start) < plot.right()) shown_.push_back(stretch);
@@ -35,11 +40,13 @@ public:
         const Rect absent{plot_.x, row(present).y + 2, plot_.width, plot_.bottom() - row(present).y - 4};
         if (present < kWarpSize) {
             scene_.box(absent, style_of(scene_.theme(), LaneState::absent));
-            scene_.text_if_fits(absent.inset(10, 2), describe_lanes(~lowest_lanes(present)) + ": no thread", {{24}, scene_.theme().muted, Align::center});
+            scene_.text_if_fits(absent.inset(10, 2), describe_lanes(~lowest_lanes(present)) + ": no thread",
+                                {{24}, scene_.theme().muted, Align::center});
         }
         scene_.add(Clip{});
         for (uint32_t lane = 0; lane < kWarpSize; lane += row(0).height >= 21 ? 1 : 4) {
-            scene_.text({plot_.x - 12, row(lane).center().y}, fmt::format("lane {}", lane), {{kSmallestText}, scene_.theme().muted, Align::right});
+            scene_.text({plot_.x - 12, row(lane).center().y}, fmt::format("lane {}", lane),
+                        {{kSmallestText}, scene_.theme().muted, Align::right});
         }
     }
 
@@ -48,7 +55,7 @@ public:
         const Theme& theme = scene_.theme();
         for (const Stretch& stretch : shown_) {
             const Rect whole = bounds(stretch).clipped_to(plot_);
-            if (!stretch.site || whole.width < 60) continue;
+            if (!stretch.site || whole.width < kNarrowestLabelled) continue;
             const Site& site = subject_.launch.sites[*stretch.site];
             Rect room{whole.x + 5, band.y, whole.width - 10, band.height - 12};
             draw_bracket(scene_, {whole.x + 2, whole.right() - 2}, band.bottom() - 9, 6, theme.muted);
@@ -57,9 +64,11 @@ public:
             const TextStyle bold{{21, Face::bold}, theme.ink, Align::center};
             const Rect first = room.take_top(room.height / 2);
             if (!scene_.text_if_fits(first, line + ": " + who, bold) && !scene_.text_if_fits(first, line, bold)) {
-                scene_.text_if_fits(room, subject_.capture.name_of(site.where), {{kSmallestText}, theme.ink, Align::center});
+                scene_.text_if_fits(room, subject_.capture.name_of(site.where),
+                                    {{kSmallestText}, theme.ink, Align::center});
             } else if (room.width > 150) {
-                scene_.text_in(room, std::string(subject_.capture.text_of(site.where)), {{kSmallestText, Face::code}, theme.muted, Align::center});
+                scene_.text_in(room, std::string(subject_.capture.text_of(site.where)),
+                               {{kSmallestText, Face::code}, theme.muted, Align::center});
             }
         }
     }
@@ -68,41 +77,57 @@ public:
     void mark_splits(const Rect& band) const {
         const Theme& theme = scene_.theme();
         LabelRow labels({band.x, band.y, band.width, 26});
+        std::set<std::string> said;
         const auto mark = [&](const Stretch& stretch, const std::string& text, Color color) {
             const double at = x(stretch.start);
-            if (at < plot_.x || !labels.place(scene_, at, text, {{21, Face::bold}, color})) return;
-            scene_.line({at, plot_.y}, {at, plot_.bottom()}, color, 3);
+            if (at < plot_.x) return;
+            // Each kind of mark is named once; the rest are told by their colour, until there are too many.
+            const bool named = !said.contains(text) && labels.place(scene_, at, text, {{21, Face::bold}, color});
+            if (named) said.insert(text);
+            if (named) scene_.line({at, band.bottom() - 2}, {at, plot_.y}, color, 1.5);
+            if (named || shown_.size() <= 80) scene_.line({at, plot_.y}, {at, plot_.bottom()}, color, 3);
         };
         for (size_t i = 0; i < shown_.size(); ++i) {
             const Stretch& stretch = shown_[i];
-            if (stretch.split) mark(stretch, "split at " + subject_.capture.name_of(subject_.launch.sites[*stretch.split].where), theme.emphasis);
-            const bool rejoins = i > 0 && (shown_[i - 1].other_path() & stretch.running) != 0 && (shown_[i - 1].running & stretch.running) != 0;
+            if (stretch.split)
+                mark(stretch, "split at " + subject_.capture.name_of(subject_.launch.sites[*stretch.split].where),
+                     theme.emphasis);
+            const bool rejoins = i > 0 && (shown_[i - 1].other_path() & stretch.running) != 0 &&
+                                 (shown_[i - 1].running & stretch.running) != 0;
             if (rejoins) mark(stretch, "reconverged", theme.ink);
         }
     }
 
     void add_picking() const {
-        scene_.on_pointer(plot_, [subject = subject_, shown = std::make_shared<Stretches>(shown_), plot = plot_, x = x_](Point point) -> std::optional<Pick> {
-            const Cycles time = warp_of(subject).start + Cycles{static_cast<int64_t>(x.value_at(point.x))};
-            const auto stretch = std::ranges::upper_bound(*shown, time, {}, &Stretch::end);
-            if (stretch == shown->end()) return std::nullopt;
-            const auto lane = static_cast<uint32_t>((point.y - plot.y) / plot.height * kWarpSize);
-            Pick pick{fmt::format("lane {}: {}\n{} running, for {}", lane, name_of(stretch->state_of(lane)), describe_lanes(stretch->running),
-                                  to_string(stretch->length())),
-                      subject.launch.blocks[subject.block].index, subject.warp, subject.warp * kWarpSize + lane};
-            if (const auto site = stretch->site) {
-                const Site& where = subject.launch.sites[*site];
-                pick.tooltip += fmt::format("\n{}: {}", subject.capture.name_of(where), subject.capture.text_of(where.where));
-            }
-            return pick;
-        });
+        scene_.on_pointer(
+            plot_,
+            [subject = subject_, shown = std::make_shared<Stretches>(shown_), plot = plot_,
+             x = x_](Point point) -> std::optional<Pick> {
+                const Cycles time = warp_of(subject).start + Cycles{static_cast<int64_t>(x.value_at(point.x))};
+                const auto stretch = std::ranges::upper_bound(*shown, time, {}, &Stretch::end);
+                if (stretch == shown->end()) return std::nullopt;
+                const auto lane = static_cast<uint32_t>((point.y - plot.y) / plot.height * kWarpSize);
+                Pick pick{fmt::format("lane {}: {}\n{} running, for {}", lane, name_of(stretch->state_of(lane)),
+                                      describe_lanes(stretch->running), to_string(stretch->length())),
+                          subject.launch.blocks[subject.block].index, subject.warp,
+                          subject.warp * kWarpSize + lane};
+                if (const auto site = stretch->site) {
+                    const Site& where = subject.launch.sites[*site];
+                    pick.tooltip += fmt::format("\n{}: {}", subject.capture.name_of(where),
+                                                subject.capture.text_of(where.where));
+                }
+                return pick;
+            });
     }
 
 private:
     double x(Cycles time) const { return x_((time - origin_).real()); }
-    Rect row(uint32_t lane) const { return {plot_.x, plot_.y + lane * plot_.height / kWarpSize, plot_.width, plot_.height / kWarpSize}; }
+    Rect row(uint32_t lane) const {
+        return {plot_.x, plot_.y + lane * plot_.height / kWarpSize, plot_.width, plot_.height / kWarpSize};
+    }
     Rect bounds(const Stretch& stretch) const {
-        return Rect{x(stretch.start), plot_.y, x(stretch.end) - x(stretch.start), plot_.height}.clipped_to(plot_.inset(-10));
+        return Rect{x(stretch.start), plot_.y, x(stretch.end) - x(stretch.start), plot_.height}.clipped_to(
+            plot_.inset(-10));
     }
 
     void draw_as_boxes() const {
@@ -112,7 +137,8 @@ private:
                 while (end < shown_.size() && shown_[end].state_of(lane) == state) ++end;
                 if (state == LaneState::absent) continue;
                 const double left = bounds(shown_[first]).x;
-                scene_.box({left, row(lane).y, bounds(shown_[end - 1]).right() - left, row(lane).height * 0.88}, style_of(scene_.theme(), state));
+                scene_.box({left, row(lane).y, bounds(shown_[end - 1]).right() - left, row(lane).height * 0.88},
+                           style_of(scene_.theme(), state));
             }
         }
     }
@@ -154,9 +180,14 @@ void draw(Scene& scene, Rect room, const Subject& subject) {
     room.take_left(84);
     room.take_bottom(kAxisHeight);
     const Rect splits = room.take_top(30);
-    const Rect paths = room.take_top(66);
-    draw_axis(scene, room, subject.visible(extent(subject)),
-              fmt::format("cycles since warp {} of {} started", subject.warp, subject.block_name(subject.block)), 1);
+    const Span time = subject.visible(extent(subject));
+    const bool labels_paths = std::ranges::any_of(stretches, [&](const Stretch& stretch) {
+        return stretch.site && stretch.length().real() / time.length() * room.width >= kNarrowestLabelled;
+    });
+    const Rect paths = room.take_top(labels_paths ? 66 : 12);
+    draw_axis(scene, room, time,
+              fmt::format("cycles since warp {} of {} started", subject.warp, subject.block_name(subject.block)),
+              1);
     const LanePlot plot(scene, subject, room, stretches);
     plot.draw_lanes();
     plot.label_paths(paths);
@@ -166,7 +197,8 @@ void draw(Scene& scene, Rect room, const Subject& subject) {
 }
 
 std::string title(const Subject& subject) {
-    if (!why_no_events(subject, ProbeLevel::branches).empty()) return "No lane detail for " + subject.block_name(subject.block);
+    if (!why_no_events(subject, ProbeLevel::branches).empty())
+        return "No lane detail for " + subject.block_name(subject.block);
     std::map<uint32_t, uint64_t> splits;
     double working = 0;
     double running = 0;
@@ -178,12 +210,16 @@ std::string title(const Subject& subject) {
     if (splits.empty()) {
         const uint32_t lanes = lane_count(subject.launch.shape.lanes_of(subject.warp));
         const std::string until = warp_of(subject).truncated ? " while recorded" : "";
-        if (lanes == kWarpSize) return fmt::format("Warp {} never splits{}: all 32 lanes run together", subject.warp, until);
-        return fmt::format("Warp {} never splits{}, but only {} of its 32 lanes {} a thread", subject.warp, until, lanes, lanes == 1 ? "holds" : "hold");
+        if (lanes == kWarpSize)
+            return fmt::format("Warp {} never splits{}: all 32 lanes run together", subject.warp, until);
+        return fmt::format("Warp {} never splits{}, but only {} of its 32 lanes {} a thread", subject.warp, until,
+                           lanes, lanes == 1 ? "holds" : "hold");
     }
-    const auto [site, count] = *std::ranges::max_element(splits, {}, [](const auto& entry) { return entry.second; });
+    const auto [site, count] =
+        *std::ranges::max_element(splits, {}, [](const auto& entry) { return entry.second; });
     return fmt::format("Warp {} splits {}at {}: on average {:.0f} of its 32 lanes run", subject.warp,
-                       count == 1 ? "" : counted(count, "time") + " ", subject.capture.name_of(subject.launch.sites[site].where), share(running, working));
+                       count == 1 ? "" : counted(count, "time") + " ",
+                       subject.capture.name_of(subject.launch.sites[site].where), share(running, working));
 }
 
 }  // namespace

@@ -40,13 +40,16 @@ void draw_numbers(Scene& scene, Rect room, const Subject& subject) {
     const LaunchShape& shape = subject.launch.shape;
     const Timing& time = subject.launch.plain_time;
     std::vector<std::pair<std::string, std::string>> tiles{
-        {time.known() ? to_string(time.median()) : "not timed", subject.capture.origin == Origin::measured ? "without probes" : "modelled time"},
-        {grouped(shape.warps()), (shape.warps() == 1 ? "warp, in " : "warps, in ") + counted(shape.blocks(), "block")},
+        {time.known() ? to_string(time.median()) : "not timed",
+         subject.capture.origin == Origin::measured ? "without probes" : "modelled time"},
+        {grouped(shape.warps()),
+         (shape.warps() == 1 ? "warp, in " : "warps, in ") + counted(shape.blocks(), "block")},
         {fmt::format("{} of {}", analysis.schedule.sms.size(), subject.capture.device.sm_count), "SMs used"},
         {percent(analysis.lane_use()), analysis.has_branch_data() ? "of lanes at work" : "of lanes hold a thread"},
         {percent(analysis.theoretical_occupancy()), "occupancy possible"}};
     if (analysis.totals.barrier_arrivals > 0) {
-        tiles.emplace_back(percent(share(analysis.totals.barrier_wait, analysis.totals.warp_cycles)), "of time at barriers");
+        tiles.emplace_back(percent(share(analysis.totals.barrier_wait, analysis.totals.warp_cycles)),
+                           "of time at barriers");
     }
     constexpr double kGap = 16;
     const double width = (room.width + kGap) / static_cast<double>(tiles.size()) - kGap;
@@ -63,11 +66,14 @@ void draw_numbers(Scene& scene, Rect room, const Subject& subject) {
 
 void draw_findings(Scene& scene, Rect room, const Subject& subject) {
     const Theme& theme = scene.theme();
-    const auto card = [&](const std::string& heading, Color color, const std::string& text, const std::string& advice) {
+    const auto card = [&](const std::string& heading, Color color, const std::string& text,
+                          const std::string& advice) {
         const TextStyle body{{22}, theme.ink};
         const TextStyle quiet{{20}, theme.muted};
         const auto height_of = [&](const std::string& words, const TextStyle& style) {
-            return words.empty() ? 0 : static_cast<double>(wrap_text(words, style.font, room.width - 20, 5).size()) * style.font.line_height();
+            return words.empty() ? 0
+                                 : static_cast<double>(wrap_text(words, style.font, room.width - 20, 5).size()) *
+                                       style.font.line_height();
         };
         const double height = 32 + height_of(text, body) + 6 + height_of(advice, quiet);
         if (height > room.height) return;
@@ -80,17 +86,21 @@ void draw_findings(Scene& scene, Rect room, const Subject& subject) {
     };
     if (!subject.launch.lesson.empty()) card("the lesson", theme.running, subject.launch.lesson, "");
     for (const Finding& finding : subject.analysis.findings) {
-        card(finding.kind, &finding == leading_finding(subject.analysis) ? theme.emphasis : theme.muted, finding.message + ".", finding.advice);
+        card(finding.kind, &finding == leading_finding(subject.analysis) ? theme.emphasis : theme.muted,
+             finding.message + ".", finding.advice);
     }
 }
 
 void draw(Scene& scene, Rect room, const Subject& subject) {
     draw_numbers(scene, room.take_top(100, 28), subject);
-    if (!subject.launch.lesson.empty() || !subject.analysis.findings.empty()) draw_findings(scene, room.take_right(room.width * 0.23, 44), subject);
+    if (!subject.launch.lesson.empty() || !subject.analysis.findings.empty())
+        draw_findings(scene, room.take_right(room.width * 0.23, 44), subject);
     panel_for(most_telling(subject.analysis)).draw(scene, room, inner_subject(subject));
 }
 
-std::string title(const Subject& subject) { return panel_for(most_telling(subject.analysis)).title(inner_subject(subject)); }
+std::string title(const Subject& subject) {
+    return panel_for(most_telling(subject.analysis)).title(inner_subject(subject));
+}
 
 }  // namespace
 

@@ -7,20 +7,34 @@
 namespace ww::viz {
 namespace {
 
+/// The last block has the largest indices to work through and is where a guard bites, unless the guard leaves
+/// too little of it to look at.
+size_t last_busy_block(const Launch& launch) {
+    const uint32_t warps = launch.shape.warps_per_block();
+    for (size_t block = launch.blocks.size(); block-- > 0;) {
+        uint32_t away = 0;
+        for (uint32_t w = 0; w < warps; ++w) away += lane_count(turned_away(launch, block * warps + w));
+        const Block& record = launch.blocks[block];
+        const bool known = record.has_events || launch.level < ProbeLevel::branches;
+        if (known && record.has_threads() && 2 * away <= launch.shape.threads_per_block()) return block;
+    }
+    return 0;
+}
+
 size_t most_interesting_block(const Analysis& analysis, View view) {
     switch (view) {
         case View::timeline: return analysis.schedule.last_block;
         case View::lanes: return analysis.most_divergent_warp / analysis.launch.shape.warps_per_block();
         case View::barriers: return analysis.most_waiting_block;
-        // The last block has the largest indices to work through, and is where a guard bites.
-        default: return analysis.launch.blocks.size() - 1;
+        default: return last_busy_block(analysis.launch);
     }
 }
 
 /// The last thread that does any work, which has the most to show in its index arithmetic.
 uint32_t last_working_thread(const Launch& launch, size_t block) {
     for (uint32_t thread = launch.shape.threads_per_block(); thread-- > 0;) {
-        if (!has_lane(turned_away(launch, block * launch.shape.warps_per_block() + thread / kWarpSize), thread % kWarpSize)) {
+        if (!has_lane(turned_away(launch, block * launch.shape.warps_per_block() + thread / kWarpSize),
+                      thread % kWarpSize)) {
             return thread;
         }
     }
@@ -30,7 +44,11 @@ uint32_t last_working_thread(const Launch& launch, size_t block) {
 }  // namespace
 
 Subject::Subject(const Analysis& run, const ViewState& chosen, View view)
-    : analysis(run), capture(run.capture), launch(run.launch), state(chosen), block(most_interesting_block(run, view)) {
+    : analysis(run),
+      capture(run.capture),
+      launch(run.launch),
+      state(chosen),
+      block(most_interesting_block(run, view)) {
     if (state.block) block = launch.find_block(*state.block).value_or(block);
     const LaunchShape& shape = launch.shape;
     const bool has_thread = state.thread && *state.thread < shape.threads_per_block();
@@ -52,22 +70,25 @@ Pick Subject::pick_block(size_t position) const {
     const Cycles start = launch.start_of(position);
     const Cycles length = launch.end_of(position) - start;
     return {.tooltip = fmt::format("{} on SM {}\nstarted at {}\nran for {} ({})", block_name(position), sm,
-                                   to_string(launch.wall_time(sm, start)), to_string(launch.wall_time(sm, length)), to_string(length)),
+                                   to_string(launch.wall_time(sm, start)), to_string(launch.wall_time(sm, length)),
+                                   to_string(length)),
             .block = launch.blocks[position].index};
 }
 
 Pick Subject::pick_warp(size_t position, uint32_t number) const {
     const Warp& record = launch.warps_of(position)[number];
     const uint16_t sm = launch.blocks[position].sm;
-    return {.tooltip = fmt::format("warp {} of {}\nSM {}, hardware slot {} (%warpid)\nstarted at {}, ran for {}", number,
-                                   block_name(position), sm, record.slot, to_string(launch.wall_time(sm, record.start)),
-                                   to_string(record.end - record.start)),
-            .block = launch.blocks[position].index,
-            .warp = number};
+    return {
+        .tooltip = fmt::format("warp {} of {}\nSM {}, hardware slot {} (%warpid)\nstarted at {}, ran for {}",
+                               number, block_name(position), sm, record.slot,
+                               to_string(launch.wall_time(sm, record.start)), to_string(record.end - record.start)),
+        .block = launch.blocks[position].index,
+        .warp = number};
 }
 
 const Panel& panel_for(View view) {
-    static constexpr std::array kPanels{&kOverviewPanel, &kGridPanel, &kTimelinePanel, &kLanesPanel, &kBarriersPanel};
+    static constexpr std::array kPanels{&kOverviewPanel, &kGridPanel, &kTimelinePanel, &kLanesPanel,
+                                        &kBarriersPanel};
     static_assert(kPanels.size() == kViewNames.size());
     return *kPanels[static_cast<size_t>(view)];
 }
@@ -84,7 +105,8 @@ BoxStyle style_of(const Theme& theme, LaneState state) {
 }
 
 std::string name_of(LaneState state) {
-    constexpr std::array kNames{"running", "on the other path", "waiting at a barrier", "exited", "never existed", "not recorded"};
+    constexpr std::array kNames{"running", "on the other path", "waiting at a barrier",
+                                "exited",  "never existed",     "not recorded"};
     return kNames[static_cast<size_t>(state)];
 }
 
@@ -92,11 +114,13 @@ LegendEntry legend_for(const Theme& theme, LaneState state) { return {style_of(t
 
 std::string why_no_events(const Subject& subject, ProbeLevel needed) {
     if (subject.launch.level < needed) {
-        return fmt::format("This run has only {} probes. Record it again with --probes {}.", to_string(subject.launch.level), to_string(needed));
+        return fmt::format("This run has only {} probes. Record it again with --probes {}.",
+                           to_string(subject.launch.level), to_string(needed));
     }
     if (subject.launch.blocks[subject.block].has_events) return "";
-    return fmt::format("Events were sampled from 1 block in {}, and {} is not among them. --probes {} records every block.",
-                       grouped(subject.launch.event_sample.stride()), subject.block_name(subject.block), to_string(needed));
+    return fmt::format(
+        "Events were sampled from 1 block in {}, and {} is not among them. --probes {} records every block.",
+        grouped(subject.launch.event_sample.stride()), subject.block_name(subject.block), to_string(needed));
 }
 
 }  // namespace ww::viz

@@ -23,11 +23,17 @@ Rect warp_area(Rect bar, uint32_t warps) {
 }  // namespace
 
 SmRows::SmRows(Scene& scene, const Subject& subject, const Rect& plot, Span rows, Span time)
-    : scene_(scene), subject_(subject), schedule_(subject.analysis.schedule), plot_(plot), x_{time, {plot.x, plot.right()}},
-      y_{rows, {plot.y, plot.bottom()}}, first_row_(static_cast<size_t>(rows.from + 1e-6)),
+    : scene_(scene),
+      subject_(subject),
+      schedule_(subject.analysis.schedule),
+      plot_(plot),
+      x_{time, {plot.x, plot.right()}},
+      y_{rows, {plot.y, plot.bottom()}},
+      first_row_(static_cast<size_t>(rows.from + 1e-6)),
       end_row_(std::min(schedule_.sms.size(), static_cast<size_t>(std::ceil(rows.to - 1e-6)))),
       // With blocks queued, an empty track is a slot that went unused, which is worth seeing.
-      tracks_(std::max(schedule_.most_tracks, schedule_.wave_starts.size() > 1 ? subject.launch.probed.blocks_per_sm : 1)) {}
+      tracks_(std::max(schedule_.most_tracks,
+                       schedule_.wave_starts.size() > 1 ? subject.launch.probed.blocks_per_sm : 1)) {}
 
 Color SmRows::color_of(const Stay& stay) const {
     const Theme& theme = scene_.theme();
@@ -46,7 +52,9 @@ void SmRows::draw_names() const {
 }
 
 void SmRows::draw_image() const {
-    const auto lines = std::clamp(static_cast<uint32_t>(row_height() * scene_.density()), 1U, tracks_);
+    // A row of a few pixels is averaged whole, since stripes that fine would only shimmer.
+    const auto pixels = static_cast<uint32_t>(row_height() * scene_.density());
+    const uint32_t lines = pixels < 8 ? 1 : std::min(pixels, tracks_);
     const double top = row_rect(first_row_).y;
     StripImage image({plot_.x, top, plot_.width, row_rect(end_row_).y - top}, scene_.density());
     for (size_t row = first_row_; row < end_row_; ++row) {
@@ -56,7 +64,8 @@ void SmRows::draw_image() const {
             const uint32_t end = (line + 1) * tracks_ / lines;
             for (uint32_t t = first; t < std::min<size_t>(end, tracks.size()); ++t) {
                 for (const Stay& stay : visible(tracks[t])) {
-                    image.add(x_(stay.start.count), x_(stay.end.count), color_of(stay), 1.0F / static_cast<float>(end - first));
+                    image.add(x_(stay.start.count), x_(stay.end.count), color_of(stay),
+                              1.0F / static_cast<float>(end - first));
                 }
             }
             image.end_row();
@@ -86,14 +95,18 @@ void SmRows::draw_stay(const Stay& stay, const Rect& track) const {
         const uint16_t sm = launch.blocks[stay.block].sm;
         uint32_t number = 0;
         for (const Warp& warp : launch.warps_of(stay.block)) {
-            const Rect strip = bar_for(launch.wall_time(sm, warp.start), launch.wall_time(sm, warp.end), rest.take_top(height));
+            const Rect strip =
+                bar_for(launch.wall_time(sm, warp.start), launch.wall_time(sm, warp.end), rest.take_top(height));
             scene_.box(strip, {.fill = color});
-            scene_.text_if_fits(strip.clipped_to(plot_).inset(8, 0), fmt::format("warp {}", number++), {{kSmallestText}, ink_on(color)});
+            scene_.text_if_fits(strip.clipped_to(plot_).inset(8, 0), fmt::format("warp {}", number++),
+                                {{kSmallestText}, ink_on(color)});
         }
     }
     const Rect label = caption.clipped_to(plot_).inset(8, 0);
     if (label.height >= kSmallestText && label.width > 20) {
-        const TextStyle style{{std::clamp(std::floor(label.height * 0.4), 19.0, 30.0), Face::bold}, ink_on(fill), open ? Align::left : Align::center};
+        const TextStyle style{{std::clamp(std::floor(label.height * 0.4), 19.0, 30.0), Face::bold},
+                              ink_on(fill),
+                              open ? Align::left : Align::center};
         scene_.text_if_fits(label, subject_.block_name(stay.block), style);
     }
     if (subject_.state.block && stay.block == subject_.block) {
@@ -102,20 +115,27 @@ void SmRows::draw_stay(const Stay& stay, const Rect& track) const {
 }
 
 void SmRows::add_picking() const {
-    scene_.on_pointer(plot_, [subject = subject_, x = x_, y = y_, height = track_height()](Point point) -> std::optional<Pick> {
-        const auto& sms = subject.analysis.schedule.sms;
-        const auto row = static_cast<size_t>(y.value_at(point.y));
-        if (row >= sms.size()) return std::nullopt;
-        const double top = y(static_cast<double>(row));
-        const auto track = static_cast<size_t>((point.y - top) / height);
-        const auto stays = track >= sms[row].tracks.size() ? std::span<const Stay>()
-                               : stays_between(sms[row].tracks[track], {x.value_at(point.x - 0.5)}, {x.value_at(point.x + 0.5)});
-        if (stays.empty()) return Pick{.tooltip = fmt::format("SM {} ran {} in all", sms[row].sm, counted(sms[row].blocks, "block"))};
-        const uint32_t warps = subject.launch.shape.warps_per_block();
-        const Rect area = warp_area({0, top + static_cast<double>(track) * height, 1, height - 1}, warps);
-        if (!opens_into_warps(subject.launch, height) || !area.contains({0, point.y})) return subject.pick_block(stays[0].block);
-        return subject.pick_warp(stays[0].block, static_cast<uint32_t>((point.y - area.y) / area.height * warps));
-    });
+    scene_.on_pointer(
+        plot_, [subject = subject_, x = x_, y = y_, height = track_height()](Point point) -> std::optional<Pick> {
+            const auto& sms = subject.analysis.schedule.sms;
+            const auto row = static_cast<size_t>(y.value_at(point.y));
+            if (row >= sms.size()) return std::nullopt;
+            const double top = y(static_cast<double>(row));
+            const auto track = static_cast<size_t>((point.y - top) / height);
+            const auto stays = track >= sms[row].tracks.size()
+                                   ? std::span<const Stay>()
+                                   : stays_between(sms[row].tracks[track], {x.value_at(point.x - 0.5)},
+                                                   {x.value_at(point.x + 0.5)});
+            if (stays.empty())
+                return Pick{.tooltip =
+                                fmt::format("SM {} ran {} in all", sms[row].sm, counted(sms[row].blocks, "block"))};
+            const uint32_t warps = subject.launch.shape.warps_per_block();
+            const Rect area = warp_area({0, top + static_cast<double>(track) * height, 1, height - 1}, warps);
+            if (!opens_into_warps(subject.launch, height) || !area.contains({0, point.y}))
+                return subject.pick_block(stays[0].block);
+            return subject.pick_warp(stays[0].block,
+                                     static_cast<uint32_t>((point.y - area.y) / area.height * warps));
+        });
 }
 
 void SmRows::draw() const {
@@ -129,7 +149,8 @@ void SmRows::draw() const {
     } else {
         for (size_t row = first_row_; row < end_row_; ++row) {
             Rect rest = row_rect(row);
-            scene_.box({rest.x, rest.y, rest.width, rest.height * kFill}, {.fill = scene_.theme().rule.faded(0.18F)});
+            scene_.box({rest.x, rest.y, rest.width, rest.height * kFill},
+                       {.fill = scene_.theme().rule.faded(0.18F)});
             for (const Track& track : schedule_.sms[row].tracks) {
                 const Rect lane = rest.take_top(track_height());
                 for (const Stay& stay : visible(track)) draw_stay(stay, lane);

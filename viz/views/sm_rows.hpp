@@ -20,7 +20,9 @@ private:
 
     double row_height() const { return y_(1) - y_(0); }
     Color color_of(const Stay& stay) const;
-    std::span<const Stay> visible(const Track& track) const { return stays_between(track, {x_.values.from}, {x_.values.to}); }
+    std::span<const Stay> visible(const Track& track) const {
+        return stays_between(track, {x_.values.from}, {x_.values.to});
+    }
     void draw_names() const;
     void draw_image() const;
     void draw_stay(const Stay& stay, const Rect& track) const;

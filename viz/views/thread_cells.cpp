@@ -10,7 +10,8 @@ namespace ww::viz {
 namespace {
 
 bool is_turned_away(const Launch& launch, size_t block, uint32_t thread) {
-    return has_lane(turned_away(launch, block * launch.shape.warps_per_block() + thread / kWarpSize), thread % kWarpSize);
+    return has_lane(turned_away(launch, block * launch.shape.warps_per_block() + thread / kWarpSize),
+                    thread % kWarpSize);
 }
 
 /// The branch that turned some threads away, among the blocks that a figure is likely to show.
@@ -19,7 +20,8 @@ std::optional<SourceLine> guard_line(const Subject& subject) {
     constexpr size_t kMostWarps = 4096;
     const size_t per_block = launch.shape.warps_per_block();
     const bool all = launch.warps.size() <= kMostWarps;
-    for (size_t w = all ? 0 : subject.block * per_block; w < (all ? launch.warps.size() : (subject.block + 1) * per_block); ++w) {
+    for (size_t w = all ? 0 : subject.block * per_block;
+         w < (all ? launch.warps.size() : (subject.block + 1) * per_block); ++w) {
         if (turned_away(launch, w) != 0) return launch.site_of(launch.events_of(launch.warps[w]).front()).where;
     }
     return std::nullopt;
@@ -32,23 +34,31 @@ Rect with_margin(const Rect& cell) { return cell.inset(std::min({cell.width * 0.
 Thread thread_facts(const Launch& launch, size_t block, uint32_t thread) {
     if (launch.blocks[block].has_threads()) return launch.threads_of(block)[thread];
     const Warp& warp = launch.warps_of(block)[thread / kWarpSize];
-    return {launch.shape.grid.index_of(launch.blocks[block].index), launch.shape.block.index_of(thread),
-            static_cast<uint16_t>(thread), launch.blocks[block].sm, warp.slot, static_cast<uint8_t>(thread % kWarpSize),
-            static_cast<uint8_t>(thread / kWarpSize), warp.start, warp.end};
+    return {launch.shape.grid.index_of(launch.blocks[block].index),
+            launch.shape.block.index_of(thread),
+            static_cast<uint16_t>(thread),
+            launch.blocks[block].sm,
+            warp.slot,
+            static_cast<uint8_t>(thread % kWarpSize),
+            static_cast<uint8_t>(thread / kWarpSize),
+            warp.start,
+            warp.end};
 }
 
 Pick pick_thread(const Subject& subject, size_t block, uint32_t thread) {
     const Launch& launch = subject.launch;
     const Thread facts = thread_facts(launch, block, thread);
-    return {.tooltip = fmt::format("thread {} of {}\nlinear index {}: warp {}, lane {}\nSM {}, hardware slot {} (%warpid)\n"
-                                   "{}started at {}, ran for {}{}",
-                                   index_text(facts.thread_idx, launch.shape.block), subject.block_name(block), facts.linear,
-                                   facts.warp, facts.lane, facts.sm, facts.slot, launch.blocks[block].has_threads() ? "" : "its warp ",
-                                   to_string(launch.wall_time(launch.blocks[block].sm, facts.start)), to_string(facts.end - facts.start),
-                                   is_turned_away(launch, block, thread) ? "\nexited at the first branch" : ""),
-            .block = launch.blocks[block].index,
-            .warp = thread / kWarpSize,
-            .thread = thread};
+    return {
+        .tooltip = fmt::format(
+            "thread {} of {}\nlinear index {}: warp {}, lane {}\nSM {}, hardware slot {} (%warpid)\n"
+            "{}started at {}, ran for {}{}",
+            index_text(facts.thread_idx, launch.shape.block), subject.block_name(block), facts.linear, facts.warp,
+            facts.lane, facts.sm, facts.slot, launch.blocks[block].has_threads() ? "" : "its warp ",
+            to_string(launch.wall_time(launch.blocks[block].sm, facts.start)), to_string(facts.end - facts.start),
+            is_turned_away(launch, block, thread) ? "\nexited at the first branch" : ""),
+        .block = launch.blocks[block].index,
+        .warp = thread / kWarpSize,
+        .thread = thread};
 }
 
 Tiling ThreadCells::tile_block(const LaunchShape& shape, const Rect& room, double tallest) {
@@ -62,22 +72,37 @@ Color ThreadCells::color_of(size_t block, uint32_t warp) const {
     const uint16_t sm = launch.blocks[block].sm;
     if (color_ == ColorBy::warp) return theme.nth(warp);
     if (color_ == ColorBy::start) {
-        return theme.along_ramp(launch.wall_time(sm, launch.warps_of(block)[warp].start).count / schedule.span.count);
+        return theme.along_ramp(
+            share(launch.wall_time(sm, launch.warps_of(block)[warp].start).count, schedule.last_start.count));
     }
     if (schedule.sms.size() <= theme.series.size()) return theme.nth(schedule.row_of(sm));
     return theme.along_ramp(share(sm - schedule.sms.front().sm, schedule.sms.back().sm - schedule.sms.front().sm));
 }
 
-void ThreadCells::draw_thread(size_t block, uint32_t thread, const Rect& cell, const std::string& text, const Rect& visible) const {
+void ThreadCells::draw_thread(size_t block, uint32_t thread, const Rect& cell, const std::string& text,
+                              const Rect& visible) const {
     const Theme& theme = scene_.theme();
-    const Color fill = is_turned_away(subject_.launch, block, thread) ? theme.exited : color_of(block, thread / kWarpSize);
+    const Color fill =
+        is_turned_away(subject_.launch, block, thread) ? theme.exited : color_of(block, thread / kWarpSize);
     scene_.box(with_margin(cell), {.fill = fill, .radius = cell.height >= 24 ? cell.height / 9 : 0});
     if (!text.empty() && visible.encloses(cell)) {
-        const double size = std::clamp(std::round(std::min(cell.height * 0.4, cell.width * 0.28)), kSmallestText, 40.0);
-        scene_.text(cell.center(), text, {{size}, ink_on(fill), Align::center});
+        const double size =
+            std::clamp(std::round(std::min(cell.height * 0.4, cell.width * 0.28)), kSmallestText, 40.0);
+        const LaunchShape& shape = subject_.launch.shape;
+        const bool with_global = cell.width >= 84 && cell.height >= 84 && shape.grid.rank() == 1 &&
+                                 shape.block.rank() == 1 && shape.threads() < 1000;
+        scene_.text({cell.center().x, cell.center().y - (with_global ? 14 : 0)}, text,
+                    {{size}, ink_on(fill), Align::center});
+        if (with_global) {
+            scene_.text({cell.center().x, cell.center().y + 26},
+                        fmt::format("i = {}", subject_.launch.blocks[block].index * shape.block.x + thread),
+                        {{20}, ink_on(fill), Align::center});
+        }
     }
     if (block == subject_.block && thread == subject_.thread && !subject_.compact) {
-        scene_.box(cell.inset(-2), {.stroke = theme.emphasis, .stroke_width = std::clamp(cell.height / 8, 2.5, 5.0), .radius = cell.height / 7});
+        scene_.box(cell.inset(-2), {.stroke = theme.emphasis,
+                                    .stroke_width = std::clamp(cell.height / 8, 2.5, 5.0),
+                                    .radius = cell.height / 7});
     }
 }
 
@@ -95,23 +120,29 @@ void ThreadCells::draw_block(size_t block, const Tiling& cells, const Rect& visi
         const Rect cell = cells.cell(thread);
         if (cell.overlaps(visible)) draw_thread(block, thread, cell, labelled ? label(thread) : "", visible);
     }
-    scene_.on_pointer(cells.bounds().clipped_to(visible), [subject = subject_, block, cells](Point point) -> std::optional<Pick> {
-        const auto thread = cells.cell_at(point);
-        if (!thread) return std::nullopt;
-        return pick_thread(subject, block, static_cast<uint32_t>(*thread));
-    });
+    scene_.on_pointer(cells.bounds().clipped_to(visible),
+                      [subject = subject_, block, cells](Point point) -> std::optional<Pick> {
+                          const auto thread = cells.cell_at(point);
+                          if (!thread) return std::nullopt;
+                          return pick_thread(subject, block, static_cast<uint32_t>(*thread));
+                      });
 }
 
-void ThreadCells::draw_warps(Rect& room, double tallest) const {
+void ThreadCells::draw_warps(Rect& room, double tallest, bool every_block) const {
     const Theme& theme = scene_.theme();
     const LaunchShape& shape = subject_.launch.shape;
-    const uint32_t warps = shape.warps_per_block();
+    const uint32_t warps =
+        every_block ? static_cast<uint32_t>(subject_.launch.blocks.size()) : shape.warps_per_block();
+    const auto owner_of = [every_block, block = subject_.block](uint64_t cell) {
+        return std::pair{every_block ? cell / kWarpSize : block,
+                         static_cast<uint32_t>(every_block ? cell % kWarpSize : cell)};
+    };
     const uint32_t idle = shape.idle_lanes_per_block();
     constexpr double kHeader = 26;
     const double footer = idle > 0 ? 40 : 0;
     const double row = std::min((room.height - kHeader - footer) / warps, tallest);
     Rect table = room.take_top(kHeader + row * warps + footer);
-    const Rect names = table.take_left(92);
+    const Rect names = table.take_left(every_block && shape.grid.rank() > 1 ? 150 : 92);
     const Rect header = table.take_top(kHeader);
     table.height = row * warps;
     const Tiling cells = Tiling({kWarpSize, warps}, table, 1, row, kWarpSize).moved_to(table);
@@ -119,35 +150,41 @@ void ThreadCells::draw_warps(Rect& room, double tallest) const {
     const TextStyle quiet{{kSmallestText}, theme.muted};
     scene_.text({names.x, header.y + 10}, "lane", quiet);
     for (uint32_t lane = 0; lane < kWarpSize; lane += width >= 30 ? 1 : (width >= 10 ? 4 : 8)) {
-        scene_.text({cells.cell(lane).center().x, header.y + 10}, std::to_string(lane), {quiet.font, quiet.color, Align::center});
+        scene_.text({cells.cell(lane).center().x, header.y + 10}, std::to_string(lane),
+                    {quiet.font, quiet.color, Align::center});
     }
     const std::string widest(std::to_string(shape.threads_per_block() - 1).size(), '0');
     const bool labelled = row >= kSmallestText + 4 && text_width(widest, {kSmallestText}) + 3 <= width;
     const auto named_every = static_cast<uint32_t>(std::bit_ceil(static_cast<uint32_t>(std::ceil(21 / row))));
-    for (uint32_t thread = 0; thread < warps * kWarpSize; ++thread) {
-        const Rect cell = cells.cell(thread);
-        if (thread % (kWarpSize * named_every) == 0) {
-            scene_.text({names.x, cell.center().y}, fmt::format("warp {}", thread / kWarpSize), {{20}, theme.ink});
+    for (uint32_t index = 0; index < warps * kWarpSize; ++index) {
+        const Rect cell = cells.cell(index);
+        const auto [block, thread] = owner_of(index);
+        if (index % (kWarpSize * named_every) == 0) {
+            const std::string name =
+                every_block ? subject_.block_name(block) : fmt::format("warp {}", thread / kWarpSize);
+            scene_.text({names.x, cell.center().y}, name, {{20}, theme.ink});
         }
         if (thread < shape.threads_per_block()) {
-            draw_thread(subject_.block, thread, cell, labelled ? std::to_string(thread) : "", table);
+            draw_thread(block, thread, cell, labelled ? std::to_string(thread) : "", table);
         } else {
             BoxStyle absent = style_of(theme, LaneState::absent);
             absent.radius = row / 9;
             scene_.box(with_margin(cell), absent);
         }
     }
-    scene_.on_pointer(table, [subject = subject_, cells](Point point) -> std::optional<Pick> {
-        const auto thread = cells.cell_at(point);
-        if (!thread) return std::nullopt;
-        if (*thread >= subject.launch.shape.threads_per_block()) return Pick{.tooltip = "no thread fills this lane"};
-        return pick_thread(subject, subject.block, static_cast<uint32_t>(*thread));
+    scene_.on_pointer(table, [subject = subject_, cells, owner_of](Point point) -> std::optional<Pick> {
+        const auto index = cells.cell_at(point);
+        if (!index) return std::nullopt;
+        const auto [block, thread] = owner_of(*index);
+        if (thread >= subject.launch.shape.threads_per_block()) return Pick{.tooltip = "no thread fills this lane"};
+        return pick_thread(subject, block, thread);
     });
     if (idle == 0) return;
     const Span empty{cells.cell(kWarpSize - idle).x + 2, table.right() - 2};
     draw_bracket(scene_, empty, table.bottom() + 11, -8, theme.emphasis);
     LabelRow({table.x, table.bottom() + 17, table.width, 24})
-        .place(scene_, empty.at(0.5), counted(idle, "lane") + " with no thread", {{22, Face::bold}, theme.emphasis});
+        .place(scene_, empty.at(0.5), counted(idle, "lane") + " with no thread",
+               {{22, Face::bold}, theme.emphasis});
 }
 
 void ThreadCells::draw_key(Rect room) const {
@@ -156,20 +193,24 @@ void ThreadCells::draw_key(Rect room) const {
     const uint32_t warps = subject_.launch.shape.warps_per_block();
     std::vector<LegendEntry> entries;
     if (color_ == ColorBy::start) {
-        draw_ramp_legend(scene_, room, "started at 0", to_string(schedule.span));
+        draw_ramp_legend(scene_, room, "started at 0", to_string(schedule.last_start));
     } else if (color_ == ColorBy::sm && schedule.sms.size() > theme.series.size()) {
-        draw_ramp_legend(scene_, room, fmt::format("SM {}", schedule.sms.front().sm), fmt::format("SM {}", schedule.sms.back().sm));
+        draw_ramp_legend(scene_, room, fmt::format("SM {}", schedule.sms.front().sm),
+                         fmt::format("SM {}", schedule.sms.back().sm));
     } else if (color_ == ColorBy::sm) {
-        for (const SmSchedule& sm : schedule.sms) entries.push_back({{.fill = theme.nth(entries.size())}, fmt::format("SM {}", sm.sm)});
+        for (const SmSchedule& sm : schedule.sms)
+            entries.push_back({{.fill = theme.nth(entries.size())}, fmt::format("SM {}", sm.sm)});
     } else {
         for (uint32_t w = 0; w < std::min<size_t>(warps, theme.series.size()); ++w) {
             const size_t again = w + theme.series.size();
-            entries.push_back({{.fill = theme.nth(w)}, fmt::format("warp {}{}", w, again < warps ? fmt::format(", {}", again) : "") +
-                                                           (again + theme.series.size() < warps ? "…" : "")});
+            entries.push_back({{.fill = theme.nth(w)},
+                               fmt::format("warp {}{}", w, again < warps ? fmt::format(", {}", again) : "") +
+                                   (again + theme.series.size() < warps ? "…" : "")});
         }
     }
     std::vector<LegendEntry> states;
-    if (const auto guard = guard_line(subject_)) states.push_back({{.fill = theme.exited}, "exited at " + subject_.capture.name_of(*guard)});
+    if (const auto guard = guard_line(subject_))
+        states.push_back({{.fill = theme.exited}, "exited at " + subject_.capture.name_of(*guard)});
     if (subject_.launch.shape.idle_lanes_per_block() > 0) states.push_back(legend_for(theme, LaneState::absent));
     draw_legend(scene_, room, states);
     draw_legend(scene_, room, entries);

@@ -32,13 +32,14 @@ Tiling::Tiling(Dim3 extent, const Rect& room, double aspect, double tallest, uin
 }
 
 Size Tiling::size_in_cells() const {
-    return {layers_across_ * (columns_ + gap()) - gap(), ceil_div(extent_.z, layers_across_) * (rows_ + gap()) - gap()};
+    return {layers_across_ * (columns_ + gap()) - gap(),
+            ceil_div(extent_.z, layers_across_) * (rows_ + gap()) - gap()};
 }
 
 Rect Tiling::layer(uint32_t z) const {
     const uint32_t down = z / layers_across_;
-    return {bounds_.x + (z % layers_across_) * (columns_ + gap()) * cell_.width, bounds_.y + down * (rows_ + gap()) * cell_.height,
-            columns_ * cell_.width, rows_ * cell_.height};
+    return {bounds_.x + (z % layers_across_) * (columns_ + gap()) * cell_.width,
+            bounds_.y + down * (rows_ + gap()) * cell_.height, columns_ * cell_.width, rows_ * cell_.height};
 }
 
 Rect Tiling::cell(uint64_t linear) const {
@@ -53,8 +54,8 @@ std::optional<uint64_t> Tiling::cell_at(Point point) const {
     const double y = (point.y - bounds_.y) / cell_.height;
     const auto across = static_cast<uint32_t>(x / (columns_ + gap()));
     const auto down = static_cast<uint32_t>(y / (rows_ + gap()));
-    const Dim3 index{static_cast<uint32_t>(x - across * (columns_ + gap())), static_cast<uint32_t>(y - down * (rows_ + gap())),
-                     down * layers_across_ + across};
+    const Dim3 index{static_cast<uint32_t>(x - across * (columns_ + gap())),
+                     static_cast<uint32_t>(y - down * (rows_ + gap())), down * layers_across_ + across};
     const Dim3 laid_out{columns_, rows_, extent_.z};
     if (!laid_out.contains(index) || laid_out.linear(index) >= extent_.volume()) return std::nullopt;
     return laid_out.linear(index);

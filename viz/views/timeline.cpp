@@ -17,16 +17,21 @@ void mark_waves(Scene& scene, const Rect& band, const Subject& subject, Span tim
     const Scale x{time, {band.x, band.right()}};
     LabelRow labels({band.x, band.y, band.width, 26});
     const auto mark = [&](size_t wave, const std::string& text, const TextStyle& style) {
-        const Nanoseconds end = wave + 1 < schedule.wave_starts.size() ? schedule.wave_starts[wave + 1] : schedule.span;
-        const Span pixels{std::max(x(schedule.wave_starts[wave].count), band.x) + 2, std::min(x(end.count), band.right()) - 2};
+        const Nanoseconds end =
+            wave + 1 < schedule.wave_starts.size() ? schedule.wave_starts[wave + 1] : schedule.span;
+        const Span pixels{std::max(x(schedule.wave_starts[wave].count), band.x) + 2,
+                          std::min(x(end.count), band.right()) - 2};
         if (pixels.length() < -4) return;
         draw_bracket(scene, pixels, band.y + 31, 7, style.color);
         labels.place(scene, pixels.at(0.5), text, style);
     };
     const size_t full = schedule.wave_starts.size() - (schedule.tail_blocks > 0 ? 1 : 0);
-    if (schedule.tail_blocks > 0) mark(full, "tail: " + counted(schedule.tail_blocks, "block"), {{22, Face::bold}, theme.emphasis});
-    const auto first = static_cast<size_t>(std::ranges::upper_bound(schedule.wave_starts, Nanoseconds{time.from}) - schedule.wave_starts.begin());
-    const auto end = static_cast<size_t>(std::ranges::upper_bound(schedule.wave_starts, Nanoseconds{time.to}) - schedule.wave_starts.begin());
+    if (schedule.tail_blocks > 0)
+        mark(full, "tail: " + counted(schedule.tail_blocks, "block"), {{22, Face::bold}, theme.emphasis});
+    const auto first = static_cast<size_t>(std::ranges::upper_bound(schedule.wave_starts, Nanoseconds{time.from}) -
+                                           schedule.wave_starts.begin());
+    const auto end = static_cast<size_t>(std::ranges::upper_bound(schedule.wave_starts, Nanoseconds{time.to}) -
+                                         schedule.wave_starts.begin());
     if (end - first > kMostMarkedWaves) return;
     for (size_t wave = first - std::min<size_t>(first, 1); wave < std::min(end, full); ++wave) {
         mark(wave, fmt::format("wave {}", wave + 1), {{20}, theme.muted});
@@ -39,15 +44,19 @@ void draw_magnified(Scene& scene, Rect room, const Subject& subject) {
     const Schedule& schedule = subject.analysis.schedule;
     const uint16_t sm = launch.blocks[subject.block].sm;
     const size_t row = schedule.row_of(sm);
-    const double lifetime = schedule.mean_resident * schedule.span.count / static_cast<double>(launch.blocks.size());
+    const double lifetime =
+        schedule.mean_resident * schedule.span.count / static_cast<double>(launch.blocks.size());
     const double length = std::clamp(8 * lifetime, 1.0, schedule.span.count);
-    const double end = std::clamp(launch.wall_time(sm, launch.end_of(subject.block)).count + length / 2, length, schedule.span.count);
+    const double end = std::clamp(launch.wall_time(sm, launch.end_of(subject.block)).count + length / 2, length,
+                                  schedule.span.count);
     draw_heading(scene, room, fmt::format("SM {}, magnified", sm),
-                 fmt::format("it ran {}, and can hold {} at once", counted(schedule.sms[row].blocks, "block"), launch.probed.blocks_per_sm));
+                 fmt::format("it ran {}, and can hold {} at once", counted(schedule.sms[row].blocks, "block"),
+                             launch.probed.blocks_per_sm));
     room.take_left(kNames);
     room.take_bottom(kAxisHeight);
     draw_time_axis(scene, room, {end - length, end}, "time");
-    SmRows(scene, subject, room, {static_cast<double>(row), static_cast<double>(row + 1)}, {end - length, end}).draw();
+    SmRows(scene, subject, room, {static_cast<double>(row), static_cast<double>(row + 1)}, {end - length, end})
+        .draw();
 }
 
 void draw(Scene& scene, Rect room, const Subject& subject) {
@@ -57,8 +66,11 @@ void draw(Scene& scene, Rect room, const Subject& subject) {
     const Span time = subject.visible(extent(subject));
     const bool has_waves = !schedule.starved && schedule.wave_starts.size() > 1;
     Rect key = room.take_bottom(kLegendHeight, 6);
-    std::vector<LegendEntry> entries{{{.fill = theme.running}, shows_waves(schedule) ? "block of an odd wave" : "resident block"}};
-    if (shows_waves(schedule)) entries.push_back({{.fill = theme.nth(1)}, "of an even wave"});
+    const bool alternates =
+        shows_waves(schedule) && schedule.wave_starts.size() > (schedule.tail_blocks > 0 ? 2 : 1);
+    std::vector<LegendEntry> entries{
+        {{.fill = theme.running}, alternates ? "block of an odd wave" : "resident block"}};
+    if (alternates) entries.push_back({{.fill = theme.nth(1)}, "of an even wave"});
     if (schedule.tail_blocks > 0) entries.push_back({{.fill = theme.emphasis}, "of the tail"});
     draw_legend(scene, key, entries);
     const bool thin = room.height / rows / schedule.most_tracks < 9;
@@ -69,12 +81,15 @@ void draw(Scene& scene, Rect room, const Subject& subject) {
     room.take_bottom(kAxisHeight);
     const Rect band = room.take_top(has_waves ? 44 : 0);
     const bool shows_idle = schedule.sms.size() < subject.capture.device.sm_count;
-    draw_time_axis(scene, room, time, subject.capture.origin == Origin::measured ? "time, in the run with probes" : "modelled time");
+    draw_time_axis(scene, room, time,
+                   subject.capture.origin == Origin::measured ? "time, in the run with probes" : "modelled time");
     if (shows_idle) {
         const Rect idle = room.take_bottom(std::clamp(room.height / (rows + 1), 40.0, 64.0), 4);
         scene.box(idle.inset(0, 2), {.fill = theme.panel, .stroke = theme.rule, .dashed = true});
         const uint64_t count = subject.capture.device.sm_count - schedule.sms.size();
-        scene.text_in(idle, counted(count, "other SM") + (subject.launch.has_every_block() ? " stayed idle" : " ran no recorded block"),
+        scene.text_in(idle,
+                      counted(count, "other SM") +
+                          (subject.launch.has_every_block() ? " stayed idle" : " ran no recorded block"),
                       {{22}, theme.muted, Align::center});
     }
     if (has_waves) mark_waves(scene, band, subject, time);
@@ -84,20 +99,25 @@ void draw(Scene& scene, Rect room, const Subject& subject) {
 
 std::string title(const Subject& subject) {
     const Schedule& schedule = subject.analysis.schedule;
-    const std::string blocks = counted(subject.launch.blocks.size(), subject.launch.has_every_block() ? "block" : "recorded block");
+    const std::string blocks =
+        counted(subject.launch.blocks.size(), subject.launch.has_every_block() ? "block" : "recorded block");
     const uint32_t sms = subject.capture.device.sm_count;
     const size_t waves = schedule.wave_starts.size();
     if (schedule.starved) {
-        return fmt::format("Blocks end faster than they start: SMs average {:.1f} of {} resident blocks", schedule.mean_resident / sms,
-                           subject.launch.probed.blocks_per_sm);
+        return fmt::format("Blocks end faster than they start: SMs average {:.1f} of {} resident blocks",
+                           schedule.mean_resident / sms, subject.launch.probed.blocks_per_sm);
     }
     if (schedule.tail_share() >= 0.08) {
-        return fmt::format("{} make {} and a tail of {}, which spans {} of the run", blocks, counted(waves - 1, "full wave"),
-                           grouped(schedule.tail_blocks), percent(schedule.tail_share()));
+        return fmt::format("{} make {} and a tail of {}, which spans {} of the run", blocks,
+                           counted(waves - 1, "full wave"), grouped(schedule.tail_blocks),
+                           percent(schedule.tail_share()));
     }
-    if (waves > 1) return fmt::format("{} pass through {} in {} waves of up to {}", blocks, counted(sms, "SM"), grouped(waves), grouped(schedule.wave_size));
+    if (waves > 1)
+        return fmt::format("{} pass through {} in {} waves of up to {}", blocks, counted(sms, "SM"), grouped(waves),
+                           grouped(schedule.wave_size));
     if (schedule.sms.size() < sms) {
-        return fmt::format("{} {} {} of the {} SMs", blocks, subject.launch.blocks.size() == 1 ? "uses" : "use", schedule.sms.size(), sms);
+        return fmt::format("{} {} {} of the {} SMs", blocks, subject.launch.blocks.size() == 1 ? "uses" : "use",
+                           schedule.sms.size(), sms);
     }
     return fmt::format("One wave is enough for {} on {}", blocks, counted(sms, "SM"));
 }

@@ -7,8 +7,25 @@
 namespace ww::viz {
 
 enum class Action {
-    zoom_in, zoom_out, pan_left, pan_right, scroll_up, scroll_down, fit, next_view, previous_block, next_block,
-    previous_warp, next_warp, next_launch, next_color, toggle_theme, save, help, clear, quit,
+    zoom_in,
+    zoom_out,
+    pan_left,
+    pan_right,
+    scroll_up,
+    scroll_down,
+    fit,
+    next_view,
+    previous_block,
+    next_block,
+    previous_warp,
+    next_warp,
+    next_launch,
+    next_color,
+    toggle_theme,
+    save,
+    help,
+    clear,
+    quit,
 };
 
 struct Binding {

@@ -22,8 +22,9 @@ void draw_tabs(Scene& scene, View current, const std::string& message) {
     for (size_t i = 0; i < kViewNames.size(); ++i) {
         const bool chosen = static_cast<View>(i) == current;
         if (chosen) scene.box(tab_rect(i).inset(6, 9), {.fill = theme.running, .radius = 9});
-        scene.text_in(tab_rect(i), fmt::format("{}  {}", i + 1, kViewNames[i]),
-                      {{24, chosen ? Face::bold : Face::text}, chosen ? ink_on(theme.running) : theme.ink, Align::center});
+        scene.text_in(
+            tab_rect(i), fmt::format("{}  {}", i + 1, kViewNames[i]),
+            {{24, chosen ? Face::bold : Face::text}, chosen ? ink_on(theme.running) : theme.ink, Align::center});
     }
     bar.take_left(tab_rect(kViewNames.size()).x, 20);
     bar.take_right(64);
@@ -41,14 +42,17 @@ void draw_tooltip(Scene& scene, Point pointer, const std::string& text) {
     constexpr double kLine = 32;
     const auto lines = split(text, '\n');
     double width = 0;
-    for (const std::string_view line : lines) width = std::max(width, text_width(std::string(line), {24, Face::bold}));
-    Rect card{pointer.x + 22, pointer.y + 26, std::min(width, 900.0) + 32, kLine * static_cast<double>(lines.size()) + 20};
+    for (const std::string_view line : lines)
+        width = std::max(width, text_width(std::string(line), {24, Face::bold}));
+    Rect card{pointer.x + 22, pointer.y + 26, std::min(width, 900.0) + 32,
+              kLine * static_cast<double>(lines.size()) + 20};
     if (card.right() > scene.size().width) card.x = std::max(0.0, pointer.x - card.width - 12);
     if (card.bottom() > scene.size().height) card.y = pointer.y - card.height - 12;
     scene.box(card, {.fill = scene.theme().ink.faded(0.94F), .radius = 10});
     card = card.inset(16, 10);
     for (size_t i = 0; i < lines.size(); ++i) {
-        scene.text_in(card.take_top(kLine), std::string(lines[i]), {{24, i == 0 ? Face::bold : Face::text}, scene.theme().background});
+        scene.text_in(card.take_top(kLine), std::string(lines[i]),
+                      {{24, i == 0 ? Face::bold : Face::text}, scene.theme().background});
     }
 }
 

@@ -63,7 +63,8 @@ std::optional<Pick> Viewer::hovered() {
 
 std::string Viewer::title() const {
     const Launch& launch = pages_[page_].front()->launch;
-    return fmt::format("warpwatch: {}{}: {}", launch.kernel, pages_[page_].size() > 1 ? " compared" : to_string(launch.shape),
+    return fmt::format("warpwatch: {}{}: {}", launch.kernel,
+                       pages_[page_].size() > 1 ? " compared" : to_string(launch.shape),
                        kViewNames[static_cast<size_t>(state_.view)]);
 }
 
@@ -76,7 +77,8 @@ void Viewer::point_at(std::optional<Point> pointer) { pointer_ = pointer; }
 
 void Viewer::press(std::string_view key) {
     message_.clear();
-    if (key.size() == 1 && key[0] >= '1' && key[0] < '1' + static_cast<int>(kViewNames.size())) show(static_cast<View>(key[0] - '1'));
+    if (key.size() == 1 && key[0] >= '1' && key[0] < '1' + static_cast<int>(kViewNames.size()))
+        show(static_cast<View>(key[0] - '1'));
     if (const auto action = action_for(key)) perform(*action);
 }
 
@@ -94,7 +96,8 @@ void Viewer::click() {
 
 void Viewer::drag(Point distance) {
     if (const auto area = viewport()) {
-        pan(-distance.x / figure().density() / area->rect.width, -distance.y / figure().density() / area->rect.height);
+        pan(-distance.x / figure().density() / area->rect.width,
+            -distance.y / figure().density() / area->rect.height);
     }
 }
 
@@ -128,7 +131,8 @@ void Viewer::show(View view) {
 void Viewer::step_block(int step) {
     const Subject subject(*pages_[page_].front(), state_, state_.view);
     const std::vector<Block>& blocks = subject.launch.blocks;
-    const bool needs_events = (state_.view == View::lanes || state_.view == View::barriers) && subject.analysis.has_barrier_data();
+    const bool needs_events =
+        (state_.view == View::lanes || state_.view == View::barriers) && subject.analysis.has_barrier_data();
     size_t block = subject.block;
     for (size_t tries = 0; tries < blocks.size(); ++tries) {
         block = (block + (step > 0 ? 1 : blocks.size() - 1)) % blocks.size();
@@ -172,7 +176,9 @@ void Viewer::perform(Action action) {
         case Action::previous_warp: step_warp(-1); break;
         case Action::next_warp: step_warp(1); break;
         case Action::next_launch: page_ = (page_ + 1) % pages_.size(); break;
-        case Action::next_color: state_.color = following(std::max(state_.color, ColorBy::warp), kColorNames.size()); break;
+        case Action::next_color:
+            state_.color = following(std::max(state_.color, ColorBy::warp), kColorNames.size());
+            break;
         case Action::toggle_theme: theme_ = theme_ == &light_theme() ? &dark_theme() : &light_theme(); break;
         case Action::save: save(); break;
         case Action::help: help_ = !help_; break;
@@ -192,7 +198,8 @@ const Bitmap& Viewer::frame() {
     }
     Scene chrome({size_.width / density(), size_.height / density()}, *theme_, density());
     draw_tabs(chrome, state_.view, message_.empty() ? "press ? for the keys" : message_);
-    if (const auto pick = hovered(); pick && pointer_) draw_tooltip(chrome, {pointer_->x / density(), pointer_->y / density()}, pick->tooltip);
+    if (const auto pick = hovered(); pick && pointer_)
+        draw_tooltip(chrome, {pointer_->x / density(), pointer_->y / density()}, pick->tooltip);
     if (help_) draw_help(chrome);
     frame_ = backdrop_;
     paint(chrome, frame_);

@@ -21,8 +21,8 @@ public:
         SDL_Rect screen{0, 0, 1280, 720};
         SDL_GetDisplayUsableBounds(0, &screen);
         const int width = std::min(screen.w * 9 / 10, screen.h * 16 / 10);
-        window_.reset(SDL_CreateWindow("warpwatch", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, width, width * 9 / 16,
-                                       SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI));
+        window_.reset(SDL_CreateWindow("warpwatch", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, width,
+                                       width * 9 / 16, SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI));
         if (!window_) refuse();
         SDL_SetWindowMinimumSize(window_.get(), 640, 360);
         SDL_StopTextInput();  // or an input method would swallow the letter keys
@@ -45,8 +45,8 @@ public:
 
     void present(const Bitmap& frame, const std::string& title) const {
         const SDL_Surface& to = surface();
-        SDL_ConvertPixels(std::min(frame.width, to.w), std::min(frame.height, to.h), SDL_PIXELFORMAT_RGB888, frame.pixels.data(),
-                          4 * frame.width, to.format->format, to.pixels, to.pitch);
+        SDL_ConvertPixels(std::min(frame.width, to.w), std::min(frame.height, to.h), SDL_PIXELFORMAT_RGB888,
+                          frame.pixels.data(), 4 * frame.width, to.format->format, to.pixels, to.pitch);
         SDL_UpdateWindowSurface(window_.get());
         if (title != SDL_GetWindowTitle(window_.get())) SDL_SetWindowTitle(window_.get(), title.c_str());
     }
@@ -76,14 +76,16 @@ void handle(const SDL_Event& event, const Window& window, Viewer& viewer) {
         case SDL_KEYDOWN: viewer.press(key_name(event.key.keysym)); break;
         case SDL_MOUSEMOTION:
             viewer.point_at(window.to_pixels(event.motion.x, event.motion.y));
-            if ((event.motion.state & (SDL_BUTTON_RMASK | SDL_BUTTON_MMASK)) != 0) viewer.drag(window.to_pixels(event.motion.xrel, event.motion.yrel));
+            if ((event.motion.state & (SDL_BUTTON_RMASK | SDL_BUTTON_MMASK)) != 0)
+                viewer.drag(window.to_pixels(event.motion.xrel, event.motion.yrel));
             break;
         case SDL_MOUSEBUTTONDOWN:
             viewer.point_at(window.to_pixels(event.button.x, event.button.y));
             if (event.button.button == SDL_BUTTON_LEFT) viewer.click();
             break;
         case SDL_MOUSEWHEEL:
-            (SDL_GetModState() & KMOD_CTRL) != 0 ? viewer.zoom(std::pow(1.25, event.wheel.y)) : viewer.scroll(event.wheel.y);
+            (SDL_GetModState() & KMOD_CTRL) != 0 ? viewer.zoom(std::pow(1.25, event.wheel.y))
+                                                 : viewer.scroll(event.wheel.y);
             break;
         case SDL_WINDOWEVENT:
             if (event.window.event == SDL_WINDOWEVENT_SIZE_CHANGED) viewer.resize(window.pixels());

@@ -13,7 +13,8 @@ uint64_t ones(uint64_t count) { return count >= 64 ? UINT64_MAX : (uint64_t{1} <
 
 uint64_t shift_right(const Op& op, In in) {
     const auto amount = static_cast<uint32_t>(in[1]);
-    if (op.type.is_signed()) return static_cast<uint64_t>(static_cast<int64_t>(op.type.extend(in[0])) >> std::min(amount, 63U));
+    if (op.type.is_signed())
+        return static_cast<uint64_t>(static_cast<int64_t>(op.type.extend(in[0])) >> std::min(amount, 63U));
     return amount >= 64 ? 0 : op.type.truncate(in[0]) >> amount;
 }
 
@@ -42,7 +43,8 @@ uint64_t extract_field(const Op& op, In in) {
     const uint64_t start = in[1] & 255;
     const uint64_t length = in[2] & 255;
     const uint64_t field = shift_right(op, {in[0], start}) & ones(length);
-    const bool negative = op.type.is_signed() && length > 0 && (shift_right(op, {in[0], start + length - 1}) & 1) != 0;
+    const bool negative =
+        op.type.is_signed() && length > 0 && (shift_right(op, {in[0], start + length - 1}) & 1) != 0;
     return negative ? field | ~ones(length) : field;
 }
 
@@ -55,9 +57,12 @@ uint64_t insert_field(const Op& /*op*/, In in) {
 
 /// `variant` is the mode, in the order of decode_bits; the last is the generic form.
 uint64_t permute(const Op& op, In in) {
-    constexpr std::array<std::array<uint16_t, 4>, 6> kModes{{{0x3210, 0x4321, 0x5432, 0x6543}, {0x5670, 0x6701, 0x7012, 0x0123},
-                                                             {0x0000, 0x1111, 0x2222, 0x3333}, {0x3210, 0x3211, 0x3222, 0x3333},
-                                                             {0x0000, 0x1110, 0x2210, 0x3210}, {0x1010, 0x3232, 0x1010, 0x3232}}};
+    constexpr std::array<std::array<uint16_t, 4>, 6> kModes{{{0x3210, 0x4321, 0x5432, 0x6543},
+                                                             {0x5670, 0x6701, 0x7012, 0x0123},
+                                                             {0x0000, 0x1111, 0x2222, 0x3333},
+                                                             {0x3210, 0x3211, 0x3222, 0x3333},
+                                                             {0x0000, 0x1110, 0x2210, 0x3210},
+                                                             {0x1010, 0x3232, 0x1010, 0x3232}}};
     const uint64_t selectors = op.variant < kModes.size() ? kModes[op.variant][in[2] & 3] : in[2];
     const uint64_t bytes = in[1] << 32 | in[0];
     uint64_t result = 0;
@@ -89,11 +94,15 @@ bool decode_bits(Decoding& d) {
         {"not", [](const Op&, In in) { return ~in[0]; }},
         {"cnot", [](const Op& o, In in) -> uint64_t { return o.type.truncate(in[0]) == 0; }},
         {"lop3", look_up_logic},
-        {"shl", [](const Op&, In in) { return static_cast<uint32_t>(in[1]) >= 64 ? 0 : in[0] << static_cast<uint32_t>(in[1]); }},
+        {"shl",
+         [](const Op&, In in) {
+             return static_cast<uint32_t>(in[1]) >= 64 ? 0 : in[0] << static_cast<uint32_t>(in[1]);
+         }},
         {"shr", shift_right},
         {"shf", funnel_shift},
         {"popc", [](const Op& o, In in) { return static_cast<uint64_t>(std::popcount(o.type.truncate(in[0]))); }},
-        {"clz", [](const Op& o, In in) -> uint64_t { return o.type.bits - std::bit_width(o.type.truncate(in[0])); }},
+        {"clz",
+         [](const Op& o, In in) -> uint64_t { return o.type.bits - std::bit_width(o.type.truncate(in[0])); }},
         {"brev", reverse},
         {"bfind", find_top_bit},
         {"bfe", extract_field},

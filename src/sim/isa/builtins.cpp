@@ -14,7 +14,9 @@ using Arguments = std::span<const uint64_t>;
 
 std::string string_at(const Context& context, uint32_t lane, uint64_t address) {
     std::string text;
-    while (const auto letter = static_cast<char>(*context.locate(ptx::Space::generic, address++, 1, lane, "prints"))) text += letter;
+    while (const auto letter =
+               static_cast<char>(*context.locate(ptx::Space::generic, address++, 1, lane, "prints")))
+        text += letter;
     return text;
 }
 
@@ -25,7 +27,8 @@ public:
 
     uint64_t print(const std::string& format) {
         for (size_t at = 0; at < format.size(); ++at) {
-            const size_t end = format[at] == '%' ? format.find_first_not_of("-+ #0123456789.*hlzjt", at + 1) : std::string::npos;
+            const size_t end =
+                format[at] == '%' ? format.find_first_not_of("-+ #0123456789.*hlzjt", at + 1) : std::string::npos;
             if (end == std::string::npos) {
                 *context_.printed += format[at];
                 continue;
@@ -61,8 +64,11 @@ private:
             if (std::string_view("*hlzjt").find(letter) == std::string_view::npos) plain += letter;
         }
         const bool is_long = prefix.find_first_of("lzjt") != std::string::npos;
-        const auto bits = static_cast<uint8_t>(is_long ? 64 : (prefix.ends_with("hh") ? 8 : (prefix.ends_with('h') ? 16 : 32)));
-        const auto among = [&](std::string_view letters) { return letters.find(conversion) != std::string_view::npos; };
+        const auto bits =
+            static_cast<uint8_t>(is_long ? 64 : (prefix.ends_with("hh") ? 8 : (prefix.ends_with('h') ? 16 : 32)));
+        const auto among = [&](std::string_view letters) {
+            return letters.find(conversion) != std::string_view::npos;
+        };
         if (among("diuoxX")) {
             const Type type{among("di") ? Type::Kind::signed_integer : Type::Kind::unsigned_integer, bits};
             append(plain + "ll" + conversion, static_cast<unsigned long long>(type.extend(take(is_long ? 8 : 4))));
@@ -72,7 +78,8 @@ private:
             append(plain + 'c', static_cast<int>(take(4)));
         } else if (among("sp")) {
             const uint64_t address = take(8);
-            const std::string text = among("p") ? fmt::format("{:#x}", address) : (address == 0 ? "(null)" : string_at(context_, lane_, address));
+            const std::string text = among("p") ? fmt::format("{:#x}", address)
+                                                : (address == 0 ? "(null)" : string_at(context_, lane_, address));
             append(plain + 's', text.c_str());
         } else {
             *context_.printed += among("%") ? "%" : prefix + conversion;
@@ -98,7 +105,9 @@ uint64_t allocate(Context& context, uint32_t /*lane*/, Arguments arguments) {
 
 Builtin builtin_named(std::string_view name) {
     if (name == "vprintf") {
-        return [](Context& context, uint32_t lane, Arguments in) { return Printer(context, lane, in[1]).print(string_at(context, lane, in[0])); };
+        return [](Context& context, uint32_t lane, Arguments in) {
+            return Printer(context, lane, in[1]).print(string_at(context, lane, in[0]));
+        };
     }
     if (name == "__assertfail") {
         return [](Context& context, uint32_t lane, Arguments in) -> uint64_t {

@@ -19,12 +19,14 @@ bool holds(const Op& op, uint64_t first, uint64_t second) {
     if (!type.is_float()) {
         if (relation >= Relation::lo) return ordered(op.variant - 4U, type.truncate(first), type.truncate(second));
         if (!type.is_signed()) return ordered(op.variant, type.truncate(first), type.truncate(second));
-        return ordered(op.variant, static_cast<int64_t>(type.extend(first)), static_cast<int64_t>(type.extend(second)));
+        return ordered(op.variant, static_cast<int64_t>(type.extend(first)),
+                       static_cast<int64_t>(type.extend(second)));
     }
     const double a = to_double(first, type, op.flush_subnormals);
     const double b = to_double(second, type, op.flush_subnormals);
     if (std::isnan(a) || std::isnan(b)) return relation >= Relation::equ && relation != Relation::num;
-    return relation >= Relation::num ? relation == Relation::num : ordered(op.variant % static_cast<size_t>(Relation::equ), a, b);
+    return relation >= Relation::num ? relation == Relation::num
+                                     : ordered(op.variant % static_cast<size_t>(Relation::equ), a, b);
 }
 
 /// `offset` picks and, or, xor, or nothing.
@@ -50,7 +52,8 @@ uint64_t set_value(const Op& op, In in) {
 bool decode_comparison(Decoding& d) {
     if (!d.is("setp") && !d.is("set")) return false;
     Op& op = d.op;
-    op.variant = d.choice({"eq", "ne", "lt", "le", "gt", "ge", "lo", "ls", "hi", "hs", "equ", "neu", "ltu", "leu", "gtu", "geu", "num", "nan"});
+    op.variant = d.choice({"eq", "ne", "lt", "le", "gt", "ge", "lo", "ls", "hi", "hs", "equ", "neu", "ltu", "leu",
+                           "gtu", "geu", "num", "nan"});
     op.offset = d.choice({"and", "or", "xor"});
     const auto relation = static_cast<Relation>(op.variant);
     const bool for_integers = relation >= Relation::lo && relation <= Relation::hs;

@@ -14,7 +14,8 @@ using In = const Inputs&;
 static_assert(std::numeric_limits<long double>::digits >= 64);
 
 long double exact_integer(Type type, uint64_t bits) {
-    return type.is_signed() ? static_cast<long double>(static_cast<int64_t>(type.extend(bits))) : static_cast<long double>(type.truncate(bits));
+    return type.is_signed() ? static_cast<long double>(static_cast<int64_t>(type.extend(bits)))
+                            : static_cast<long double>(type.truncate(bits));
 }
 
 uint64_t clamped_to(Type type, long double value) {
@@ -33,10 +34,13 @@ double to_integral(double value, Rounding rounding) {
 }
 
 /// .ftz concerns only single precision.
-double source_value(const Op& op, uint64_t bits) { return to_double(bits, op.source_type, op.flush_subnormals && op.source_type.bits == 32); }
+double source_value(const Op& op, uint64_t bits) {
+    return to_double(bits, op.source_type, op.flush_subnormals && op.source_type.bits == 32);
+}
 
 uint64_t integer_to_integer(const Op& op, In in) {
-    return op.saturate ? clamped_to(op.type, exact_integer(op.source_type, in[0])) : op.type.extend(op.source_type.extend(in[0]));
+    return op.saturate ? clamped_to(op.type, exact_integer(op.source_type, in[0]))
+                       : op.type.extend(op.source_type.extend(in[0]));
 }
 
 uint64_t integer_to_float(const Op& op, In in) {
@@ -61,7 +65,8 @@ uint64_t float_to_float(const Op& op, In in) {
     Op target = op;
     target.flush_subnormals = op.flush_subnormals && op.type.bits == 32;
     const auto convert = [&](uint64_t bits) {
-        return from_double(op.variant == 1 ? to_integral(source_value(op, bits), op.rounding) : source_value(op, bits), target);
+        return from_double(
+            op.variant == 1 ? to_integral(source_value(op, bits), op.rounding) : source_value(op, bits), target);
     };
     return op.type.packed ? convert(in[0]) << 16 | convert(in[1]) : convert(in[0]);
 }
@@ -75,7 +80,8 @@ bool decode_conversion(Decoding& d) {
         throw Unsupported{"that form is not modelled"};
     }
     op.variant = d.choice({"rni", "rzi", "rmi", "rpi"}) < 4 ? 1 : 0;
-    if (op.source_type.is_float()) return d.bind(op.type.is_float() ? float_to_float : float_to_integer, {op.source_type});
+    if (op.source_type.is_float())
+        return d.bind(op.type.is_float() ? float_to_float : float_to_integer, {op.source_type});
     return d.bind(op.type.is_float() ? integer_to_float : integer_to_integer, {op.source_type});
 }
 

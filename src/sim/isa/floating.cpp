@@ -40,7 +40,8 @@ uint64_t rounded(const Op& op, In in) {
         return result;
     };
     if (op.type.bits != 32) return from_double(compute(input(0), input(1), input(2)), op);
-    return from_double(compute(static_cast<float>(input(0)), static_cast<float>(input(1)), static_cast<float>(input(2))), op);
+    return from_double(
+        compute(static_cast<float>(input(0)), static_cast<float>(input(1)), static_cast<float>(input(2))), op);
 }
 
 template <auto Function>
@@ -64,7 +65,13 @@ uint64_t extreme(const Op& op, In in) {
 uint64_t test_class(const Op& op, In in) {
     const double value = to_double(in[0], op.type, false);
     const bool subnormal = value != 0 && to_double(in[0], op.type, true) == 0;
-    const std::array answers{std::isfinite(value), std::isinf(value), !std::isnan(value), std::isnan(value), std::isfinite(value) && !subnormal, subnormal, false};
+    const std::array answers{std::isfinite(value),
+                             std::isinf(value),
+                             !std::isnan(value),
+                             std::isnan(value),
+                             std::isfinite(value) && !subnormal,
+                             subnormal,
+                             false};
     return answers[op.variant] ? 1 : 0;
 }
 
@@ -116,8 +123,10 @@ bool decode_float(Decoding& d) {
         {"testp", test_class}};
     const auto found = table.find(d.instruction.opcode);
     if (found == table.end()) return false;
-    if (d.has("xorsign") || d.has("oob") || ((d.is("min") || d.is("max")) && d.instruction.operands.size() > 3)) throw Unsupported{"that form is not modelled"};
-    d.op.variant = d.is("testp") ? d.choice({"finite", "infinite", "number", "notanumber", "normal", "subnormal"}) : static_cast<uint8_t>(d.has("NaN"));
+    if (d.has("xorsign") || d.has("oob") || ((d.is("min") || d.is("max")) && d.instruction.operands.size() > 3))
+        throw Unsupported{"that form is not modelled"};
+    d.op.variant = d.is("testp") ? d.choice({"finite", "infinite", "number", "notanumber", "normal", "subnormal"})
+                                 : static_cast<uint8_t>(d.has("NaN"));
     return d.bind(found->second, {d.op.type});
 }
 

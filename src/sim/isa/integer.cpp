@@ -12,14 +12,17 @@ __extension__ using UnsignedWide = unsigned __int128;
 
 enum Part : uint8_t { kLow, kHigh, kWhole };
 
-Wide value_of(Type type, uint64_t bits) { return type.is_signed() ? Wide{static_cast<int64_t>(type.extend(bits))} : Wide{type.truncate(bits)}; }
+Wide value_of(Type type, uint64_t bits) {
+    return type.is_signed() ? Wide{static_cast<int64_t>(type.extend(bits))} : Wide{type.truncate(bits)};
+}
 
 uint64_t finish(const Op& op, Wide value) {
     return static_cast<uint64_t>(op.saturate ? std::clamp<Wide>(value, INT32_MIN, INT32_MAX) : value);
 }
 
 uint64_t product(const Op& op, In in) {
-    const UnsignedWide whole = static_cast<UnsignedWide>(value_of(op.type, in[0])) * static_cast<UnsignedWide>(value_of(op.type, in[1]));
+    const UnsignedWide whole =
+        static_cast<UnsignedWide>(value_of(op.type, in[0])) * static_cast<UnsignedWide>(value_of(op.type, in[1]));
     return static_cast<uint64_t>(op.variant == kHigh ? whole >> op.type.bits : whole);
 }
 
@@ -30,7 +33,8 @@ uint64_t product_24(const Op& op, In in) {
 
 template <Scalar Multiply>
 uint64_t multiply_add(const Op& op, In in) {
-    return op.saturate ? finish(op, value_of(op.type, Multiply(op, in)) + value_of(op.type, in[2])) : Multiply(op, in) + in[2];
+    return op.saturate ? finish(op, value_of(op.type, Multiply(op, in)) + value_of(op.type, in[2]))
+                       : Multiply(op, in) + in[2];
 }
 
 // PTX leaves division by zero to the machine; all bits set is what a GPU gives for 32 and 64 bits.
@@ -41,12 +45,14 @@ uint64_t divide(const Op& op, In in) {
     if (b == 0) return UINT64_MAX;
     if (!op.type.is_signed()) return Remainder ? a % b : a / b;
     if (b == UINT64_MAX) return Remainder ? 0 : 0 - a;
-    return static_cast<uint64_t>(Remainder ? static_cast<int64_t>(a) % static_cast<int64_t>(b) : static_cast<int64_t>(a) / static_cast<int64_t>(b));
+    return static_cast<uint64_t>(Remainder ? static_cast<int64_t>(a) % static_cast<int64_t>(b)
+                                           : static_cast<int64_t>(a) / static_cast<int64_t>(b));
 }
 
 template <bool Greater>
 uint64_t extreme(const Op& op, In in) {
-    const Wide chosen = (value_of(op.type, in[0]) > value_of(op.type, in[1])) == Greater ? value_of(op.type, in[0]) : value_of(op.type, in[1]);
+    const Wide chosen = (value_of(op.type, in[0]) > value_of(op.type, in[1])) == Greater ? value_of(op.type, in[0])
+                                                                                         : value_of(op.type, in[1]);
     return static_cast<uint64_t>(op.relu ? std::max<Wide>(chosen, 0) : chosen);
 }
 
@@ -55,7 +61,8 @@ template <uint8_t Bits>
 uint64_t dot_product(const Op& op, In in) {
     uint64_t sum = in[2];
     for (int i = 0; i < 32 / Bits; ++i) {
-        sum += Type{op.type.kind, Bits}.extend(in[0] >> (Bits * i)) * Type{op.source_type.kind, 8}.extend(in[1] >> (8 * (i + (op.variant == kHigh ? 2 : 0))));
+        sum += Type{op.type.kind, Bits}.extend(in[0] >> (Bits * i)) *
+               Type{op.source_type.kind, 8}.extend(in[1] >> (8 * (i + (op.variant == kHigh ? 2 : 0))));
     }
     return sum;
 }
@@ -75,7 +82,8 @@ void run_with_carry(const Op& op, Context& context) {
         const Wide second = op.type.truncate(in[1]) + carry;
         const Wide sum = op.type.truncate(in[0]) + ((op.offset & kSubtracts) != 0 ? -second : second);
         context.write(op.outputs[0], lane, static_cast<uint64_t>(sum));
-        if ((op.offset & kGivesCarry) != 0) *context.carry = (*context.carry & ~(1U << lane)) | ((sum >> op.type.bits) != 0 ? 1U << lane : 0);
+        if ((op.offset & kGivesCarry) != 0)
+            *context.carry = (*context.carry & ~(1U << lane)) | ((sum >> op.type.bits) != 0 ? 1U << lane : 0);
     });
 }
 
@@ -90,8 +98,8 @@ bool decode_integer(Decoding& d) {
     if (takes_carry || d.has("cc")) {
         op.variant = part;
         d.bind(product, {type});
-        op.offset = (d.instruction.opcode[0] == 's' ? kSubtracts : 0) | (takes_carry ? kTakesCarry : 0) | (d.has("cc") ? kGivesCarry : 0) |
-                    (d.instruction.opcode[0] == 'm' ? kMultiplies : 0);
+        op.offset = (d.instruction.opcode[0] == 's' ? kSubtracts : 0) | (takes_carry ? kTakesCarry : 0) |
+                    (d.has("cc") ? kGivesCarry : 0) | (d.instruction.opcode[0] == 'm' ? kMultiplies : 0);
         op.run = run_with_carry;
         return true;
     }
@@ -114,7 +122,8 @@ bool decode_integer(Decoding& d) {
     const auto found = table.find(d.instruction.opcode);
     if (found == table.end()) return false;
     op.variant = part;
-    return d.bind(found->second, {type, type, part == kWhole ? Type{type.kind, static_cast<uint8_t>(2 * type.bits)} : type});
+    return d.bind(found->second,
+                  {type, type, part == kWhole ? Type{type.kind, static_cast<uint8_t>(2 * type.bits)} : type});
 }
 
 }  // namespace ww::sim

@@ -8,7 +8,9 @@ namespace {
 
 using In = const Inputs&;
 
-uint64_t window_of(ptx::Space space) { return space == ptx::Space::shared ? kSharedWindow : (space == ptx::Space::local ? kLocalWindow : 0); }
+uint64_t window_of(ptx::Space space) {
+    return space == ptx::Space::shared ? kSharedWindow : (space == ptx::Space::local ? kLocalWindow : 0);
+}
 
 uint64_t pack(const Op& op, In in) {
     const Type part{Type::Kind::bits, static_cast<uint8_t>(op.type.bits / op.input_count)};
@@ -21,7 +23,8 @@ void unpack(const Op& op, Context& context) {
     const Type part{Type::Kind::bits, static_cast<uint8_t>(op.type.bits / op.output_count)};
     for_each_lane(context.active, [&](uint32_t lane) {
         const uint64_t whole = context.read(op.inputs[0], lane);
-        for (size_t i = 0; i < op.output_count; ++i) context.write(op.outputs[i], lane, part.truncate(whole >> (i * part.bits)));
+        for (size_t i = 0; i < op.output_count; ++i)
+            context.write(op.outputs[i], lane, part.truncate(whole >> (i * part.bits)));
     });
 }
 
@@ -40,17 +43,20 @@ bool decode_mov(Decoding& d) {
     const ptx::Operand& source = d.operand(1);
     if (source.name.starts_with("%clock") || source.name.starts_with("%globaltimer")) {
         d.add_output(d.operand(0));
-        d.op.variant = static_cast<uint8_t>((source.name[1] == 'g' ? 1 : 0) + (source.name.ends_with("_hi") ? 2 : 0));
+        d.op.variant =
+            static_cast<uint8_t>((source.name[1] == 'g' ? 1 : 0) + (source.name.ends_with("_hi") ? 2 : 0));
         d.op.run = read_clock;
         return true;
     }
-    if (d.has("v2") || d.has("v4") || d.op.type.kind == Type::Kind::none) throw Unsupported{"its type is not modelled"};
+    if (d.has("v2") || d.has("v4") || d.op.type.kind == Type::Kind::none)
+        throw Unsupported{"its type is not modelled"};
     if (d.operand(0).kind == ptx::Operand::Kind::vector && !d.operand(0).items.empty()) {
         d.bind({d.op.type});
         d.op.run = unpack;
         return true;
     }
-    if (source.kind != ptx::Operand::Kind::vector) return d.bind([](const Op&, In in) { return in[0]; }, {d.op.type});
+    if (source.kind != ptx::Operand::Kind::vector)
+        return d.bind([](const Op&, In in) { return in[0]; }, {d.op.type});
     if (source.items.empty() || source.items.size() > 4) throw Unsupported{"it has the wrong number of operands"};
     const ptx::Instruction flat{.operands = [&] {
         std::vector<ptx::Operand> all = source.items;
@@ -65,12 +71,17 @@ bool decode_mov(Decoding& d) {
 bool decode_moves(Decoding& d) {
     Op& op = d.op;
     if (d.is("mov")) return decode_mov(d);
-    if (d.is("selp")) return d.bind([](const Op&, In in) { return in[2] != 0 ? in[0] : in[1]; }, {op.type, op.type, kPredicate});
+    if (d.is("selp"))
+        return d.bind([](const Op&, In in) { return in[2] != 0 ? in[0] : in[1]; }, {op.type, op.type, kPredicate});
     if (d.is("slct")) {
-        return d.bind([](const Op& o, In in) {
-            const bool first = o.source_type.is_float() ? to_double(in[2], o.source_type, o.flush_subnormals) >= 0 : static_cast<int32_t>(in[2]) >= 0;
-            return first ? in[0] : in[1];
-        }, {op.type, op.type, op.source_type});
+        return d.bind(
+            [](const Op& o, In in) {
+                const bool first = o.source_type.is_float()
+                                       ? to_double(in[2], o.source_type, o.flush_subnormals) >= 0
+                                       : static_cast<int32_t>(in[2]) >= 0;
+                return first ? in[0] : in[1];
+            },
+            {op.type, op.type, op.source_type});
     }
     if (d.is("cvta")) {
         op.offset = static_cast<int64_t>(d.has("to") ? 0 - window_of(op.space) : window_of(op.space));
@@ -78,9 +89,13 @@ bool decode_moves(Decoding& d) {
     }
     if (d.is("isspacep")) {
         op.type = kU64;
-        return d.bind([](const Op& o, In in) -> uint64_t {
-            return o.space == ptx::Space::global ? in[0] < kSharedWindow : window_of(o.space) != 0 && in_window(in[0], window_of(o.space));
-        }, {kU64});
+        return d.bind(
+            [](const Op& o, In in) -> uint64_t {
+                return o.space == ptx::Space::global
+                           ? in[0] < kSharedWindow
+                           : window_of(o.space) != 0 && in_window(in[0], window_of(o.space));
+            },
+            {kU64});
     }
     if (d.is("activemask")) {
         d.add_output(d.operand(0));
@@ -94,7 +109,8 @@ bool decode_moves(Decoding& d) {
     if (d.is("nanosleep")) {
         d.add_input(d.operand(0), kU32);
         op.run = [](const Op& o, Context& context) {
-            const uint64_t nanoseconds = std::min<uint64_t>(context.read(o.inputs[0], first_lane(context.active)), 1'000'000);
+            const uint64_t nanoseconds =
+                std::min<uint64_t>(context.read(o.inputs[0], first_lane(context.active)), 1'000'000);
             context.demand->latency += static_cast<float>(static_cast<double>(nanoseconds) * context.ghz);
         };
         return true;

@@ -7,8 +7,23 @@ namespace ww::sim {
 namespace {
 
 enum class Form : uint8_t {
-    shuffle_up, shuffle_down, shuffle_butterfly, shuffle_index, vote_all, vote_any, vote_uniform, vote_ballot, match_any,
-    match_all, reduce_add, reduce_min, reduce_max, reduce_and, reduce_or, reduce_xor, only_wait,
+    shuffle_up,
+    shuffle_down,
+    shuffle_butterfly,
+    shuffle_index,
+    vote_all,
+    vote_any,
+    vote_uniform,
+    vote_ballot,
+    match_any,
+    match_all,
+    reduce_add,
+    reduce_min,
+    reduce_max,
+    reduce_and,
+    reduce_or,
+    reduce_xor,
+    only_wait,
 };
 
 /// A result, and the predicate that some forms give with it.
@@ -31,7 +46,8 @@ uint64_t reduce(const Op& op, const Exchange& exchange, LaneMask members) {
     int64_t result = static_cast<int64_t>(op.type.extend(exchange.values[first_lane(members)]));
     for_each_lane(members & (members - 1), [&](uint32_t lane) {
         const auto value = static_cast<int64_t>(op.type.extend(exchange.values[lane]));
-        const std::array options{result + value, std::min(result, value), std::max(result, value), result & value, result | value, result ^ value};
+        const std::array options{result + value, std::min(result, value), std::max(result, value),
+                                 result & value, result | value,          result ^ value};
         result = options[op.variant - static_cast<size_t>(Form::reduce_add)];
     });
     return static_cast<uint64_t>(result);
@@ -40,7 +56,8 @@ uint64_t reduce(const Op& op, const Exchange& exchange, LaneMask members) {
 Answer answer_for(const Op& op, const Context& context, const Exchange& exchange, uint32_t lane) {
     const auto form = static_cast<Form>(op.variant);
     if (form <= Form::shuffle_index) return shuffle(op, context, exchange, lane);
-    const LaneMask members = (static_cast<LaneMask>(context.read(op.inputs[op.input_count - 1U], lane)) | 1U << lane) & exchange.present;
+    const LaneMask members =
+        (static_cast<LaneMask>(context.read(op.inputs[op.input_count - 1U], lane)) | 1U << lane) & exchange.present;
     if (form >= Form::reduce_add) return {reduce(op, exchange, members), false};
     const uint64_t wanted = form >= Form::match_any ? exchange.values[lane] : 1;
     LaneMask agree = 0;
@@ -59,7 +76,8 @@ Answer answer_for(const Op& op, const Context& context, const Exchange& exchange
 bool decode_rendezvous(Decoding& d) {
     Op& op = d.op;
     const auto pick = [&](Form first, std::initializer_list<std::string_view> names) {
-        if (!d.has("sync") || d.choice(names) == names.size() || op.type.is_float()) throw Unsupported{"that form is not modelled"};
+        if (!d.has("sync") || d.choice(names) == names.size() || op.type.is_float())
+            throw Unsupported{"that form is not modelled"};
         op.variant = static_cast<uint8_t>(static_cast<int>(first) + d.choice(names));
     };
     if (d.is("bar") && d.has("warp")) {

@@ -3,14 +3,31 @@
 #include <algorithm>
 
 namespace ww::sim {
+namespace {
+
+bool is_conflict_free(const Addresses& addresses, LaneMask lanes) {
+    std::array<uint32_t, kWarpSize> words{};
+    for_each_lane(lanes, [&](uint32_t lane) {
+        words[addresses[lane] / 4 % kWarpSize] = static_cast<uint32_t>(addresses[lane] / 4);
+    });
+    uint32_t differences = 0;
+    for_each_lane(lanes, [&](uint32_t lane) {
+        differences |= words[addresses[lane] / 4 % kWarpSize] ^ static_cast<uint32_t>(addresses[lane] / 4);
+    });
+    return differences == 0;
+}
+
+}  // namespace
 
 uint32_t shared_wavefronts(const Addresses& addresses, LaneMask lanes, uint32_t bytes) {
     const uint32_t width = std::max(bytes, 4U);
     const uint32_t group = 128 / width;  // lanes served together, and banks of that width
+    if (width == 4 && is_conflict_free(addresses, lanes)) return 1;
     uint32_t total = 0;
     for (uint32_t first = 0; first < kWarpSize; first += group) {
         std::array<uint8_t, kWarpSize> depth{};
-        std::array<std::array<uint32_t, kWarpSize>, kWarpSize> words;  // NOLINT(*-member-init): only `depth` entries are read
+        std::array<std::array<uint32_t, kWarpSize>, kWarpSize>
+            words;  // NOLINT(*-member-init): only `depth` entries are read
         uint8_t deepest = 0;
         for_each_lane(lanes & lowest_lanes(first + group) & ~lowest_lanes(first), [&](uint32_t lane) {
             const auto word = static_cast<uint32_t>(addresses[lane]) >> std::countr_zero(width);

@@ -31,7 +31,8 @@ void commit(const Op& op, const Context& context, const Lanes<T>& result) {
         for (uint32_t lane = 0; lane < kWarpSize; ++lane) out[lane] = result[lane];
         return;
     }
-    for (uint32_t lane = 0; lane < kWarpSize; ++lane) out[lane] = (active & kLaneBits[lane]) != 0 ? result[lane] : out[lane];
+    for (uint32_t lane = 0; lane < kWarpSize; ++lane)
+        out[lane] = (active & kLaneBits[lane]) != 0 ? result[lane] : out[lane];
 }
 
 template <class Out, auto Function, class... In>
@@ -39,7 +40,8 @@ void lanewise(const Op& op, Context& context) {
     [&]<size_t... Index>(std::index_sequence<Index...>) {
         const std::tuple inputs{input<In>(op, context, Index)...};
         Lanes<Out> result;
-        for (uint32_t lane = 0; lane < kWarpSize; ++lane) result[lane] = static_cast<Out>(Function(std::get<Index>(inputs)[lane]...));
+        for (uint32_t lane = 0; lane < kWarpSize; ++lane)
+            result[lane] = static_cast<Out>(Function(std::get<Index>(inputs)[lane]...));
         commit(op, context, result);
     }(std::index_sequence_for<In...>());
 }
@@ -49,7 +51,8 @@ void compare(const Op& op, Context& context) {
     const T* a = input<T>(op, context, 0);
     const T* b = input<T>(op, context, 1);
     LaneMask result = 0;
-    for (uint32_t lane = 0; lane < kWarpSize; ++lane) result |= kLaneBits[lane] & (Compare()(a[lane], b[lane]) ? kAllLanes : 0);
+    for (uint32_t lane = 0; lane < kWarpSize; ++lane)
+        result |= kLaneBits[lane] & (Compare()(a[lane], b[lane]) ? kAllLanes : 0);
     write_mask(context.frame, op.outputs[0], result, context.active);
 }
 
@@ -59,25 +62,28 @@ void select(const Op& op, Context& context) {
     const T* a = input<T>(op, context, 0);
     const T* b = input<T>(op, context, 1);
     Lanes<T> result;
-    for (uint32_t lane = 0; lane < kWarpSize; ++lane) result[lane] = (first & kLaneBits[lane]) != 0 ? a[lane] : b[lane];
+    for (uint32_t lane = 0; lane < kWarpSize; ++lane)
+        result[lane] = (first & kLaneBits[lane]) != 0 ? a[lane] : b[lane];
     commit(op, context, result);
 }
 
 void on_predicates(const Op& op, Context& context) {
-    const Inputs masks{read_mask(context.frame, op.inputs[0]), read_mask(context.frame, op.inputs[op.input_count - 1U])};
+    const Inputs masks{read_mask(context.frame, op.inputs[0]),
+                       read_mask(context.frame, op.inputs[op.input_count - 1U])};
     write_mask(context.frame, op.outputs[0], static_cast<LaneMask>(op.scalar(op, masks)), context.active);
 }
 
 /// The active lanes' offsets into `area`, and 0 for the others. False if any lane needs the careful path.
-template <class Address>
+template <class Register, class Address>
 bool offsets_within(const Op& op, const Context& context, Address origin, size_t size, Lanes<Address>& offsets) {
-    const Address* base = input<Address>(op, context, 0);
+    const Register* base = input<Register>(op, context, 0);
     const Address shift = static_cast<Address>(op.offset) - origin;
     const auto last = static_cast<Address>(size - 4);
     const LaneMask active = context.active;
     Address bad = 0;
     for (uint32_t lane = 0; lane < kWarpSize; ++lane) {
-        offsets[lane] = (base[lane] + shift) & ((active & kLaneBits[lane]) != 0 ? ~Address{0} : 0);
+        offsets[lane] =
+            (static_cast<Address>(base[lane]) + shift) & ((active & kLaneBits[lane]) != 0 ? ~Address{0} : 0);
         bad |= (offsets[lane] & 3) | (offsets[lane] > last ? 1 : 0);
     }
     return bad == 0 && size >= 4;
@@ -86,19 +92,23 @@ bool offsets_within(const Op& op, const Context& context, Address origin, size_t
 template <bool IsLoad, class Address>
 void move_words(const Op& op, const Context& context, std::byte* area, const Lanes<Address>& offsets) {
     if constexpr (IsLoad) {
-        Lanes<uint32_t> result;
+        // Straight into the register where that is allowed: gathering into a copy first stalls the vector loads of
+        // it.
+        Lanes<uint32_t> copy;
+        const bool whole = (context.active | context.dead) == kAllLanes;
+        uint32_t* result = whole ? lanes_of<uint32_t>(context.frame, op.outputs[0]) : copy.data();
         for (uint32_t lane = 0; lane < kWarpSize; ++lane) std::memcpy(&result[lane], area + offsets[lane], 4);
-        commit(op, context, result);
+        if (!whole) commit(op, context, copy);
     } else {
         const uint32_t* values = input<uint32_t>(op, context, 1);
         for_each_lane(context.active, [&](uint32_t lane) { std::memcpy(area + offsets[lane], &values[lane], 4); });
     }
 }
 
-template <bool IsLoad>
+template <bool IsLoad, class Register>
 void shared_word(const Op& op, Context& context) {
     Lanes<uint32_t> offsets;
-    if (!offsets_within<uint32_t>(op, context, 0, context.shared.size(), offsets)) {
+    if (!offsets_within<Register>(op, context, 0U, context.shared.size(), offsets)) {
         op.careful(op, context);
         return;
     }
@@ -113,11 +123,12 @@ void shared_word(const Op& op, Context& context) {
 
 template <bool IsLoad>
 void global_word(const Op& op, Context& context) {
-    const uint64_t first = input<uint64_t>(op, context, 0)[first_lane(context.active)] + static_cast<uint64_t>(op.offset);
+    const uint64_t first =
+        input<uint64_t>(op, context, 0)[first_lane(context.active)] + static_cast<uint64_t>(op.offset);
     const uint64_t origin = first - GlobalMemory::offset_of(first);
     const std::span<std::byte> area = context.global->contents(first);
     Addresses offsets;
-    if (!offsets_within(op, context, origin, area.size(), offsets)) {
+    if (!offsets_within<uint64_t>(op, context, origin, area.size(), offsets)) {
         op.careful(op, context);
         return;
     }
@@ -130,7 +141,11 @@ void global_word(const Op& op, Context& context) {
 template <class T>
 void named_parameter(const Op& op, Context& context) {
     T value;
-    std::memcpy(&value, context.locate(ptx::Space::global, *input<uint64_t>(op, context, 0) + static_cast<uint64_t>(op.offset), sizeof value, first_lane(context.active), "reads"), sizeof value);
+    std::memcpy(
+        &value,
+        context.locate(ptx::Space::global, *input<uint64_t>(op, context, 0) + static_cast<uint64_t>(op.offset),
+                       sizeof value, first_lane(context.active), "reads"),
+        sizeof value);
     Lanes<T> result;
     result.fill(value);
     commit(op, context, result);
@@ -152,7 +167,9 @@ template <Handler Body>
     Body(op, context);
 }
 
-bool has_avx2() { return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2"); }
+bool has_avx2() {
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2");
+}
 #else
 template <Handler Body>
 constexpr Handler with_avx2 = portable<Body>;
@@ -171,6 +188,9 @@ Form mapped() {
 }
 
 using Forms = std::map<std::string, Form>;
+
+/// nvcc keeps shared addresses in 32-bit registers, and NVRTC in 64-bit ones.
+constexpr const char* kWideAddress = " at a 64-bit address";
 
 template <class T>
 void add_comparisons(Forms& forms, const std::string& type) {
@@ -201,9 +221,12 @@ void add_integer_forms(Forms& forms, const std::string& bits) {
     forms["and.b" + bits] = mapped<U, std::bit_and{}, U, U>();
     forms["or.b" + bits] = mapped<U, std::bit_or{}, U, U>();
     forms["xor.b" + bits] = mapped<U, std::bit_xor{}, U, U>();
-    forms["shl.b" + bits] = mapped<U, [](U a, uint32_t n) { return n < kBits ? a << (n % kBits) : 0; }, U, uint32_t>();
-    forms["shr.u" + bits] = mapped<U, [](U a, uint32_t n) { return n < kBits ? (a >> (n % kBits)) : 0; }, U, uint32_t>();
-    forms["shr.s" + bits] = mapped<S, [](S a, uint32_t n) { return (a >> (n < kBits ? n : kBits - 1)); }, S, uint32_t>();
+    forms["shl.b" + bits] =
+        mapped<U, [](U a, uint32_t n) { return n < kBits ? a << (n % kBits) : 0; }, U, uint32_t>();
+    forms["shr.u" + bits] =
+        mapped<U, [](U a, uint32_t n) { return n < kBits ? (a >> (n % kBits)) : 0; }, U, uint32_t>();
+    forms["shr.s" + bits] =
+        mapped<S, [](S a, uint32_t n) { return (a >> (n < kBits ? n : kBits - 1)); }, S, uint32_t>();
     forms["rem.u" + bits] = mapped<U, [](U a, U b) { return b == 0 ? ~U{0} : a % b; }, U, U>();
     add_comparisons<S>(forms, "s" + bits);
     add_comparisons<U>(forms, "u" + bits);
@@ -223,7 +246,8 @@ void add_float_forms(Forms& forms) {
         forms["mul" + rounding + ".f64"] = mapped<double, std::multiplies{}, double, double>();
     }
     forms["fma.rn.f32"] = mapped<uint32_t, [](F a, F b, F c) { return single(std::fma(a, b, c)); }, F, F, F>();
-    forms["fma.rn.f64"] = mapped<double, [](double a, double b, double c) { return std::fma(a, b, c); }, double, double, double>();
+    forms["fma.rn.f64"] =
+        mapped<double, [](double a, double b, double c) { return std::fma(a, b, c); }, double, double, double>();
     forms["div.rn.f32"] = mapped<uint32_t, [](F a, F b) { return single(a / b); }, F, F>();
     forms["neg.f32"] = mapped<uint32_t, [](F a) { return single(-a); }, F>();
     forms["cvt.rn.f32.s32"] = mapped<F, std::identity{}, int32_t>();
@@ -235,8 +259,10 @@ Forms all_forms() {
     add_integer_forms<uint32_t>(forms, "32");
     add_integer_forms<uint64_t>(forms, "64");
     add_float_forms(forms);
-    forms["mul.wide.s32"] = mapped<int64_t, [](int32_t a, int32_t b) { return int64_t{a} * b; }, int32_t, int32_t>();
-    forms["mul.wide.u32"] = mapped<uint64_t, [](uint32_t a, uint32_t b) { return uint64_t{a} * b; }, uint32_t, uint32_t>();
+    forms["mul.wide.s32"] =
+        mapped<int64_t, [](int32_t a, int32_t b) { return int64_t{a} * b; }, int32_t, int32_t>();
+    forms["mul.wide.u32"] =
+        mapped<uint64_t, [](uint32_t a, uint32_t b) { return uint64_t{a} * b; }, uint32_t, uint32_t>();
     forms["cvt.s64.s32"] = mapped<int64_t, std::identity{}, int32_t>();
     forms["cvt.u64.u32"] = mapped<uint64_t, std::identity{}, uint32_t>();
     forms["cvt.u32.u64"] = mapped<uint32_t, std::identity{}, uint64_t>();
@@ -244,8 +270,10 @@ Forms all_forms() {
     for (const char* name : {"and.pred", "or.pred", "xor.pred"}) forms[name] = form<on_predicates>({0, 0, 0});
     for (const char* name : {"not.pred", "mov.pred"}) forms[name] = form<on_predicates>({0, 0});
     for (const std::string type : {"f32", "u32", "s32", "b32"}) {
-        forms["ld.shared." + type] = form<shared_word<true>>({4, 4});
-        forms["st.shared." + type] = form<shared_word<false>>({4, 4});
+        forms["ld.shared." + type] = form<shared_word<true, uint32_t>>({4, 4});
+        forms["st.shared." + type] = form<shared_word<false, uint32_t>>({4, 4});
+        forms["ld.shared." + type + kWideAddress] = form<shared_word<true, uint64_t>>({4, 8});
+        forms["st.shared." + type + kWideAddress] = form<shared_word<false, uint64_t>>({8, 4});
         forms["ld.global." + type] = forms["ld.global.nc." + type] = form<global_word<true>>({4, 8});
         forms["st.global." + type] = form<global_word<false>>({8, 4});
     }
@@ -256,13 +284,16 @@ Forms all_forms() {
 
 void vectorize(const ptx::Instruction& instruction, Op& op, bool allow_avx2) {
     static const Forms forms = all_forms();
-    const auto found = forms.find(instruction.spelling());
+    const auto found = forms.find(instruction.spelling() +
+                                  (op.space == ptx::Space::shared && op.inputs[0].bytes == 8 ? kWideAddress : ""));
     if (found == forms.end()) return;
     std::vector<uint8_t> slots;
     for (size_t i = 0; i < op.output_count; ++i) slots.push_back(op.outputs[i].bytes);
     for (size_t i = 0; i < op.input_count; ++i) slots.push_back(op.inputs[i].bytes);
-    const bool varying_parameter = instruction.has("param") && (op.space != ptx::Space::param || instruction.operands[1].name.starts_with('%'));
-    if (slots != found->second.slots || varying_parameter || (instruction.opcode == "mov" && op.scalar == nullptr)) return;
+    const bool varying_parameter = instruction.has("param") &&
+                                   (op.space != ptx::Space::param || instruction.operands[1].name.starts_with('%'));
+    if (slots != found->second.slots || varying_parameter || (instruction.opcode == "mov" && op.scalar == nullptr))
+        return;
     op.careful = op.run;
     op.run = found->second.handlers[allow_avx2 && has_avx2() ? 1 : 0];
 }

@@ -1,0 +1,126 @@
+#include "support/instruction_cases.hpp"
+
+#include <cmath>
+#include <map>
+
+#include "base/text.hpp"
+#include "sim/instructions.hpp"
+#include "support/common.hpp"
+
+namespace ww::test {
+namespace {
+
+std::vector<std::string> expanded(const std::string& pattern) {
+    const size_t open = pattern.find('{');
+    if (open == std::string::npos) return {pattern};
+    const size_t close = pattern.find('}');
+    std::vector<std::string> all;
+    for (const std::string_view choice : split(std::string_view(pattern).substr(open + 1, close - open - 1), ',')) {
+        for (const std::string& rest : expanded(pattern.substr(close + 1)))
+            all.push_back(fmt::format("{}{}{}", pattern.substr(0, open), choice, rest));
+    }
+    return all;
+}
+
+/// The `index`th of sixteen values at the edges of a type's behaviour.
+uint64_t awkward_value(sim::Type type, uint64_t index, bool tame) {
+    if (!type.is_float()) {
+        const uint64_t top = uint64_t{1} << (type.bits - 1);
+        const std::array<uint64_t, 12> values{0,         1,       2,   7,       31,           0x1F1F,
+                                              0x1000003, top - 1, top, top + 1, ~uint64_t{4}, ~uint64_t{0}};
+        return index < values.size() ? values[index] : mix_bits(index);
+    }
+    const std::array values{0.0,  -0.0,   1.0,      -1.5, 2.5,  0.1, -1 / 3.0,         3.1415926,
+                            1e-5, 1000.7, -70000.3, 3e9,  1e30, 0.0, double{INFINITY}, double{NAN}};
+    const auto bits = [&](uint64_t i) -> uint64_t {
+        if (i == 13) return 3;  // subnormal
+        return sim::from_double(tame && std::abs(values[i]) > 4 ? 0.5 : values[i], {.type = type});
+    };
+    return type.packed ? bits(index) | bits((index + 5) % 16) << 16 : bits(index);
+}
+
+InstructionCase make_case(const std::string& form, std::string_view letters, double tolerance) {
+    std::vector<std::string> names;
+    for (const std::string_view part : split(form, '.')) {
+        if (ptx::type_bytes(part) > 0) names.emplace_back(part);
+    }
+    const std::string wide = names.back()[0] + std::to_string(16 * ptx::type_bytes(names.back()));
+    const std::map<char, std::string> types{{'T', names.back()}, {'F', names.front()}, {'W', wide},
+                                            {'u', "u32"},        {'s', "u32"},         {'p', "pred"}};
+    InstructionCase made{.form = form,
+                         .result_type = types.at(letters[0]),
+                         .tolerance = tolerance,
+                         .inputs = std::vector<uint64_t>(4UL * InstructionCase::kThreads)};
+    std::string code;
+    std::vector<std::string> operands;
+    const auto bits_of = [](const std::string& type) { return std::max(16U, 8 * ptx::type_bytes(type)); };
+    for (size_t i = 0; i < letters.size(); ++i) {
+        if (!types.contains(letters[i])) {
+            operands.emplace_back(letters[i] == 'm' ? "-1" : "0xCA");
+            continue;
+        }
+        const std::string& type = types.at(letters[i]);
+        operands.push_back(fmt::format("%v{}", i));
+        code += fmt::format(".reg .{} %v{};\n", type == "pred" ? type : fmt::format("b{}", bits_of(type)), i);
+        if (i == 0) continue;
+        code += type == "pred"
+                    ? fmt::format("ld.global.u32 %t, [%in+{}];\nand.b32 %t, %t, 1;\nsetp.ne.u32 %v{}, %t, 0;\n",
+                                  8 * (i - 1), i)
+                    : fmt::format("ld.global.b{} %v{}, [%in+{}];\n", bits_of(type), i, 8 * (i - 1));
+        for (uint64_t t = 0; t < InstructionCase::kThreads; ++t) {
+            const uint64_t index = std::array{t, t / 16, mix_bits(t), mix_bits(~t)}[i - 1] % 16;
+            const bool periodic = form.starts_with("sin") || form.starts_with("cos");
+            made.inputs[4 * t + i - 1] = letters[i] == 's' ? mix_bits(t + 999 * i) % 80
+                                                           : awkward_value(sim::type_named(type), index, periodic);
+        }
+    }
+    code += fmt::format("{} {};\n", form, join(operands, ", "));
+    code += made.result_type == "pred"
+                ? "selp.u32 %t, 1, 0, %v0;\nst.global.u32 [%out], %t;\n"
+                : fmt::format("st.global.b{} [%out], %v0;\n", 8 * ptx::type_bytes(made.result_type));
+    made.module = ptx::parse(R"(.version 8.0
+.target sm_90
+.address_size 64
+.visible .entry apply(.param .u64 in, .param .u64 out) {
+.reg .b64 %in, %out;
+.reg .b32 %t;
+ld.param.u64 %in, [in];
+ld.param.u64 %out, [out];
+mov.u32 %t, %tid.x;
+mad.wide.u32 %in, %t, 32, %in;
+mad.wide.u32 %out, %t, 8, %out;
+)" + code + "}");
+    return made;
+}
+
+}  // namespace
+
+Job InstructionCase::job() const {
+    const auto fill = [this](std::span<std::byte> piece, uint64_t offset) {
+        std::memcpy(piece.data(), &inputs[offset / 8], piece.size());
+    };
+    return {.module = &module,
+            .kernel = module.kernels().front(),
+            .shape = {.block = {kThreads}},
+            .arguments = {{.name = "in", .buffer_bytes = 8 * inputs.size(), .element_bytes = 8, .fill = fill},
+                          {.name = "out", .buffer_bytes = 8UL * kThreads}},
+            .probes = {ProbeLevel::schedule},
+            .repeats = 1,
+            .keep_outputs = true};
+}
+
+std::vector<InstructionCase> instruction_cases() {
+    const std::string text = read_file(in_checkout("tests/data/instruction_forms.txt"));
+    std::vector<InstructionCase> cases;
+    for (const std::string_view line : split(text, '\n')) {
+        if (line.empty() || line[0] == '#') continue;
+        const auto columns = split(line, ' ');
+        for (const std::string& form : expanded(std::string(columns[0]))) {
+            cases.push_back(
+                make_case(form, columns[1], columns.size() > 2 ? std::stod(std::string(columns[2])) : 0));
+        }
+    }
+    return cases;
+}
+
+}  // namespace ww::test

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "kernel/job.hpp"
+
+namespace ww::test {
+
+/// One form from tests/data/instruction_forms.txt, as a kernel that applies it to 256 sets of awkward operands.
+struct InstructionCase {
+    static constexpr uint32_t kThreads = 256;
+
+    std::string form;
+    std::string result_type;
+    double tolerance = 0;
+    ptx::Module module;
+    std::vector<uint64_t> inputs;  ///< four for each thread
+
+    /// Its second argument receives a 64-bit word from each thread.
+    Job job() const;
+};
+
+std::vector<InstructionCase> instruction_cases();
+
+}  // namespace ww::test
