@@ -6,3 +6,6 @@ target_link_libraries(bench_model_error PRIVATE ww_test_support)
 
 add_executable(bench_simulator simulator.cpp)
 target_link_libraries(bench_simulator PRIVATE ww_record benchmark::benchmark_main)
+
+add_executable(bench_calibrate calibrate.cpp)
+target_link_libraries(bench_calibrate PRIVATE ww_record)

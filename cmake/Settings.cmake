@@ -15,6 +15,8 @@ endif()
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
                     -Wno-missing-field-initializers $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
                     $<$<BOOL:${WARPWATCH_WERROR}>:-Werror>)
+# Clang 19 reports libstdc++ 12's own use of get_temporary_buffer; GCC still reports any of ours.
+add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 # Results must not depend on whether the compiler fuses a multiply and an add.
 add_compile_options(-ffp-contract=off)
 add_compile_definitions(WARPWATCH_VERSION="${PROJECT_VERSION}")

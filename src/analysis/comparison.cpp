@@ -130,6 +130,9 @@ Suspect likeliest(const Analysis& a, const Analysis& b, double ratio) {
     Suspect best{.sentence =
                      "Nothing that was recorded accounts for this; the two may differ in their memory accesses or "
                      "their instructions."};
+    const Suspect starts = block_starts(a, b);
+    if (a.schedule.starved && b.schedule.starved && std::abs(std::log(ratio / starts.predicted)) < 0.1)
+        best = starts;
     double least = std::abs(std::log(ratio)) * 0.6;
     for (const Suspect& suspect : suspects_for(a, b)) {
         const double unexplained = std::abs(std::log(ratio / suspect.predicted));
@@ -143,7 +146,7 @@ Suspect likeliest(const Analysis& a, const Analysis& b, double ratio) {
 std::string reason_for_a_tie(const Analysis& a, const Analysis& b) {
     const LaunchShape& before = a.launch.shape;
     const LaunchShape& after = b.launch.shape;
-    const std::string spread =
+    std::string spread =
         fmt::format("{} against {}.", timing_text(a.launch.plain_time), timing_text(b.launch.plain_time));
     if (a.schedule.starved && b.schedule.starved) return spread + " " + block_starts(a, b).sentence;
     if (before.warps() == after.warps()) return spread;

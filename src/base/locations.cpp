@@ -45,7 +45,7 @@ Path cache_directory() {
 std::optional<Path> find_program(const std::string& name) {
     const std::string folders = environment("PATH").value_or("");
     for (const std::string_view folder : split(folders, ':')) {
-        const Path candidate = Path(folder) / name;
+        Path candidate = Path(folder) / name;
         if (!folder.empty() && access(candidate.c_str(), X_OK) == 0 && !is_directory(candidate)) return candidate;
     }
     return std::nullopt;

@@ -67,7 +67,7 @@ std::optional<Declaration> parse_head(std::string_view code, std::string_view he
     const std::string_view name = last_word(before);
     if (name.empty()) return std::nullopt;
     Declaration declaration{.name = std::string(name),
-                            .line = static_cast<uint32_t>(1 + std::count(code.data(), name.data(), '\n')),
+                            .line = static_cast<uint32_t>(1 + std::count(code.begin(), name.begin(), '\n')),
                             .is_kernel = has_word(before, "__global__")};
     if (const size_t first = before.find('<'); has_word(before, "template") && first != kNowhere) {
         declaration.template_parameters =

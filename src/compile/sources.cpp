@@ -28,6 +28,7 @@ public:
     Sources load(const std::vector<Path>& paths) {
         for (const Path& path : paths) add(path);
         sources_.given = sources_.files.size();
+        // NOLINTNEXTLINE(modernize-loop-convert): staging a file appends the headers it includes
         for (size_t i = 0; i < sources_.files.size(); ++i) {
             std::string staged = stage(Source(sources_.files[i]));
             sources_.files[i].staged_text = std::move(staged);
@@ -66,7 +67,7 @@ private:
         if (quoted) folders.insert(folders.begin(), includer.path.parent_path());
         for (const Path& folder : folders) {
             std::error_code ignored;
-            const Path candidate = folder / replace_all(std::string(name), "\\", "/");
+            Path candidate = folder / replace_all(std::string(name), "\\", "/");
             if (is_regular_file(candidate, ignored)) return candidate;
         }
         return std::nullopt;

@@ -96,8 +96,8 @@ Device describe_device(int handle) {
 Device open_device(uint32_t ordinal) {
     const std::vector<Device> devices = list_devices();
     if (ordinal >= devices.size()) {
-        std::vector<std::string> names;
-        for (size_t i = 0; i < devices.size(); ++i) names.push_back(fmt::format("{} ({})", i, devices[i].name));
+        std::vector<std::string> names(devices.size());
+        for (size_t i = 0; i < devices.size(); ++i) names[i] = fmt::format("{} ({})", i, devices[i].name);
         reject("there is no GPU {}. This machine has GPU {}.", ordinal, join(names, ", "));
     }
     if (devices[ordinal].architecture < 75) {

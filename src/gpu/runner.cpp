@@ -127,7 +127,8 @@ Launch Runner::record() {
     for (BlockSample sample = job_.probes.event_sample(job_.shape);;) {
         buffer_.reset();
         const uint64_t room = std::min(job_.probes.buffer_bytes, gpu_.free_memory() / 2);
-        buffer_.emplace(probe::plan_layout(job_.shape, probed.level, sample, room, sites.functions().size() > 1));
+        buffer_ = std::make_unique<ProbeBuffer>(
+            probe::plan_layout(job_.shape, probed.level, sample, room, sites.functions().size() > 1));
         run();
         const BlockSample thinner = job_.probes.thinned(sample, job_.shape, buffer().overflow_events());
         if (thinner == std::exchange(sample, thinner)) break;

@@ -19,7 +19,7 @@ public:
     /// Runs with probes as often, and returns the last run's recording. Its plain_time is left empty.
     Launch record();
     /// The device buffer behind the latest record(), undecoded.
-    const ProbeBuffer& buffer() const { return buffer_.value(); }
+    const ProbeBuffer& buffer() const { return *buffer_; }
     /// The buffers as the latest run left them.
     Outputs outputs() const;
 
@@ -40,7 +40,7 @@ private:
     Resources resources_;
     std::vector<std::optional<Buffer>> buffers_;
     std::vector<Bytes> parameters_;
-    std::optional<ProbeBuffer> buffer_;
+    std::unique_ptr<ProbeBuffer> buffer_;
     Stopwatch stopwatch_;
 };
 

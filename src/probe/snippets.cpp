@@ -242,8 +242,8 @@ std::string Snippets::path(uint32_t site) {
 
 std::string Snippets::barrier(uint32_t site, const ptx::Statement& barrier) {
     // A clock read straight after bar.sync runs before the barrier releases; one after bar.warp.sync does not.
-    const std::string code = kActive + reserve_slot() +
-                             fmt::format(R"(mov.u64 %ww_clock, %clock64;
+    std::string code = kActive + reserve_slot() +
+                       fmt::format(R"(mov.u64 %ww_clock, %clock64;
 {}
 bar.warp.sync %ww_mask;
 mov.u64 %ww_wide, %clock64;
@@ -253,8 +253,8 @@ prmt.b32 %ww_high, %ww_high, %ww_d, 0x40;
 mad.lo.u32 %ww_high, %ww_high, 65536, {};
 @%ww_lead st.global.v4.u32 [%ww_at], {{%ww_high, %ww_low, %ww_mask, %ww_c}};
 )",
-                                         barrier.text, site + 1) +
-                             advance_cursor();
+                                   barrier.text, site + 1) +
+                       advance_cursor();
     if (!barrier.is_guarded()) return code;
     const ptx::Instruction& instruction = barrier.instruction;
     return fmt::format("@{0}{1} bra {2};\n{3}{2}:\n", instruction.guard_negated ? "" : "!", instruction.guard,

@@ -38,9 +38,7 @@ Token Lexer::expect(Token::Kind kind, std::string_view what) {
     return take();
 }
 
-std::string_view Lexer::text_since(const Token& first) const {
-    return {first.text.data(), last_.text.data() + last_.text.size()};
-}
+std::string_view Lexer::text_since(const Token& first) const { return {first.text.begin(), last_.text.end()}; }
 
 void Lexer::unexpected(std::string_view wanted) const {
     if (next_.kind == Token::Kind::end) reject("PTX line {}: expected {}, but the file ends", line_, wanted);

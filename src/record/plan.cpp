@@ -156,15 +156,12 @@ private:
         return chosen.empty() ? signature_.rank : static_cast<int>(std::min<size_t>(split(chosen, ',').size(), 3));
     }
 
-    /// The n that a grid covers exactly; along its shortest axis, if it is not square.
+    /// The n that a grid covers exactly; along its longest axis, if it is not square.
     int64_t n_covered() const {
         const LaunchShape& shape = plan_.shape;
-        if (problem_rank() == 1) return int64_t{shape.grid.x} * shape.block.x;
-        int64_t side = INT64_MAX;
-        for (int axis = 0; axis < problem_rank(); ++axis) {
-            const int64_t along = int64_t{shape.grid[axis]} * shape.block[axis];
-            side = axis == 0 ? along : (sizes_.empty() ? std::max(side, along) : std::min(side, along));
-        }
+        int64_t side = 1;
+        for (int axis = 0; axis < problem_rank(); ++axis)
+            side = std::max(side, int64_t{shape.grid[axis]} * shape.block[axis]);
         return side;
     }
 

@@ -77,6 +77,7 @@ std::string ptx_of(const Target& target, const Request& request, const std::stri
 
 std::vector<SourceFile> Target::source_files() const {
     std::vector<SourceFile> files;
+    files.reserve(sources.files.size());
     for (const compile::Source& file : sources.files) files.push_back({file.name, printable(file.text)});
     return files;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <optional>
+#include <memory>
 
 #include "gpu/runner.hpp"
 #include "support/common.hpp"
@@ -12,13 +12,13 @@ class OnGpu : public testing::Test {
 protected:
     void SetUp() override {
         try {
-            gpu_.emplace(0);
+            gpu_ = std::make_unique<gpu::Gpu>(0);
         } catch (const Error& error) {
             GTEST_SKIP() << "needs a GPU: " << error.what();
         }
     }
 
-    const gpu::Gpu& gpu() const { return gpu_.value(); }
+    const gpu::Gpu& gpu() const { return *gpu_; }
 
     JobResult run(const Request& request) const {
         const PreparedKernel prepared(request, open_target(request), gpu().device());
@@ -26,7 +26,7 @@ protected:
     }
 
 private:
-    std::optional<gpu::Gpu> gpu_;
+    std::unique_ptr<gpu::Gpu> gpu_;
 };
 
 }  // namespace ww::test

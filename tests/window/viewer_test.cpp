@@ -34,7 +34,7 @@ TEST_F(OpenViewer, TabsAndKeysChooseTheView) {
 TEST_F(OpenViewer, ZoomingTheTimelineOpensABlockIntoItsWarps) {
     viewer.press("3");
     EXPECT_THAT(tooltip_at({900, 400}), Not(HasSubstr("warp")));
-    for (int i = 0; i < 8; ++i) viewer.press("W");
+    for (int i = 0; i < 10; ++i) viewer.press("W");
     std::string tooltips;
     for (int y = 400; y < 440; y += 4) tooltips += tooltip_at({900, static_cast<double>(y)});
     EXPECT_THAT(tooltips, HasSubstr("hardware slot"));

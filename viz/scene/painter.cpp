@@ -125,8 +125,7 @@ private:
         for (int y = 0; y < kSide; ++y) {
             for (int x = 0; x < kSide; ++x) {
                 const int phase = style.texture == Texture::diagonal ? (x + y) % kSide : x;
-                if (phase < 2 && (style.texture != Texture::dots || y < 2))
-                    tile[static_cast<size_t>(y * kSide + x)] = mark;
+                if (phase < 2 && (style.texture != Texture::dots || y < 2)) tile[y * kSide + x] = mark;
             }
         }
         cairo_fill_preserve(cairo_);

@@ -76,6 +76,8 @@ struct Viewport {
     Rect rect;
     double most_zoom_x = 1;
     double most_zoom_y = 1;
+    /// While rows are being magnified, x follows by this power of their zoom.
+    double x_follows = 1;
 };
 
 enum class Align { left, center, right };

@@ -12,7 +12,7 @@
 namespace ww::viz {
 namespace {
 
-double extent(const Subject& subject) {
+double barriers_extent(const Subject& subject) {
     return (subject.launch.end_of(subject.block) - subject.launch.start_of(subject.block)).real();
 }
 
@@ -102,7 +102,7 @@ void mark_rounds(Scene& scene, const Subject& subject, std::vector<BarrierRound>
     }
 }
 
-void draw(Scene& scene, Rect room, const Subject& subject) {
+void draw_barriers(Scene& scene, Rect room, const Subject& subject) {
     const Theme& theme = scene.theme();
     const Launch& launch = subject.launch;
     if (const std::string why = why_no_events(subject, ProbeLevel::barriers); !why.empty()) {
@@ -123,7 +123,7 @@ void draw(Scene& scene, Rect room, const Subject& subject) {
     const Rect waits = room.take_right(rounds.empty() ? 0 : 140, 12);
     if (!rounds.empty())
         scene.text({waits.right(), heading.bottom() - 22}, "cycles waited", {{20}, theme.muted, Align::right});
-    const Span time = subject.visible(extent(subject));
+    const Span time = subject.visible(barriers_extent(subject));
     const double origin = launch.start_of(subject.block).real();
     const Scale x{{origin + time.from, origin + time.to}, {room.x, room.right()}};
     draw_axis(scene, room, time,
@@ -145,10 +145,10 @@ void draw(Scene& scene, Rect room, const Subject& subject) {
                    {font, theme.ink, Align::right});
     }
     mark_rounds(scene, subject, rounds, room, x);
-    scene.add_viewport({room, std::max(1.0, extent(subject) / 20), 1});
+    scene.add_viewport({room, std::max(1.0, barriers_extent(subject) / 20), 1});
 }
 
-std::string title(const Subject& subject) {
+std::string barriers_title(const Subject& subject) {
     const std::string block = subject.block_name(subject.block);
     if (!why_no_events(subject, ProbeLevel::barriers).empty()) return "No barrier detail for " + block;
     const std::vector<BarrierRound> rounds = barrier_rounds(subject.launch, subject.block);
@@ -171,6 +171,6 @@ std::string title(const Subject& subject) {
 
 }  // namespace
 
-const Panel kBarriersPanel{title, extent, draw};
+const Panel kBarriersPanel{barriers_title, barriers_extent, draw_barriers};
 
 }  // namespace ww::viz

@@ -101,7 +101,7 @@ void draw_magnified(Scene& scene, Rect room, const Subject& subject, const Threa
     cells.draw_block(subject.block, ThreadCells::tile_block(subject.launch.shape, room, 90), room);
 }
 
-void draw(Scene& scene, Rect room, const Subject& subject) {
+void draw_grid(Scene& scene, Rect room, const Subject& subject) {
     const LaunchShape& shape = subject.launch.shape;
     if (!subject.compact) draw_arithmetic(scene, room, subject);
     Rect key = room.take_bottom(kLegendHeight, 16);
@@ -140,7 +140,7 @@ void draw(Scene& scene, Rect room, const Subject& subject) {
     cells.draw_key(key);
 }
 
-std::string title(const Subject& subject) {
+std::string grid_title(const Subject& subject) {
     const LaunchShape& shape = subject.launch.shape;
     if (shape.idle_lanes_per_block() > 0) return describe_warp_filling(shape);
     return fmt::format("{} run as {} of {}", counted(shape.threads(), "thread"), counted(shape.blocks(), "block"),
@@ -149,6 +149,6 @@ std::string title(const Subject& subject) {
 
 }  // namespace
 
-const Panel kGridPanel{title, nullptr, draw};
+const Panel kGridPanel{grid_title, nullptr, draw_grid};
 
 }  // namespace ww::viz

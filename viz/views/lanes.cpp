@@ -18,7 +18,7 @@ constexpr double kNarrowestLabelled = 76;
 
 const Warp& warp_of(const Subject& subject) { return subject.launch.warps[subject.warp_position()]; }
 
-double extent(const Subject& subject) { return (warp_of(subject).end - warp_of(subject).start).real(); }
+double lanes_extent(const Subject& subject) { return (warp_of(subject).end - warp_of(subject).start).real(); }
 
 class LanePlot {
 public:
@@ -27,7 +27,7 @@ public:
           subject_(subject),
           plot_(plot),
           origin_(warp_of(subject).start),
-          x_{subject.visible(extent(subject)), {plot.x, plot.right()}} {
+          x_{subject.visible(lanes_extent(subject)), {plot.x, plot.right()}} {
         for (const Stretch& stretch : all) {
             if (x(stretch.end) > plot.x && x(stretch.start) < plot.right()) shown_.push_back(stretch);
         }
@@ -63,7 +63,8 @@ public:
             const std::string who = site.kind == SiteKind::barrier ? "barrier" : describe_lanes(stretch.running);
             const TextStyle bold{{21, Face::bold}, theme.ink, Align::center};
             const Rect first = room.take_top(room.height / 2);
-            if (!scene_.text_if_fits(first, line + ": " + who, bold) && !scene_.text_if_fits(first, line, bold)) {
+            if (!scene_.text_if_fits(first, fmt::format("{}: {}", line, who), bold) &&
+                !scene_.text_if_fits(first, line, bold)) {
                 scene_.text_if_fits(room, subject_.capture.name_of(site.where),
                                     {{kSmallestText}, theme.ink, Align::center});
             } else if (room.width > 150) {
@@ -85,7 +86,7 @@ public:
             const bool named = !said.contains(text) && labels.place(scene_, at, text, {{21, Face::bold}, color});
             if (named) said.insert(text);
             if (named) scene_.line({at, band.bottom() - 2}, {at, plot_.y}, color, 1.5);
-            if (named || shown_.size() <= 80) scene_.line({at, plot_.y}, {at, plot_.bottom()}, color, 3);
+            if (named || shown_.size() <= 12) scene_.line({at, plot_.y}, {at, plot_.bottom()}, color, 3);
         };
         for (size_t i = 0; i < shown_.size(); ++i) {
             const Stretch& stretch = shown_[i];
@@ -163,7 +164,7 @@ private:
     Stretches shown_;
 };
 
-void draw(Scene& scene, Rect room, const Subject& subject) {
+void draw_lanes(Scene& scene, Rect room, const Subject& subject) {
     if (const std::string why = why_no_events(subject, ProbeLevel::branches); !why.empty()) {
         draw_notice(scene, room, "Branches were not recorded here", why);
         return;
@@ -180,11 +181,11 @@ void draw(Scene& scene, Rect room, const Subject& subject) {
     room.take_left(84);
     room.take_bottom(kAxisHeight);
     const Rect splits = room.take_top(30);
-    const Span time = subject.visible(extent(subject));
+    const Span time = subject.visible(lanes_extent(subject));
     const bool labels_paths = std::ranges::any_of(stretches, [&](const Stretch& stretch) {
         return stretch.site && stretch.length().real() / time.length() * room.width >= kNarrowestLabelled;
     });
-    const Rect paths = room.take_top(labels_paths ? 66 : 12);
+    const Rect paths = room.take_top(labels_paths || subject.shared_extent > 0 ? 66 : 12);
     draw_axis(scene, room, time,
               fmt::format("cycles since warp {} of {} started", subject.warp, subject.block_name(subject.block)),
               1);
@@ -193,10 +194,10 @@ void draw(Scene& scene, Rect room, const Subject& subject) {
     plot.label_paths(paths);
     plot.mark_splits(splits);
     plot.add_picking();
-    scene.add_viewport({room, std::max(1.0, extent(subject) / 20), 1});
+    scene.add_viewport({room, std::max(1.0, lanes_extent(subject) / 20), 1});
 }
 
-std::string title(const Subject& subject) {
+std::string lanes_title(const Subject& subject) {
     if (!why_no_events(subject, ProbeLevel::branches).empty())
         return "No lane detail for " + subject.block_name(subject.block);
     std::map<uint32_t, uint64_t> splits;
@@ -224,6 +225,6 @@ std::string title(const Subject& subject) {
 
 }  // namespace
 
-const Panel kLanesPanel{title, extent, draw};
+const Panel kLanesPanel{lanes_title, lanes_extent, draw_lanes};
 
 }  // namespace ww::viz

@@ -91,19 +91,19 @@ void draw_findings(Scene& scene, Rect room, const Subject& subject) {
     }
 }
 
-void draw(Scene& scene, Rect room, const Subject& subject) {
+void draw_overview(Scene& scene, Rect room, const Subject& subject) {
     draw_numbers(scene, room.take_top(100, 28), subject);
     if (!subject.launch.lesson.empty() || !subject.analysis.findings.empty())
         draw_findings(scene, room.take_right(room.width * 0.23, 44), subject);
     panel_for(most_telling(subject.analysis)).draw(scene, room, inner_subject(subject));
 }
 
-std::string title(const Subject& subject) {
+std::string overview_title(const Subject& subject) {
     return panel_for(most_telling(subject.analysis)).title(inner_subject(subject));
 }
 
 }  // namespace
 
-const Panel kOverviewPanel{title, nullptr, draw};
+const Panel kOverviewPanel{overview_title, nullptr, draw_overview};
 
 }  // namespace ww::viz

@@ -31,9 +31,7 @@ SmRows::SmRows(Scene& scene, const Subject& subject, const Rect& plot, Span rows
       y_{rows, {plot.y, plot.bottom()}},
       first_row_(static_cast<size_t>(rows.from + 1e-6)),
       end_row_(std::min(schedule_.sms.size(), static_cast<size_t>(std::ceil(rows.to - 1e-6)))),
-      // With blocks queued, an empty track is a slot that went unused, which is worth seeing.
-      tracks_(std::max(schedule_.most_tracks,
-                       schedule_.wave_starts.size() > 1 ? subject.launch.probed.blocks_per_sm : 1)) {}
+      tracks_(schedule_.most_tracks) {}
 
 Color SmRows::color_of(const Stay& stay) const {
     const Theme& theme = scene_.theme();

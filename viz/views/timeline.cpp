@@ -1,6 +1,8 @@
 // The timeline view: which SM ran which block, and when.
 #include <fmt/core.h>
 
+#include <cmath>
+
 #include "base/text.hpp"
 #include "views/sm_rows.hpp"
 
@@ -9,7 +11,11 @@ namespace {
 
 constexpr double kNames = 100;
 
-double extent(const Subject& subject) { return subject.analysis.schedule.span.count; }
+double timeline_extent(const Subject& subject) { return subject.analysis.schedule.span.count; }
+
+double mean_lifetime(const Subject& subject) {
+    return share(subject.analysis.schedule.mean_resident * timeline_extent(subject), subject.launch.blocks.size());
+}
 
 void mark_waves(Scene& scene, const Rect& band, const Subject& subject, Span time) {
     const Theme& theme = scene.theme();
@@ -39,14 +45,12 @@ void mark_waves(Scene& scene, const Rect& band, const Subject& subject, Span tim
 }
 
 /// One SM, large, around the subject's block.
-void draw_magnified(Scene& scene, Rect room, const Subject& subject) {
+void draw_magnified_sm(Scene& scene, Rect room, const Subject& subject) {
     const Launch& launch = subject.launch;
     const Schedule& schedule = subject.analysis.schedule;
     const uint16_t sm = launch.blocks[subject.block].sm;
     const size_t row = schedule.row_of(sm);
-    const double lifetime =
-        schedule.mean_resident * schedule.span.count / static_cast<double>(launch.blocks.size());
-    const double length = std::clamp(8 * lifetime, 1.0, schedule.span.count);
+    const double length = std::clamp(8 * mean_lifetime(subject), 1.0, schedule.span.count);
     const double end = std::clamp(launch.wall_time(sm, launch.end_of(subject.block)).count + length / 2, length,
                                   schedule.span.count);
     draw_heading(scene, room, fmt::format("SM {}, magnified", sm),
@@ -59,11 +63,11 @@ void draw_magnified(Scene& scene, Rect room, const Subject& subject) {
         .draw();
 }
 
-void draw(Scene& scene, Rect room, const Subject& subject) {
+void draw_timeline(Scene& scene, Rect room, const Subject& subject) {
     const Theme& theme = scene.theme();
     const Schedule& schedule = subject.analysis.schedule;
     const auto rows = static_cast<double>(schedule.sms.size());
-    const Span time = subject.visible(extent(subject));
+    const Span time = subject.visible(timeline_extent(subject));
     const bool has_waves = !schedule.starved && schedule.wave_starts.size() > 1;
     Rect key = room.take_bottom(kLegendHeight, 6);
     const bool alternates =
@@ -73,9 +77,11 @@ void draw(Scene& scene, Rect room, const Subject& subject) {
     if (alternates) entries.push_back({{.fill = theme.nth(1)}, "of an even wave"});
     if (schedule.tail_blocks > 0) entries.push_back({{.fill = theme.emphasis}, "of the tail"});
     draw_legend(scene, key, entries);
-    const bool thin = room.height / rows / schedule.most_tracks < 9;
-    if (thin) scene.text_in(key, "paler where an SM is only partly full", {{20}, theme.muted});
-    if (thin && !subject.compact) draw_magnified(scene, room.take_bottom(room.height * 0.36, 10), subject);
+    const bool thin = room.height / (rows * subject.state.down.length()) / schedule.most_tracks < 9;
+    if (thin)
+        scene.text_in(key, fmt::format("paler where an SM holds fewer than {}", schedule.most_tracks),
+                      {{20}, theme.muted});
+    if (thin && !subject.compact) draw_magnified_sm(scene, room.take_bottom(room.height * 0.36, 10), subject);
 
     room.take_left(kNames);
     room.take_bottom(kAxisHeight);
@@ -93,11 +99,14 @@ void draw(Scene& scene, Rect room, const Subject& subject) {
                       {{22}, theme.muted, Align::center});
     }
     if (has_waves) mark_waves(scene, band, subject, time);
-    scene.add_viewport({room, std::max(1.0, extent(subject) / 20), rows});
+    // By the time one SM fills the plot, about three blocks' lifetimes should.
+    const double lifetimes = schedule.span.count / std::max(mean_lifetime(subject), 1.0);
+    scene.add_viewport({room, std::max(1.0, timeline_extent(subject) / 20), rows,
+                        std::clamp(share(std::log(lifetimes / 3), std::log(rows)), 0.05, 1.0)});
     SmRows(scene, subject, room, Span{0, rows}.part(subject.state.down), time).draw();
 }
 
-std::string title(const Subject& subject) {
+std::string timeline_title(const Subject& subject) {
     const Schedule& schedule = subject.analysis.schedule;
     const std::string blocks =
         counted(subject.launch.blocks.size(), subject.launch.has_every_block() ? "block" : "recorded block");
@@ -124,6 +133,6 @@ std::string title(const Subject& subject) {
 
 }  // namespace
 
-const Panel kTimelinePanel{title, extent, draw};
+const Panel kTimelinePanel{timeline_title, timeline_extent, draw_timeline};
 
 }  // namespace ww::viz

@@ -115,10 +115,17 @@ void Viewer::zoom(double factor) {
     const Rect& rect = area->rect;
     const auto pointer = figure_pointer();
     const Point anchor = pointer && rect.contains(*pointer) ? *pointer : rect.center();
-    // Rows magnify along with time, as on a map, until one of them fills the plot.
-    const double length = std::clamp(state_.across.length() / factor, 1 / area->most_zoom_x, 1.0);
-    state_.across = zoomed(state_.across, (anchor.x - rect.x) / rect.width, length);
-    state_.down = zoomed(state_.down, (anchor.y - rect.y) / rect.height, std::max(length, 1 / area->most_zoom_y));
+    // Rows magnify first, until one of them fills the plot; from there on only time does.
+    const double across = state_.across.length();
+    const double down = state_.down.length();
+    const double thinnest = 1 / area->most_zoom_y;
+    const bool rows_move = factor > 1 ? down > thinnest * 1.001 : across >= std::pow(down, area->x_follows) * 0.999;
+    const double width = across / (rows_move && area->most_zoom_y > 1 ? std::pow(factor, area->x_follows) : factor);
+    state_.across =
+        zoomed(state_.across, (anchor.x - rect.x) / rect.width, std::clamp(width, 1 / area->most_zoom_x, 1.0));
+    if (rows_move)
+        state_.down =
+            zoomed(state_.down, (anchor.y - rect.y) / rect.height, std::clamp(down / factor, thinnest, 1.0));
     changed();
 }
 

@@ -54,7 +54,7 @@ uint64_t precise(const Op& op, In in) {
 
 /// `variant` is 1 for .NaN, which lets a NaN win.
 template <bool Greater>
-uint64_t extreme(const Op& op, In in) {
+uint64_t float_extreme(const Op& op, In in) {
     const double a = to_double(in[0], op.type, op.flush_subnormals);
     const double b = to_double(in[1], op.type, op.flush_subnormals);
     if (std::isnan(a) || std::isnan(b)) return from_double((op.variant == 1) == std::isnan(b) ? b : a, op);
@@ -117,8 +117,8 @@ bool decode_float(Decoding& d) {
         {"lg2", precise<[](double a) { return std::log2(a); }>},
         {"ex2", each_half<precise<[](double a) { return std::exp2(a); }>>},
         {"tanh", each_half<precise<[](double a) { return std::tanh(a); }>>},
-        {"min", each_half<extreme<false>>},
-        {"max", each_half<extreme<true>>},
+        {"min", each_half<float_extreme<false>>},
+        {"max", each_half<float_extreme<true>>},
         {"copysign", [](const Op& o, In in) { return (in[0] & sign_bit(o.type)) | (in[1] & ~sign_bit(o.type)); }},
         {"testp", test_class}};
     const auto found = table.find(d.instruction.opcode);

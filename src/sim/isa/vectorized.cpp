@@ -288,6 +288,7 @@ void vectorize(const ptx::Instruction& instruction, Op& op, bool allow_avx2) {
                                   (op.space == ptx::Space::shared && op.inputs[0].bytes == 8 ? kWideAddress : ""));
     if (found == forms.end()) return;
     std::vector<uint8_t> slots;
+    slots.reserve(op.outputs.size() + op.inputs.size());
     for (size_t i = 0; i < op.output_count; ++i) slots.push_back(op.outputs[i].bytes);
     for (size_t i = 0; i < op.input_count; ++i) slots.push_back(op.inputs[i].bytes);
     const bool varying_parameter = instruction.has("param") &&

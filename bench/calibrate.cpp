@@ -1,0 +1,77 @@
+// Measures GPU 0, and prints numbers for the "measured" group of its file in devices/.
+#include <fmt/core.h>
+
+#include <cstring>
+#include <exception>
+
+#include "base/locations.hpp"
+#include "gpu/runner.hpp"
+#include "record/recorder.hpp"
+
+namespace ww {
+namespace {
+
+struct Reading {
+    double nanoseconds = 0;
+    float stored = 0;
+};
+
+Reading measure(const gpu::Gpu& gpu, const LaunchOptions& launch, bool read_result = true) {
+    const Request request{.target = data_directory() / "kernels/calibration/microbenchmarks.cu", .launch = launch};
+    const PreparedKernel prepared(request, open_target(request), gpu.device());
+    gpu::Runner runner(gpu, prepared.job());
+    Reading reading{runner.time_plain().median().count};
+    if (read_result) std::memcpy(&reading.stored, runner.outputs()[0].data(), sizeof reading.stored);
+    return reading;
+}
+
+void calibrate() {
+    const gpu::Gpu gpu(0);
+    const Device& device = gpu.device();
+    const auto show = [](std::string_view key, double value) { fmt::print("\"{}\": {:.4g},\n", key, value); };
+    fmt::print("{}\n", device.name);
+    for (const char* kernel : {"alu_latency", "special_latency", "shared_latency"})
+        show(kernel, measure(gpu, {.kernel = kernel}).stored);
+    show("barrier_latency", measure(gpu, {.block = "128", .kernel = "barrier_latency"}).stored);
+    show("l2_latency",
+         measure(gpu, {.kernel = "global_latency", .arguments = {"zeros=[1M]:zeros", "stride=64", "mask=32K-1"}})
+             .stored);
+    // Clearing a large output before each run is what empties L2.
+    show("dram_latency", measure(gpu, {.kernel = "global_latency",
+                                       .arguments = {"out=[64M]", "zeros=[4M]:zeros", "stride=1056", "mask=4M-1"}})
+                             .stored);
+
+    const double launch = measure(gpu, {.kernel = "empty"}).nanoseconds;
+    show("launch_ns", launch);
+    show("block_start_ns", (measure(gpu, {.grid = "1M", .kernel = "empty"}).nanoseconds - launch) / (1 << 20));
+    const double ghz = gpu.measure_clocks().ghz;
+    show("clock_ghz", ghz);
+    // With all its shared memory taken, an SM holds one block at a time.
+    const LaunchOptions one_at_a_time{
+        .grid = "1000*sms", .shared = std::to_string(device.shared_per_block_opt_in), .kernel = "empty"};
+    show("block_turnover", (measure(gpu, one_at_a_time).nanoseconds - launch) / 1000 * ghz);
+
+    const uint64_t vectors = 128 << 10;
+    const LaunchOptions in_l2{.grid = "4*sms",
+                              .block = "128",
+                              .n = std::to_string(vectors),
+                              .kernel = "read_repeatedly",
+                              .arguments = {"in=zeros", "passes=2000"}};
+    show("l2_sectors_per_cycle", 2000.0 * vectors / 2 / ((measure(gpu, in_l2).nanoseconds - launch) * ghz));
+    const double copy =
+        measure(gpu, {.block = "256", .n = "32M", .kernel = "copy_wide", .arguments = {"in=zeros"}}, false)
+            .nanoseconds;
+    show("bandwidth_gbs", device.bandwidth_gbs);
+    show("dram_efficiency", 32.0 * (32 << 20) / (copy - launch) / device.bandwidth_gbs);
+}
+
+}  // namespace
+}  // namespace ww
+
+int main() try {
+    ww::calibrate();
+    return 0;
+} catch (const std::exception& error) {
+    std::fputs(error.what(), stderr);
+    return 1;
+}
