@@ -27,21 +27,28 @@ uint64_t each_half(const Op& op, In in) {
     return (One(op, in) & 0xFFFF) | One(op, {in[0] >> 16, in[1] >> 16, in[2] >> 16}) << 16;
 }
 
-/// `Function` computed in the op's own precision and rounding. 16-bit values are computed in double, which is
-/// wide enough that rounding again gives the same.
+template <auto Function, class T>
+double compute(Rounding rounding, T a, T b, T c) {
+    // Volatile keeps the arithmetic between the two changes of rounding mode.
+    const volatile T first = a;
+    const RoundingScope scope(rounding);
+    const volatile T result = Function(static_cast<T>(first), b, c);
+    return result;
+}
+
+/// `Function` computed in the op's own precision and rounding.
 template <auto Function>
 uint64_t rounded(const Op& op, In in) {
     const auto input = [&](size_t i) { return to_double(in[i], op.type, op.flush_subnormals); };
-    const auto compute = [&]<class T>(T a, T b, T c) -> double {
-        // Volatile keeps the arithmetic between the two changes of rounding mode.
-        const volatile T first = a;
-        const RoundingScope scope(op.rounding);
-        const volatile T result = Function(static_cast<T>(first), b, c);
-        return result;
-    };
-    if (op.type.bits != 32) return from_double(compute(input(0), input(1), input(2)), op);
-    return from_double(
-        compute(static_cast<float>(input(0)), static_cast<float>(input(1)), static_cast<float>(input(2))), op);
+    const auto single = [&](size_t i) { return static_cast<float>(input(i)); };
+    const auto in_double = [&](Rounding rounding) { return compute<Function>(rounding, input(0), input(1), input(2)); };
+    if (op.type.bits == 32) return from_double(compute<Function>(op.rounding, single(0), single(1), single(2)), op);
+    if (op.type.bits == 64) return from_double(in_double(op.rounding), op);
+    // Of the two doubles around an inexact result, the odd one rounds to 16 bits as the exact result would.
+    const double below = in_double(Rounding::down);
+    const double above = in_double(Rounding::up);
+    if (below == above) return from_double(in_double(op.rounding), op);
+    return from_double((std::bit_cast<uint64_t>(below) & 1) != 0 ? below : above, op);
 }
 
 template <auto Function>
