@@ -65,8 +65,7 @@ private:
         now_.running &= ~(now_.exited | now_.at_barrier);
         if (launch_.site_of(event).is_branch() && event.diverged()) split_ = event.site;
         // The division shows once one side runs alone. The last lanes' exit shows as the warp's end.
-        if (split_ && (kind == SiteKind::path || kind == SiteKind::leave))
-            now_.split = std::exchange(split_, std::nullopt);
+        if (split_ && kind != SiteKind::branch) now_.split = std::exchange(split_, std::nullopt);
         if ((now_.exited | now_.absent) == kAllLanes) {
             now_.running = event.active;
             now_.exited &= ~event.active;

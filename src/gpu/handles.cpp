@@ -47,7 +47,9 @@ Memory::~Memory() {
 
 Memory::Memory(Memory&& other) noexcept : address_(std::exchange(other.address_, 0)), size_(other.size_) {}
 
-void Memory::clear() const { check(driver().set_bytes(address_, 0, size_), "clear GPU memory"); }
+void Memory::clear(uint64_t offset, uint64_t bytes) const {
+    if (bytes > 0) check(driver().set_bytes(address_ + offset, 0, bytes), "clear GPU memory");
+}
 
 void Memory::write(uint64_t offset, std::span<const std::byte> bytes) const {
     check(driver().upload(address_ + offset, bytes.data(), bytes.size()), "copy to the GPU");

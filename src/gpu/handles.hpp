@@ -24,7 +24,8 @@ public:
 
     DeviceAddress address() const { return address_; }
     uint64_t size() const { return size_; }
-    void clear() const;
+    void clear() const { clear(0, size_); }
+    void clear(uint64_t offset, uint64_t bytes) const;
     void write(uint64_t offset, std::span<const std::byte> bytes) const;
     void read(uint64_t offset, std::span<std::byte> bytes) const;
     void copy_from(const Memory& other) const;

@@ -3,20 +3,30 @@
 namespace ww::gpu {
 
 ProbeBuffer::ProbeBuffer(const probe::Layout& layout)
-    : layout_(layout), memory_(layout.bytes, "the probes' buffer") {}
+    : layout_(layout), memory_(layout.bytes, "the probes' buffer") {
+    memory_.clear();
+}
+
+uint64_t ProbeBuffer::claims() const {
+    std::vector<std::byte> head(sizeof(uint64_t));
+    memory_.read(0, head);
+    return probe::claims_in(head);
+}
 
 void ProbeBuffer::arm(DeviceAddress config) const {
-    memory_.clear();
+    // Only what was used: clearing it all would sweep the kernel's code and data out of L2, and the run be a cold
+    // one.
+    const uint64_t used = layout_.used_chunks(claims()) * sizeof(probe::EventRecord);
+    for (uint32_t row = 0; row < probe::kChunkEvents; ++row) memory_.clear(layout_.row_offset(row), used);
+    memory_.clear(0, layout_.owners);
     const probe::Config values = layout_.config(memory_.address());
     check(driver().upload(config, &values, sizeof values), "set up the probes");
 }
 
 uint64_t ProbeBuffer::overflow_events() const {
-    std::vector<std::byte> head(sizeof(uint64_t));
-    memory_.read(0, head);
-    const uint64_t claims = probe::claims_in(head);
-    const uint64_t dropped = layout_.dropped_events(claims);
-    return (claims - dropped) * probe::kChunkEvents + dropped;
+    const uint64_t claimed = claims();
+    const uint64_t dropped = layout_.dropped_events(claimed);
+    return (claimed - dropped) * probe::kChunkEvents + dropped;
 }
 
 probe::Readback ProbeBuffer::read() const {

@@ -18,6 +18,8 @@ public:
     probe::Readback read() const;
 
 private:
+    uint64_t claims() const;
+
     probe::Layout layout_;
     Memory memory_;
 };

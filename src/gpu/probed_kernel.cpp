@@ -8,12 +8,12 @@ namespace ww::gpu {
 namespace {
 
 ProbedKernel load_at(const Gpu& gpu, const Job& job, const SiteTable& sites, const Resources& plain,
-                     ProbeLevel level) {
+                     const probe::Layout& layout) {
     const auto load = [&](std::optional<uint32_t> max_registers) {
-        const LoadedModule module(gpu.loadable_text(probe::instrument(*job.module, sites, level, max_registers)));
+        const LoadedModule module(gpu.loadable_text(probe::instrument(*job.module, sites, layout, max_registers)));
         const Kernel kernel = module.kernel(job.kernel->name);
         kernel.allow_dynamic_shared(job.shape.dynamic_shared);
-        return ProbedKernel{module, level, kernel.resources_for(job.shape), {}};
+        return ProbedKernel{module, layout, kernel.resources_for(job.shape), {}};
     };
     ProbedKernel free = load(std::nullopt);
     if (free.resources.blocks_per_sm >= plain.blocks_per_sm) return free;
@@ -30,11 +30,15 @@ ProbedKernel load_at(const Gpu& gpu, const Job& job, const SiteTable& sites, con
 
 }  // namespace
 
-ProbedKernel load_probed(const Gpu& gpu, const Job& job, const SiteTable& sites, const Resources& plain) {
+ProbedKernel load_probed(const Gpu& gpu, const Job& job, const SiteTable& sites, const Resources& plain,
+                         BlockSample event_sample) {
+    const uint64_t room = std::min(job.probes.buffer_bytes, gpu.free_memory() / 2);
     std::vector<std::string> notes;
     for (ProbeLevel level = job.probes.deepest();; level = static_cast<ProbeLevel>(static_cast<int>(level) - 1)) {
         try {
-            ProbedKernel probed = load_at(gpu, job, sites, plain, level);
+            ProbedKernel probed =
+                load_at(gpu, job, sites, plain,
+                        probe::plan_layout(job.shape, level, event_sample, room, sites.functions().size() > 1));
             probed.notes.insert(probed.notes.begin(), notes.begin(), notes.end());
             if (probed.resources.blocks_per_sm != plain.blocks_per_sm) {
                 probed.notes.push_back(fmt::format("with probes an SM holds {}, and without them {}",

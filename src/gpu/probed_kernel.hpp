@@ -5,18 +5,20 @@
 
 #include "gpu/gpu.hpp"
 #include "kernel/job.hpp"
+#include "probe/layout.hpp"
 
 namespace ww::gpu {
 
 struct ProbedKernel {
     LoadedModule module;
-    ProbeLevel level = ProbeLevel::schedule;
+    probe::Layout layout;
     Resources resources;
     std::vector<std::string> notes;  ///< what had to give
 };
 
 /// Loads the job's kernel with probes that keep the occupancy of `plain`, capping registers if that takes it and
 /// stepping down a level if the kernel would not run otherwise.
-ProbedKernel load_probed(const Gpu& gpu, const Job& job, const SiteTable& sites, const Resources& plain);
+ProbedKernel load_probed(const Gpu& gpu, const Job& job, const SiteTable& sites, const Resources& plain,
+                         BlockSample event_sample);
 
 }  // namespace ww::gpu

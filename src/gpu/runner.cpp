@@ -115,24 +115,22 @@ Timing Runner::time_plain() {
     return repeat([&] { return run_once(kernel); });
 }
 
-Launch Runner::record() {
+Launch Runner::record() { return record_sample(job_.probes.event_sample(job_.shape)); }
+
+Launch Runner::record_sample(BlockSample sample) {
     const SiteTable sites(*job_.module, *job_.kernel, job_.files);
-    const ProbedKernel probed = load_probed(gpu_, job_, sites, resources_);
+    buffer_.reset();
+    const ProbedKernel probed = load_probed(gpu_, job_, sites, resources_, sample);
     const Kernel kernel = probed.module.kernel(job_.kernel->name);
+    buffer_ = std::make_unique<ProbeBuffer>(probed.layout);
     const auto run = [&] {
         buffer().arm(probed.module.global(probe::kConfigSymbol));
         return run_once(kernel);
     };
     // The warm-up also shows how many events there are; "auto" thins its sample until they fit its budget.
-    for (BlockSample sample = job_.probes.event_sample(job_.shape);;) {
-        buffer_.reset();
-        const uint64_t room = std::min(job_.probes.buffer_bytes, gpu_.free_memory() / 2);
-        buffer_ = std::make_unique<ProbeBuffer>(
-            probe::plan_layout(job_.shape, probed.level, sample, room, sites.functions().size() > 1));
-        run();
-        const BlockSample thinner = job_.probes.thinned(sample, job_.shape, buffer().overflow_events());
-        if (thinner == std::exchange(sample, thinner)) break;
-    }
+    run();
+    const BlockSample thinner = job_.probes.thinned(sample, job_.shape, buffer().overflow_events());
+    if (thinner != sample) return record_sample(thinner);
     Launch launch{.plain = resources_,
                   .probed = probed.resources,
                   .probed_time = repeat(run),

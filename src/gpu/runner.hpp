@@ -29,6 +29,7 @@ private:
         std::optional<Memory> initial;
     };
 
+    Launch record_sample(BlockSample sample);
     void upload_arguments();
     void restore_inputs() const;
     Nanoseconds run_once(const Kernel& kernel);

@@ -86,7 +86,8 @@ void SiteTable::add_function(const ptx::Function& function, const FileMap& files
         for (size_t i = 0; i < block.instructions.size(); ++i) {
             const ptx::Statement& statement = function.body[block.instructions[i]];
             Point& point = points[block.instructions[i]];
-            if (may_regroup) {
+            // A barrier's own event says who arrived, and when.
+            if (may_regroup && !(waits_at_barrier(statement) && !statement.is_guarded())) {
                 point.path =
                     add(SiteKind::path, main_line(function, std::span(block.instructions).subspan(i), files));
             }

@@ -127,7 +127,7 @@ private:
 
     template <class Visit>
     void for_each_record(Visit&& visit) const {
-        const size_t columns = readback_.events.size() / kChunkEvents;
+        const size_t columns = layout_.used_chunks(claims_in(readback_.tables));
         for (size_t chunk = 0; chunk < columns; ++chunk) {
             const size_t warp = warp_of(chunk < layout_.seeded_chunks ? chunk / layout_.seeded_lanes
                                                                       : read<uint32_t>(layout_.owners, chunk));
@@ -205,10 +205,11 @@ Readback read_back(const Layout& layout, const std::function<void(uint64_t, std:
     Readback readback{.tables = std::vector<std::byte>(layout.cursors)};
     read(0, readback.tables);
     const size_t columns = layout.used_chunks(claims_in(readback.tables));
-    readback.events.resize(columns * kChunkEvents);
-    for (size_t row = 0; row < kChunkEvents; ++row) {
-        read(layout.events + row * layout.chunks * sizeof(EventRecord),
-             std::as_writable_bytes(std::span(readback.events).subspan(row * columns, columns)));
+    std::vector<EventRecord> row(columns);
+    for (size_t number = 0; number < kChunkEvents; ++number) {
+        read(layout.row_offset(number), std::as_writable_bytes(std::span(row)));
+        if (std::ranges::none_of(row, &EventRecord::site)) break;
+        readback.events.insert(readback.events.end(), row.begin(), row.end());
     }
     return readback;
 }

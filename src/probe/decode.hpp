@@ -13,7 +13,7 @@ namespace ww::probe {
 /// A device buffer after its launch, without the chunks that were never used.
 struct Readback {
     std::vector<std::byte> tables;    ///< the bytes before Layout::cursors
-    std::vector<EventRecord> events;  ///< kChunkEvents rows of Layout::used_chunks() columns
+    std::vector<EventRecord> events;  ///< the rows that hold any, each of Layout::used_chunks() columns
 };
 
 /// Fetches a buffer through `read`, which copies from a byte offset in it.

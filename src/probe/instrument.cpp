@@ -4,31 +4,57 @@
 #include <regex>
 
 #include "base/error.hpp"
-#include "probe/layout.hpp"
+
 #include "probe/snippets.hpp"
 
 namespace ww::probe {
 namespace {
 
+/// Whether other lanes may be running after `statement` than before it.
+bool may_regroup(const ptx::Statement& statement) {
+    const ptx::Instruction& instruction = statement.instruction;
+    return !statement.targets.empty() || instruction.has("sync") || instruction.has("aligned") ||
+           statement.is("bar") || statement.is("barrier") || statement.is("ret") || statement.is("exit") ||
+           statement.is("nanosleep");
+}
+
 class FunctionProber {
 public:
-    FunctionProber(const ptx::Function& function, const SiteTable& sites, ProbeLevel level)
-        : function_(function), sites_(sites), level_(level), snippets_(level) {}
+    FunctionProber(const ptx::Function& function, const SiteTable& sites, const Layout& layout)
+        : function_(function), sites_(sites), level_(layout.level), snippets_(layout) {}
 
     std::vector<ptx::Statement> probed_body() {
         // In a called function that records nothing, ptxas drops the unused prologue.
         add(function_.is_kernel ? snippets_.kernel_entry() : snippets_.function_entry());
         for (size_t i = 0; i < function_.body.size(); ++i) {
             const SiteTable::Point point = sites_.at(function_, i);
-            if (sites_.records(point.path, level_)) add(snippets_.path(point.path));
-            point.leaves_unless_taken ? add_inverted_leave(function_.body[i], point.own)
-                                      : add_probed(function_.body[i], point.own);
+            const ptx::Statement& statement = function_.body[i];
+
+            if (statement.kind == ptx::Statement::Kind::label) snippets_.forget_lanes();
+            if (sites_.records(point.path, level_)) add(snippets_.path(point.path, event_follows(i)));
+            point.leaves_unless_taken ? add_inverted_leave(statement, point.own) : add_probed(statement, point.own);
+            if (may_regroup(statement)) snippets_.forget_lanes();
         }
+
         return std::move(body_);
     }
 
 private:
     void add(std::string text) { body_.push_back({.text = std::move(text)}); }
+
+    /// Whether the lanes that run statement `first` are sure to go on together to a branch or a barrier.
+    bool event_follows(size_t first) const {
+        for (size_t i = first; i < function_.body.size(); ++i) {
+            const ptx::Statement& statement = function_.body[i];
+            if (const uint32_t site = sites_.at(function_, i).own; site != SiteTable::kNone) {
+                return sites_.sites()[site].is_branch() || (waits_at_barrier(statement) && !statement.is_guarded());
+            }
+            if (may_regroup(statement) || statement.is("call") || statement.is("trap") ||
+                statement.kind == ptx::Statement::Kind::label)
+                break;
+        }
+        return false;
+    }
 
     void add_inverted_leave(const ptx::Statement& jump, uint32_t site) {
         const std::string condition = (jump.instruction.guard_negated ? "" : "!") + jump.instruction.guard;
@@ -82,9 +108,9 @@ void cap_registers(ptx::Function& kernel, uint32_t most) {
 
 }  // namespace
 
-ptx::Module instrument(const ptx::Module& module, const SiteTable& sites, ProbeLevel level,
+ptx::Module instrument(const ptx::Module& module, const SiteTable& sites, const Layout& layout,
                        std::optional<uint32_t> max_registers) {
-    if (level != ProbeLevel::schedule && sites.sites().size() > kMaxSites) {
+    if (layout.level != ProbeLevel::schedule && sites.sites().size() > kMaxSites) {
         fail("the kernel has {} places to probe, and events can tell {} apart", sites.sites().size(), kMaxSites);
     }
     ptx::Module probed = module;
@@ -92,7 +118,7 @@ ptx::Module instrument(const ptx::Module& module, const SiteTable& sites, ProbeL
     probed.version = std::max(probed.version, 63U);
     for (const ptx::Function* function : sites.functions()) {
         ptx::Function& copy = probed.functions[static_cast<size_t>(function - module.functions.data())];
-        copy.body = FunctionProber(*function, sites, level).probed_body();
+        copy.body = FunctionProber(*function, sites, layout).probed_body();
         if (copy.is_kernel && max_registers) cap_registers(copy, *max_registers);
     }
     // Another kernel that called a probed function would run its probes without their prologue.

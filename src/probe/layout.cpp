@@ -8,7 +8,6 @@
 namespace ww::probe {
 
 Config Layout::config(uint64_t base) const {
-    const auto last_block = static_cast<uint32_t>(shape.blocks() - 1);
     return {
         .warps = base + warps,
         .clock_pairs = base + clock_pairs,
@@ -18,19 +17,7 @@ Config Layout::config(uint64_t base) const {
         .losses = base + losses,
         .cursors = base + cursors,
         .next_chunk = base,
-        .warps_per_block = shape.warps_per_block(),
-        .threads_per_block = shape.threads_per_block(),
-        .last_block = last_block,
-        .thread_shift = thread_sample.shift,
-        .thread_stride = static_cast<uint32_t>(thread_sample.stride()),
-        .last_thread_group = last_block >> thread_sample.shift,
-        .event_shift = event_sample.shift,
-        .event_stride = static_cast<uint32_t>(event_sample.stride()),
-        .last_event_group = last_block >> event_sample.shift,
-        .chunks = chunks,
-        .event_slots = chunks * kChunkEvents,
-        .seeded_lanes = seeded_lanes,
-        .seeded_chunks = seeded_chunks,
+
     };
 }
 
@@ -69,7 +56,7 @@ Layout plan_layout(const LaunchShape& shape, ProbeLevel level, BlockSample event
     layout.owners = place(uint64_t{layout.chunks} * sizeof(uint32_t));
     layout.cursors = place(has_calls ? recorded * kWarpSize * sizeof(uint64_t) : 0);
     // One slot past the matrix takes the events that are dropped.
-    layout.events = place((uint64_t{layout.chunks} * kChunkEvents + 1) * sizeof(EventRecord));
+    layout.events = place(layout.event_bytes() + sizeof(EventRecord));
     return layout;
 }
 

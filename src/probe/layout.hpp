@@ -14,9 +14,9 @@ inline constexpr const char* kConfigSymbol = "__ww_config";
 inline constexpr int kWarpClockBits = 46;
 inline constexpr int kEventClockBits = 40;
 inline constexpr uint32_t kMaxSites = 0xFFFE;
-inline constexpr uint32_t kChunkEvents = 32;
+inline constexpr uint32_t kChunkEvents = 64;
 
-/// What the host tells the probes. Addresses are device addresses.
+/// Where the probes find the buffer's tables, as device addresses.
 struct Config {
     uint64_t warps = 0;
     uint64_t clock_pairs = 0;
@@ -26,20 +26,6 @@ struct Config {
     uint64_t losses = 0;
     uint64_t cursors = 0;
     uint64_t next_chunk = 0;
-    uint32_t warps_per_block = 0;
-    uint32_t threads_per_block = 0;
-    uint32_t last_block = 0;
-    uint32_t thread_shift = 0;
-    uint32_t thread_stride = 0;
-    uint32_t last_thread_group = 0;
-    uint32_t event_shift = 0;
-    uint32_t event_stride = 0;
-    uint32_t last_event_group = 0;
-    uint32_t chunks = 0;
-    uint32_t event_slots = 0;
-    uint32_t seeded_lanes = 0;
-    uint32_t seeded_chunks = 0;
-    uint32_t unused = 0;
 };
 
 struct WarpRecord {
@@ -62,13 +48,14 @@ struct ThreadRecord {
     uint64_t end = 0;
 };
 
+/// In the order that leaves the clock's two words where reading it puts them.
 struct EventRecord {
+    uint32_t time = 0;
     uint16_t site = 0;  ///< the site's number plus one; 0 in an unused slot
     uint8_t time_high = 0;
     uint8_t detail_high = 0;
-    uint32_t time = 0;
-    uint32_t active = 0;
     uint32_t detail = 0;  ///< the taken mask, or the time of a barrier's release
+    uint32_t active = 0;
 };
 
 /// Where everything lies in one launch's buffer, which must be zeroed before the launch.
@@ -96,6 +83,8 @@ struct Layout {
     uint64_t bytes = 0;
 
     uint64_t recorded_warps() const { return event_sample.size(shape.blocks()) * shape.warps_per_block(); }
+    uint64_t event_bytes() const { return uint64_t{chunks} * kChunkEvents * sizeof(EventRecord); }
+    uint64_t row_offset(uint64_t row) const { return events + row * chunks * sizeof(EventRecord); }
     Config config(uint64_t base) const;
     /// How many chunks hold events, and how many events were dropped, given the count at offset 0.
     uint32_t used_chunks(uint64_t claims) const;

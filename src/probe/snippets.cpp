@@ -3,71 +3,58 @@
 #include <fmt/core.h>
 
 #include <cstddef>
-
-#include "probe/layout.hpp"
+#include <utility>
 
 // Registers that live for the whole kernel:
 //   %ww_warp    the warp's number in the grid
-//   %ww_pair    the block's number in its first warp, else -1
-//   %ww_thread  the thread's record, or -1 outside the sample
-//   %ww_owner   the warp's number among those with events
+//   %ww_extra   the warp also writes clock pairs or thread records
 //   %ww_below   the lanes below this one; all lanes outside the sample, so that none is ever the lowest active one
-//   %ww_cursor  this lane's next event slot; at or past event_slots when it has none
+//   %ww_cursor  the byte offset of this lane's next event; at or past the matrix's end when it has no room
 //   %ww_last    the lanes this one last ran with
 // Every branch added here is uniform, so probes never split a warp.
 namespace ww::probe {
 namespace {
 
-std::string load(std::string_view target, size_t offset) {
-    return fmt::format("ld.const.u{} {}, [{}+{}];\n", offset < offsetof(Config, warps_per_block) ? 64 : 32, target,
-                       kConfigSymbol, offset);
-}
-
-/// Sets %ww_at to element `index` of the table whose address is at `offset` in the Config.
-std::string element(size_t offset, std::string_view index, size_t bytes) {
-    return load("%ww_at", offset) + fmt::format("mad.wide.u32 %ww_at, {}, {}, %ww_at;\n", index, bytes);
-}
-
-/// BlockSample::contains: sets %ww_p, and %ww_group to the block's group.
-std::string sample_test(size_t shift, size_t stride, size_t last_group) {
-    return load("%ww_a", shift) + load("%ww_b", stride) + load("%ww_c", last_group) +
-           load("%ww_d", offsetof(Config, last_block)) +
-           fmt::format(R"(shr.u32 %ww_group, %ww_block, %ww_a;
-mul.lo.u32 %ww_a, %ww_group, {};
-mul.hi.u32 %ww_a, %ww_a, %ww_b;
-mad.lo.u32 %ww_a, %ww_group, %ww_b, %ww_a;
-setp.eq.u32 %ww_p, %ww_group, %ww_c;
-selp.u32 %ww_a, %ww_d, %ww_a, %ww_p;
-setp.eq.u32 %ww_p, %ww_a, %ww_block;
-)",
-                       BlockSample::kScatter);
-}
-
-constexpr const char* kRegisters =
-    R"(.reg .b32 %ww_warp, %ww_pair, %ww_thread, %ww_owner, %ww_below, %ww_cursor, %ww_last;
-.reg .b32 %ww_block, %ww_linear, %ww_within, %ww_group, %ww_sm, %ww_slot, %ww_mask, %ww_taken;
+constexpr const char* kRegisters = R"(.reg .b32 %ww_warp, %ww_below, %ww_cursor, %ww_last, %ww_mask, %ww_taken;
+.reg .b32 %ww_block, %ww_linear, %ww_within, %ww_group, %ww_owner, %ww_sm, %ww_slot;
 .reg .b32 %ww_a, %ww_b, %ww_c, %ww_d, %ww_low, %ww_high;
-.reg .b64 %ww_at, %ww_clock, %ww_wide;
-.reg .pred %ww_p, %ww_q, %ww_lead, %ww_sampled, %ww_leaving;
+.reg .b64 %ww_at, %ww_clock, %ww_wide, %ww_timer;
+.reg .pred %ww_extra, %ww_lead, %ww_leaving, %ww_sampled, %ww_p, %ww_q;
 )";
 
 constexpr const char* kActive = "activemask.b32 %ww_mask;\n";
 
-/// Stores the end stamps of the lanes that have %ww_leaving set. A warp's last store is its end.
-std::string end_stamps() {
-    return "mov.u64 %ww_clock, %clock64;\nmov.u64 %ww_wide, %globaltimer;\n" +
-           element(offsetof(Config, warps), "%ww_warp", sizeof(WarpRecord)) +
-           "@%ww_leaving st.global.u64 [%ww_at+8], %ww_clock;\n"
-           "setp.ge.and.s32 %ww_p, %ww_pair, 0, %ww_leaving;\n" +
-           element(offsetof(Config, clock_pairs), "%ww_pair", 2 * sizeof(ClockPair)) +
-           "@%ww_p st.global.v2.u64 [%ww_at+16], {%ww_clock, %ww_wide};\n"
-           "setp.ge.and.s32 %ww_p, %ww_thread, 0, %ww_leaving;\n" +
-           element(offsetof(Config, threads), "%ww_thread", sizeof(ThreadRecord)) +
-           "@%ww_p st.global.u64 [%ww_at+24], %ww_clock;\n";
+std::string load_table(size_t offset) {
+    return fmt::format("ld.const.u64 %ww_at, [{}+{}];\n", kConfigSymbol, offset);
 }
 
-std::string thread_record() {
-    return element(offsetof(Config, threads), "%ww_thread", sizeof(ThreadRecord)) + R"(mov.u32 %ww_a, %laneid;
+/// Sets %ww_at to element `index` of the table whose address is at `offset` in the Config.
+std::string element(size_t offset, std::string_view index, size_t bytes) {
+    return load_table(offset) + fmt::format("mad.wide.u32 %ww_at, {}, {}, %ww_at;\n", index, bytes);
+}
+
+std::string any_lane(const std::string& condition) {
+    return fmt::format("vote.sync.any.pred %ww_q, {}, %ww_mask;\n", condition);
+}
+
+std::string linear_index(std::string_view target, std::string_view index, Dim3 extent) {
+    std::string code = fmt::format("mov.u32 {}, 0;\n", target);
+    for (int axis = extent.rank() - 1; axis >= 0; --axis) {
+        code += fmt::format("mov.u32 %ww_a, %{1}.{2};\nmad.lo.u32 {0}, {0}, {3}, %ww_a;\n", target, index,
+                            "xyz"[axis], extent[axis]);
+    }
+    return code;
+}
+
+/// A block's first warp reads both clocks together, at its start (0) and at its end (1).
+std::string clock_pair(size_t which) {
+    return "setp.eq.u32 %ww_p, %ww_within, 0;\nmov.u64 %ww_wide, %clock64;\nmov.u64 %ww_timer, %globaltimer;\n" +
+           element(offsetof(Config, clock_pairs), "%ww_block", 2 * sizeof(ClockPair)) +
+           fmt::format("@%ww_p st.global.v2.u64 [%ww_at+{}], {{%ww_wide, %ww_timer}};\n",
+                       which * sizeof(ClockPair));
+}
+
+constexpr const char* kThreadRecord = R"(mov.u32 %ww_a, %laneid;
 mov.u32 %ww_b, %tid.z;
 mad.lo.u32 %ww_c, %ww_a, 64, %ww_b;
 mov.u32 %ww_b, %tid.y;
@@ -84,28 +71,6 @@ mov.u32 %ww_a, %ctaid.x;
 st.global.v4.u32 [%ww_at], {%ww_a, %ww_b, %ww_c, %ww_d};
 st.global.u64 [%ww_at+16], %ww_clock;
 )";
-}
-
-std::string linear_index(std::string_view target, std::string_view index, std::string_view extent) {
-    return fmt::format(R"(mov.u32 {0}, %{1}.z;
-mov.u32 %ww_a, %{2}.y;
-mov.u32 %ww_b, %{1}.y;
-mad.lo.u32 {0}, {0}, %ww_a, %ww_b;
-mov.u32 %ww_a, %{2}.x;
-mov.u32 %ww_b, %{1}.x;
-mad.lo.u32 {0}, {0}, %ww_a, %ww_b;
-)",
-                       target, index, extent);
-}
-
-std::string cursor_address() {
-    return "mov.u32 %ww_a, %laneid;\nmad.lo.u32 %ww_a, %ww_owner, 32, %ww_a;\n" +
-           element(offsetof(Config, cursors), "%ww_a", sizeof(uint64_t)) + "setp.ne.u32 %ww_p, %ww_below, -1;\n";
-}
-
-std::string advance_cursor() {
-    return load("%ww_a", offsetof(Config, chunks)) + "@%ww_lead add.u32 %ww_cursor, %ww_cursor, %ww_a;\n";
-}
 
 }  // namespace
 
@@ -115,135 +80,186 @@ std::string Snippets::config_declaration() {
 
 std::string Snippets::label() { return fmt::format("$ww_{}", labels_++); }
 
-std::string Snippets::skip_unless_any(const std::string& condition, const std::string& code) {
-    return fmt::format("vote.sync.any.pred %ww_q, {0}, %ww_mask;\n@!%ww_q bra.uni {1};\n{2}{1}:\n", condition,
-                       label(), code);
+std::string Snippets::skip_unless(const std::string& uniform_condition, const std::string& code) {
+    return fmt::format("@!{0} bra.uni {1};\n{2}{1}:\n", uniform_condition, label(), code);
+}
+
+/// BlockSample::contains for %ww_block: sets %ww_sampled, and %ww_group to the block's group.
+std::string Snippets::sample_test(BlockSample sample) const {
+    if (sample.is_everything()) return "mov.u32 %ww_group, %ww_block;\nsetp.eq.u32 %ww_sampled, 0, 0;\n";
+    const uint64_t last_block = layout_.shape.blocks() - 1;
+    return fmt::format(R"(shr.u32 %ww_group, %ww_block, {0};
+mul.lo.u32 %ww_a, %ww_group, {1};
+shf.l.wrap.b32 %ww_a, %ww_a, %ww_group, {0};
+setp.eq.u32 %ww_p, %ww_group, {2};
+selp.u32 %ww_a, {3}, %ww_a, %ww_p;
+setp.eq.u32 %ww_sampled, %ww_a, %ww_block;
+)",
+                       sample.shift, BlockSample::kScatter, last_block >> sample.shift, last_block);
+}
+
+/// Sets %ww_block, %ww_linear and %ww_within. Rare code calls it again, so that they need no registers in between.
+std::string Snippets::locate() const {
+    return linear_index("%ww_linear", "tid", layout_.shape.block) +
+           linear_index("%ww_block", "ctaid", layout_.shape.grid) + "shr.u32 %ww_within, %ww_linear, 5;\n";
 }
 
 std::string Snippets::identify() const {
-    std::string code = linear_index("%ww_linear", "tid", "ntid") + linear_index("%ww_block", "ctaid", "nctaid") +
-                       load("%ww_a", offsetof(Config, warps_per_block)) + R"(shr.u32 %ww_within, %ww_linear, 5;
-mad.lo.u32 %ww_warp, %ww_block, %ww_a, %ww_within;
-setp.eq.u32 %ww_p, %ww_within, 0;
-selp.u32 %ww_pair, %ww_block, -1, %ww_p;
-)";
-    code += sample_test(offsetof(Config, thread_shift), offsetof(Config, thread_stride),
-                        offsetof(Config, last_thread_group));
-    code += load("%ww_a", offsetof(Config, threads_per_block)) + R"(mad.lo.u32 %ww_a, %ww_group, %ww_a, %ww_linear;
-selp.u32 %ww_thread, %ww_a, -1, %ww_p;
-mov.pred %ww_sampled, %ww_p;
-)";
-    if (level_ == ProbeLevel::schedule) return code;
-    code += sample_test(offsetof(Config, event_shift), offsetof(Config, event_stride),
-                        offsetof(Config, last_event_group));
-    return code + load("%ww_a", offsetof(Config, warps_per_block)) +
-           R"(mad.lo.u32 %ww_owner, %ww_group, %ww_a, %ww_within;
-mov.u32 %ww_a, %lanemask_lt;
-selp.u32 %ww_below, %ww_a, -1, %ww_p;
-)";
+    std::string code = locate() + fmt::format("mad.lo.u32 %ww_warp, %ww_block, {}, %ww_within;\n",
+                                              layout_.shape.warps_per_block());
+    if (has_events())
+        code += sample_test(layout_.event_sample) +
+                "mov.u32 %ww_a, %lanemask_lt;\nselp.u32 %ww_below, %ww_a, -1, %ww_sampled;\n";
+    return code + sample_test(layout_.thread_sample) + "setp.eq.or.u32 %ww_extra, %ww_within, 0, %ww_sampled;\n";
+}
+
+/// Sets %ww_owner to the warp's number among those with events.
+std::string Snippets::find_owner() const {
+    if (layout_.event_sample.is_everything()) return "mov.u32 %ww_owner, %ww_warp;\n";
+    return locate() +
+           fmt::format("shr.u32 %ww_owner, %ww_block, {};\nmad.lo.u32 %ww_owner, %ww_owner, {}, %ww_within;\n",
+                       layout_.event_sample.shift, layout_.shape.warps_per_block());
+}
+
+std::string Snippets::thread_address() const {
+    return fmt::format("mad.lo.u32 %ww_a, %ww_group, {}, %ww_linear;\n", layout_.shape.threads_per_block()) +
+           element(offsetof(Config, threads), "%ww_a", sizeof(ThreadRecord));
 }
 
 std::string Snippets::kernel_entry() {
     static_assert(kWarpClockBits == 32 + 14);
-    std::string code =
-        std::string(kRegisters) + "mov.u64 %ww_clock, %clock64;\nmov.u64 %ww_wide, %globaltimer;\n" + identify();
-    code += element(offsetof(Config, warps), "%ww_warp", sizeof(WarpRecord)) + R"(mov.u32 %ww_sm, %smid;
+    std::string code = std::string(kRegisters) + "mov.u64 %ww_clock, %clock64;\n" + identify() +
+                       element(offsetof(Config, warps), "%ww_warp", sizeof(WarpRecord)) + R"(mov.u32 %ww_sm, %smid;
 mov.u32 %ww_slot, %warpid;
 mov.b64 {%ww_low, %ww_high}, %ww_clock;
 and.b32 %ww_high, %ww_high, 0x3FFF;
 mad.lo.u32 %ww_a, %ww_sm, 256, %ww_slot;
 mad.lo.u32 %ww_high, %ww_a, 0x4000, %ww_high;
 st.global.v2.u32 [%ww_at], {%ww_low, %ww_high};
-setp.ge.s32 %ww_p, %ww_pair, 0;
 )";
-    code += element(offsetof(Config, clock_pairs), "%ww_pair", 2 * sizeof(ClockPair)) +
-            "@%ww_p st.global.v2.u64 [%ww_at], {%ww_clock, %ww_wide};\n";
-    code += fmt::format("@!%ww_sampled bra.uni {0};\n{1}{0}:\n", label(), thread_record());
-    if (level_ == ProbeLevel::schedule) return code;
-    return code + load("%ww_b", offsetof(Config, seeded_lanes)) + R"(and.b32 %ww_a, %ww_linear, 31;
-setp.lt.u32 %ww_p, %ww_a, %ww_b;
-mad.lo.u32 %ww_a, %ww_owner, %ww_b, %ww_a;
+    code += skip_unless("%ww_extra", clock_pair(0) + skip_unless("%ww_sampled", thread_address() + kThreadRecord));
+    if (!has_events()) return code;
+    code += find_owner() + fmt::format(R"(and.b32 %ww_a, %ww_linear, 31;
+setp.lt.u32 %ww_p, %ww_a, {0};
+mad.lo.u32 %ww_a, %ww_owner, {0}, %ww_a;
+mul.lo.u32 %ww_a, %ww_a, {1};
 selp.u32 %ww_cursor, %ww_a, -1, %ww_p;
-activemask.b32 %ww_last;
-)";
+)",
+                                       layout_.seeded_lanes, sizeof(EventRecord));
+    return code + find_leader() + "mov.u32 %ww_last, %ww_mask;\n";
 }
 
-std::string Snippets::function_entry() const {
-    const bool has_events = level_ != ProbeLevel::schedule;
-    return kRegisters + identify() + (has_events ? "mov.u32 %ww_cursor, -1;\nmov.u32 %ww_last, 0;\n" : "") +
+std::string Snippets::function_entry() {
+    return kRegisters + identify() + (has_events() ? "mov.u32 %ww_cursor, -1;\nmov.u32 %ww_last, 0;\n" : "") +
            restore_cursor();
 }
 
+std::string Snippets::cursor_address() const {
+    return find_owner() + "mov.u32 %ww_a, %laneid;\nmad.lo.u32 %ww_a, %ww_owner, 32, %ww_a;\n" +
+           element(offsetof(Config, cursors), "%ww_a", sizeof(uint64_t)) + "setp.ne.u32 %ww_p, %ww_below, -1;\n";
+}
+
 std::string Snippets::save_cursor() const {
-    if (level_ == ProbeLevel::schedule) return "";
-    return cursor_address() + "@%ww_p st.global.v2.u32 [%ww_at], {%ww_cursor, %ww_last};\n";
+    return has_events() ? cursor_address() + "@%ww_p st.global.v2.u32 [%ww_at], {%ww_cursor, %ww_last};\n" : "";
 }
 
-std::string Snippets::restore_cursor() const {
-    if (level_ == ProbeLevel::schedule) return "";
-    return cursor_address() + "@%ww_p ld.global.v2.u32 {%ww_cursor, %ww_last}, [%ww_at];\n";
+std::string Snippets::restore_cursor() {
+    forget_lanes();
+    return has_events() ? cursor_address() + "@%ww_p ld.global.v2.u32 {%ww_cursor, %ww_last}, [%ww_at];\n" : "";
 }
 
-/// Sets %ww_lead in the lowest lane of %ww_mask and points its %ww_at at a free slot. With the buffer full that is
-/// the slot past the end, and every further event claims again, which is how dropped events are counted.
-std::string Snippets::reserve_slot() {
-    const std::string claim =
-        load("%ww_at", offsetof(Config, next_chunk)) + load("%ww_b", offsetof(Config, seeded_chunks)) +
-        load("%ww_c", offsetof(Config, chunks)) + R"(mov.u64 %ww_wide, 0;
+/// Sets %ww_mask to the running lanes, and %ww_lead in the lowest of them.
+std::string Snippets::find_leader() {
+    if (std::exchange(knows_lanes_, true)) return "";
+    return std::string(kActive) + "and.b32 %ww_a, %ww_mask, %ww_below;\nsetp.eq.u32 %ww_lead, %ww_a, 0;\n";
+}
+
+/// For the lane that has %ww_p set. With the buffer full it gets the slot past the end, and every further event
+/// claims again, which is how dropped events are counted.
+std::string Snippets::claim_chunk() const {
+    return find_owner() + load_table(offsetof(Config, next_chunk)) +
+           fmt::format(R"(mov.u64 %ww_wide, 0;
 @%ww_p atom.global.add.u64 %ww_wide, [%ww_at], 1;
-min.u64 %ww_wide, %ww_wide, 0x40000000;
+min.u64 %ww_wide, %ww_wide, {0};
 cvt.u32.u64 %ww_d, %ww_wide;
-add.u32 %ww_d, %ww_d, %ww_b;
-setp.lt.and.u32 %ww_q|%ww_p, %ww_d, %ww_c, %ww_p;
-@%ww_q mov.u32 %ww_cursor, %ww_d;
-@%ww_p mov.u32 %ww_cursor, %ww_a;
-)" + element(offsetof(Config, owners), "%ww_d", sizeof(uint32_t)) +
-        "@%ww_q st.global.u32 [%ww_at], %ww_owner;\nmov.u64 %ww_wide, %clock64;\nnot.b64 %ww_wide, %ww_wide;\n" +
-        element(offsetof(Config, losses), "%ww_owner", sizeof(uint64_t)) +
-        "@%ww_p red.global.max.u64 [%ww_at], %ww_wide;\n";
-    return "and.b32 %ww_a, %ww_mask, %ww_below;\nsetp.eq.u32 %ww_lead, %ww_a, 0;\n" +
-           load("%ww_a", offsetof(Config, event_slots)) + "setp.ge.and.u32 %ww_p, %ww_cursor, %ww_a, %ww_lead;\n" +
-           skip_unless_any("%ww_p", claim) + element(offsetof(Config, events), "%ww_cursor", sizeof(EventRecord));
+add.u32 %ww_d, %ww_d, {1};
+setp.lt.and.u32 %ww_q|%ww_p, %ww_d, {0}, %ww_p;
+@%ww_q mul.lo.u32 %ww_cursor, %ww_d, {2};
+@%ww_p mov.u32 %ww_cursor, {3};
+)",
+                       layout_.chunks, layout_.seeded_chunks, sizeof(EventRecord), layout_.event_bytes()) +
+           element(offsetof(Config, owners), "%ww_d", sizeof(uint32_t)) +
+           "@%ww_q st.global.u32 [%ww_at], %ww_owner;\nmov.u64 %ww_wide, %clock64;\nnot.b64 %ww_wide, %ww_wide;\n" +
+           element(offsetof(Config, losses), "%ww_owner", sizeof(uint64_t)) +
+           "@%ww_p red.global.max.u64 [%ww_at], %ww_wide;\n";
+}
+
+std::string Snippets::ensure_room() {
+    return fmt::format("setp.ge.and.u32 %ww_p, %ww_cursor, {}, %ww_lead;\n", layout_.event_bytes()) +
+           any_lane("%ww_p") + skip_unless("%ww_q", claim_chunk());
+}
+
+/// Points the leader's %ww_at at a free slot.
+std::string Snippets::reserve_slot() {
+    return (std::exchange(has_room_, false) ? "" : ensure_room()) + load_table(offsetof(Config, events)) +
+           "cvt.u64.u32 %ww_wide, %ww_cursor;\nadd.u64 %ww_at, %ww_at, %ww_wide;\n";
+}
+
+std::string Snippets::store_event(const std::string& detail) const {
+    return fmt::format(
+        "@%ww_lead st.global.v4.u32 [%ww_at], {{%ww_low, %ww_high, {}, %ww_mask}};\n@%ww_lead add.u32 %ww_cursor, "
+        "%ww_cursor, {};\n",
+        detail, layout_.chunks * sizeof(EventRecord));
 }
 
 std::string Snippets::append(uint32_t site, const std::string& detail) {
     return reserve_slot() +
-           fmt::format(R"(mov.u64 %ww_clock, %clock64;
-mov.b64 {{%ww_low, %ww_high}}, %ww_clock;
-mad.lo.u32 %ww_high, %ww_high, 65536, {};
-@%ww_lead st.global.v4.u32 [%ww_at], {{%ww_high, %ww_low, %ww_mask, {}}};
-)",
-                       site + 1, detail) +
-           advance_cursor();
+           fmt::format(
+               "mov.u64 %ww_clock, %clock64;\nmov.b64 {{%ww_low, %ww_high}}, %ww_clock;\nmad.lo.u32 %ww_high, "
+               "%ww_high, 65536, {};\n",
+               site + 1) +
+           store_event(detail);
 }
 
 std::string Snippets::branch(uint32_t site, const std::string& condition) {
-    return kActive + fmt::format("vote.sync.ballot.b32 %ww_taken, {}, %ww_mask;\n", condition) +
+    const std::string lanes = find_leader();
+    return lanes + fmt::format("vote.sync.ballot.b32 %ww_taken, {}, %ww_mask;\n", condition) +
            append(site, "%ww_taken");
 }
 
 std::string Snippets::indexed_branch(uint32_t site, const std::string& index) {
     // The lanes that go elsewhere than the lowest one count as taken.
-    return kActive +
+    const std::string lanes = find_leader();
+    return lanes +
            fmt::format(R"(brev.b32 %ww_a, %ww_mask;
 clz.b32 %ww_a, %ww_a;
 shfl.sync.idx.b32 %ww_a, {0}, %ww_a, 31, %ww_mask;
 setp.ne.u32 %ww_p, %ww_a, {0};
-vote.sync.ballot.b32 %ww_taken, %ww_p, %ww_mask;
 )",
                        index) +
-           append(site, "%ww_taken");
+           branch(site, "%ww_p");
 }
 
-std::string Snippets::path(uint32_t site) {
-    return std::string(kActive) + "setp.ne.u32 %ww_p, %ww_mask, %ww_last;\n" +
-           skip_unless_any("%ww_p", "mov.u32 %ww_last, %ww_mask;\n" + append(site, "%ww_mask"));
+std::string Snippets::path(uint32_t site, bool event_follows) {
+    forget_lanes();
+    const std::string lanes = find_leader();
+    // The lanes need a vote to agree: one that left a loop first last ran with the very group that it now rejoins.
+    const std::string check = "setp.ne.u32 %ww_p, %ww_mask, %ww_last;\n" + any_lane("%ww_p") +
+                              skip_unless("%ww_q", "mov.u32 %ww_last, %ww_mask;\n" + append(site, "0"));
+    if (!event_follows) return lanes + check;
+    const std::string either = fmt::format(
+        "setp.ge.and.u32 %ww_p, %ww_cursor, {}, %ww_lead;\nsetp.ne.or.u32 %ww_p, %ww_mask, %ww_last, %ww_p;\n",
+        layout_.event_bytes());
+    has_room_ = true;
+    return lanes + either + any_lane("%ww_p") + skip_unless("%ww_q", check + ensure_room());
 }
 
 std::string Snippets::barrier(uint32_t site, const ptx::Statement& barrier) {
+    if (barrier.is_guarded()) forget_lanes();
+    std::string code = find_leader();
     // A clock read straight after bar.sync runs before the barrier releases; one after bar.warp.sync does not.
-    std::string code = kActive + reserve_slot() +
-                       fmt::format(R"(mov.u64 %ww_clock, %clock64;
+    code += reserve_slot() +
+            fmt::format(R"(mov.u64 %ww_clock, %clock64;
 {}
 bar.warp.sync %ww_mask;
 mov.u64 %ww_wide, %clock64;
@@ -251,30 +267,40 @@ mov.b64 {{%ww_low, %ww_high}}, %ww_clock;
 mov.b64 {{%ww_c, %ww_d}}, %ww_wide;
 prmt.b32 %ww_high, %ww_high, %ww_d, 0x40;
 mad.lo.u32 %ww_high, %ww_high, 65536, {};
-@%ww_lead st.global.v4.u32 [%ww_at], {{%ww_high, %ww_low, %ww_mask, %ww_c}};
 )",
-                                   barrier.text, site + 1) +
-                       advance_cursor();
+                        barrier.text, site + 1) +
+            store_event("%ww_c");
+    if (layout_.level >= ProbeLevel::branches) code += "mov.u32 %ww_last, %ww_mask;\n";
+    forget_lanes();
     if (!barrier.is_guarded()) return code;
     const ptx::Instruction& instruction = barrier.instruction;
     return fmt::format("@{0}{1} bra {2};\n{3}{2}:\n", instruction.guard_negated ? "" : "!", instruction.guard,
                        label(), code);
 }
 
+/// Stores the end stamps of the lanes that have %ww_leaving set. A warp's last store is its end.
+std::string Snippets::end_stamps() {
+    const std::string extras =
+        locate() + clock_pair(1) + sample_test(layout_.thread_sample) + thread_address() +
+        "and.pred %ww_p, %ww_sampled, %ww_leaving;\n@%ww_p st.global.u64 [%ww_at+24], %ww_clock;\n";
+    return "mov.u64 %ww_clock, %clock64;\n" + element(offsetof(Config, warps), "%ww_warp", sizeof(WarpRecord)) +
+           "@%ww_leaving st.global.u64 [%ww_at+8], %ww_clock;\n" + skip_unless("%ww_extra", extras);
+}
+
 std::string Snippets::exit(uint32_t site) {
     std::string code;
-    if (level_ >= ProbeLevel::branches) {
+    if (layout_.level >= ProbeLevel::branches) {
         // A whole warp leaving together needs no event: its end stamp says the same.
-        code = kActive + fmt::format("setp.eq.u32 %ww_p, %ww_mask, -1;\n@%ww_p bra.uni {0};\n{1}{0}:\n", label(),
-                                     append(site, "%ww_mask"));
+        code = find_leader();
+        code += "setp.ne.u32 %ww_p, %ww_mask, -1;\n" + skip_unless("%ww_p", append(site, "0"));
     }
     return code + "setp.eq.u32 %ww_leaving, 0, 0;\n" + end_stamps();
 }
 
 std::string Snippets::leave(uint32_t site, const std::string& condition) {
-    const std::string event = level_ >= ProbeLevel::branches ? branch(site, condition) : kActive;
-    return event + fmt::format("setp.eq.and.u32 %ww_leaving, 0, 0, {};\n", condition) +
-           skip_unless_any("%ww_leaving", end_stamps());
+    const std::string event = layout_.level >= ProbeLevel::branches ? branch(site, condition) : kActive;
+    return event + fmt::format("setp.eq.and.u32 %ww_leaving, 0, 0, {};\n", condition) + any_lane("%ww_leaving") +
+           skip_unless("%ww_q", end_stamps());
 }
 
 }  // namespace ww::probe

@@ -17,7 +17,7 @@ void WarpRunner::start(const LaunchState& launch, uint64_t block, uint32_t numbe
     alive_ = launch.shape.lanes_of(number);
     carry_ = spins_ = busy_rounds_ = 0;
     exchange_.present = 0;
-    last_group_.fill(alive_);
+    last_group_.fill(latest_group_ = alive_);
     demand_ = {};
     clock_ = 1;
     instructions_ = 0;
@@ -129,7 +129,7 @@ std::optional<WarpRunner::Pause> WarpRunner::follow(Context& context, uint64_t l
         const Run& run = path.current();
         const uint32_t before = path.run;
         point_at(context, path);
-        record_path(run.path_site, path.lanes);
+        if (run.path_site != SiteTable::kNone && note_group(path.lanes)) record(run.path_site, path.lanes);
         execute(context, run, path.lanes);
         end_run(context, path, run);
         if (std::exchange(signalled_, false)) return Pause::at_barrier;
@@ -180,11 +180,13 @@ void WarpRunner::record(uint32_t site, LaneMask lanes, uint64_t detail) {
     trace_->events.push_back({Cycles{static_cast<int64_t>(demand_.latency)}, site, lanes, detail});
 }
 
-void WarpRunner::record_path(uint32_t site, LaneMask lanes) {
-    if (site == SiteTable::kNone || !has_events_ || launch_->level < ProbeLevel::branches) return;
+/// Says whether any of `lanes` last ran with another group.
+bool WarpRunner::note_group(LaneMask lanes) {
+    if (!has_events_ || launch_->level < ProbeLevel::branches || std::exchange(latest_group_, lanes) == lanes)
+        return false;
     bool changed = false;
     for_each_lane(lanes, [&](uint32_t lane) { changed |= std::exchange(last_group_[lane], lanes) != lanes; });
-    if (changed) record(site, lanes);
+    return changed;
 }
 
 void WarpRunner::close_segment() {

@@ -115,7 +115,7 @@ private:
     std::optional<Pause> unblock(Context& context);
 
     void record(uint32_t site, LaneMask lanes, uint64_t detail = 0);
-    void record_path(uint32_t site, LaneMask lanes);
+    bool note_group(LaneMask lanes);
     void close_segment();
     std::string place_of(const ptx::Statement& statement) const;
 
@@ -138,6 +138,7 @@ private:
     const ptx::Statement* executing_ = nullptr;
 
     std::array<LaneMask, kWarpSize> last_group_{};
+    LaneMask latest_group_ = 0;
     Demand demand_;
     double clock_ = 0;  ///< at the start of the open segment, had the block its SM to itself
     uint64_t instructions_ = 0;

@@ -72,6 +72,7 @@ void WarpRunner::wait_with_others(Context& context, Path& path, const Run& run) 
         return;
     }
     record(run.end_site, path.lanes);
+    note_group(path.lanes);
     path.state = Path::State::at_barrier;
 }
 

@@ -13,10 +13,10 @@ namespace {
 
 JobResult run_probed(const Job& job, ProbeLevel level, uint64_t buffer_bytes, BlockSample sample = {}) {
     const SiteTable sites(*job.module, *job.kernel, job.files);
-    const ptx::Module module = ptx::parse(ptx::print(probe::instrument(*job.module, sites, level)));
-    sim::Simulator simulator(sim::load_profile("h100"), module);
     const probe::Layout layout =
         probe::plan_layout(job.shape, level, sample, buffer_bytes, sites.functions().size() > 1);
+    const ptx::Module module = ptx::parse(ptx::print(probe::instrument(*job.module, sites, layout)));
+    sim::Simulator simulator(sim::load_profile("h100"), module);
     const uint64_t buffer = simulator.memory().allocate(layout.bytes, "the probes' buffer");
     std::ranges::copy(bytes_of(layout.config(buffer)),
                       simulator.memory().contents(simulator.address_of(probe::kConfigSymbol)).begin());
@@ -147,7 +147,7 @@ TEST(Probes, RecordRandomKernelsAndShapesAsTheSimulatorDoes) {
                       .shape = shape,
                       .arguments = {{.name = "out", .buffer_bytes = 1024 * shape.blocks()}}};
         // The smaller buffer seeds only lane 0, so that the other lanes have to claim their chunks.
-        expect_same_trace(job, ProbeLevel::branches, seed % 2 == 0 ? 1 << 22 : 512 * (63 * shape.warps() + 15));
+        expect_same_trace(job, ProbeLevel::branches, seed % 2 == 0 ? 1 << 22 : 1024 * (63 * shape.warps() + 15));
     }
 }
 
@@ -187,7 +187,9 @@ void expect_ptxas_accepts(const Request& request) {
     for (const ProbeLevel level : kProbeLevels) {
         for (const uint32_t architecture : {75U, 90U}) {
             const std::optional<uint32_t> cap = architecture == 90 ? std::optional(32U) : std::nullopt;
-            const std::string text = ptx::print(probe::instrument(compiled.module, sites, level, cap));
+            const LaunchShape shape = cap ? LaunchShape{{300, 200}, {5, 3, 7}} : LaunchShape{{2}, {64}};
+            const probe::Layout layout = probe::plan_layout(shape, level, {cap ? 4U : 0U}, 1 << 30, true);
+            const std::string text = ptx::print(probe::instrument(compiled.module, sites, layout, cap));
             EXPECT_LE(compile::assemble(text, architecture).at(compiled.kernel().name), cap.value_or(255))
                 << command_for(request);
         }

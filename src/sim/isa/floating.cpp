@@ -41,7 +41,9 @@ template <auto Function>
 uint64_t rounded(const Op& op, In in) {
     const auto input = [&](size_t i) { return to_double(in[i], op.type, op.flush_subnormals); };
     const auto single = [&](size_t i) { return static_cast<float>(input(i)); };
-    const auto in_double = [&](Rounding rounding) { return compute<Function>(rounding, input(0), input(1), input(2)); };
+    const auto in_double = [&](Rounding rounding) {
+        return compute<Function>(rounding, input(0), input(1), input(2));
+    };
     if (op.type.bits == 32) return from_double(compute<Function>(op.rounding, single(0), single(1), single(2)), op);
     if (op.type.bits == 64) return from_double(in_double(op.rounding), op);
     // Of the two doubles around an inexact result, the odd one rounds to 16 bits as the exact result would.
