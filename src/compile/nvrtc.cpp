@@ -115,7 +115,8 @@ std::string run_nvrtc(const Sources& sources, const KernelOptions& options) {
     const std::unique_ptr<void*, int (*)(void**)> owner(&program, api->destroy);
     if (!options.instantiation.empty()) api->instantiate(program, options.instantiation.c_str());
     if (api->compile(program, static_cast<int>(flags.size()), c_strings(flags).data()) != 0) {
-        reject("{} does not compile:\n{}", main.name, trim(text_from(program, api->log_size, api->log)));
+        reject("{} does not compile:\n{}", main.name,
+               trim(replace_all(text_from(program, api->log_size, api->log), "\"kernel.cu\"", main.name)));
     }
     return text_from(program, api->ptx_size, api->ptx);
 }

@@ -24,6 +24,15 @@ struct Fault {
     std::string what;
 };
 
+/// A shared access, remembered for those that differ from it only by a constant.
+struct SharedPattern {
+    uint32_t wavefronts = 0;
+    bool has_offsets = false;
+    std::array<uint32_t, kWarpSize> offsets{};  ///< above `lowest`; 0 for inactive lanes
+    int64_t lowest = 0;                         ///< without the instruction's constant
+    uint32_t extent = 0;                        ///< the largest of `offsets`
+};
+
 /// What an instruction may see and change.
 struct Context {
     std::byte* frame = nullptr;
@@ -41,7 +50,7 @@ struct Context {
     Demand* demand = nullptr;
     double clock = 0;  ///< at the start of the current run
     double ghz = 1;
-    std::array<uint8_t, 16> patterns{};          ///< see Op::repeats_pattern
+    std::array<SharedPattern, 16> patterns{};    ///< see Op::repeats_pattern
     std::array<uint64_t, 512> cached_sectors{};  ///< the block's share of L1, direct-mapped
 
     uint64_t read(Slot slot, uint32_t lane) const { return read_lane(frame, slot, lane); }

@@ -68,8 +68,9 @@ struct Op {
     bool flush_subnormals = false;
     bool saturate = false;
     bool relu = false;
-    bool repeats_pattern = false;  ///< a shared access whose conflicts are those last noted in `pattern`
-    bool merged = false;           ///< a shared load that ptxas would fold into a wider one
+    bool repeats_pattern =
+        false;            ///< a shared access that differs only by a constant from the one noted in `pattern`
+    bool merged = false;  ///< a shared load that ptxas would fold into a wider one
     uint8_t pattern = 0;
     const ptx::Statement* statement = nullptr;
 };

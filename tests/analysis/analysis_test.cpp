@@ -81,6 +81,21 @@ TEST(Comparison, BlamesWarpsForArithmeticAndBlockStartsForASmallAdd) {
     EXPECT_THAT(add.reason, HasSubstr("number of blocks"));
 }
 
+TEST(Comparison, TellsTheTruthAboutBothMeasuredPairs) {
+    const Comparison arithmetic = compared(committed("fma_32"), committed("fma_33"));
+    EXPECT_NEAR(arithmetic.ratio.value_or(0), 1.85, 0.1);
+    EXPECT_THAT(arithmetic.reason, HasSubstr("number of warps"));
+    const Comparison add = compared(committed("add_32"), committed("add_33"));
+    EXPECT_NEAR(add.ratio.value_or(0), 0.97, 0.03);
+    EXPECT_THAT(add.reason, HasSubstr("number of blocks"));
+}
+
+TEST(Barriers, TheMeasuredStragglerIsTheSlowWarpOfEveryBlock) {
+    const Capture capture = committed("straggler");
+    for (size_t block = 0; block < 4; ++block)
+        EXPECT_EQ(barrier_rounds(capture.launches[0], block).at(0).last_warp, 5U);
+}
+
 TEST(Comparison, SaysSoInsideNoiseAndNamesAModelsError) {
     Capture first = simulated({.target = "copy"});
     Capture second = first;

@@ -56,8 +56,6 @@ TEST(CaptureFile, RefusesImpossibleContentsBehindAGoodChecksum) {
 }
 
 TEST(CaptureFile, CommittedCapturesAreMeasuredAndSmall) {
-    if (!exists(in_checkout("captures/fma_33.wwcap")))
-        GTEST_SKIP() << "needs the captures that captures/record makes on a GPU";
     uint64_t bytes = 0;
     for (const auto& entry : std::filesystem::directory_iterator(in_checkout("captures"))) {
         if (entry.path().extension() != ".wwcap") continue;

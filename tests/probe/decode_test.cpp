@@ -10,8 +10,6 @@ namespace {
 
 class HardwareBuffer : public testing::Test {
 protected:
-    void SetUp() override { NEEDS_RECORDING("buffers.zst"); }
-
     static Launch decoded(const std::string& name) {
         const Recording recording = load_recording("buffers.zst");
         const Request request = buffer_requests().at(name);

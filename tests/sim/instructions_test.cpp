@@ -42,7 +42,6 @@ void expect_agreement(const InstructionCase& instruction, const std::vector<uint
 }
 
 TEST(Instructions, GiveTheBitsThatAGpuGave) {
-    NEEDS_RECORDING("instructions.zst");
     const Recording recording = load_recording("instructions.zst");
     for (const InstructionCase& instruction : instruction_cases()) {
         expect_agreement(instruction, results_of(instruction), values_in<uint64_t>(recording.at(instruction.form)));

@@ -36,7 +36,6 @@ TEST(Simulator, UnoptimizedGalleryMatchesTheOptimizedOne) {
 }
 
 TEST(Simulator, GalleryBehavesAsOnAGpu) {
-    NEEDS_RECORDING("gallery.zst");
     const Recording recording = load_recording("gallery.zst");
     for (const Request& request : gallery_requests()) {
         const auto expected = values_in<char>(recording.at(command_for(request)));

@@ -1,6 +1,7 @@
 #include "support/common.hpp"
 
 #include "base/locations.hpp"
+#include "capture/file.hpp"
 
 namespace ww::test {
 
@@ -16,6 +17,8 @@ std::vector<std::string> control_flow_kernels() {
     }
     return names;
 }
+
+Capture committed(const std::string& name) { return load_capture(in_checkout("captures/" + name + ".wwcap")); }
 
 std::string warpwatch_program() { return executable_path().parent_path() / "warpwatch"; }
 

@@ -30,6 +30,9 @@ std::string test_kernel(const std::string& name);
 /// The kernels in control_flow.cu.
 std::vector<std::string> control_flow_kernels();
 
+/// captures/NAME.wwcap.
+Capture committed(const std::string& name);
+
 /// build/warpwatch.
 std::string warpwatch_program();
 

@@ -88,4 +88,22 @@ std::vector<Pair> timed_pairs() {
             {"stride", at("transpose_padded", "4096"), at("transpose_naive", "4096")}};
 }
 
+std::vector<PairTimes> replay_pairs() {
+    const Recording times = load_recording("times.zst");
+    const auto device = values_in<char>(times.at("device"));
+    const auto measured = [&](const Request& request) {
+        return Nanoseconds{values_in<double>(times.at(command_for(request)))[0]};
+    };
+    const auto modelled = [&](Request request) {
+        request.device =
+            std::string(device.begin(), device.end()).find("H200") == std::string::npos ? "h100" : "h200";
+        return record(request).launches[0].plain_time.median();
+    };
+    std::vector<PairTimes> all;
+    for (const Pair& pair : timed_pairs())
+        all.push_back(
+            {pair, {measured(pair.first), measured(pair.second)}, {modelled(pair.first), modelled(pair.second)}});
+    return all;
+}
+
 }  // namespace ww::test

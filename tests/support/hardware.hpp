@@ -10,9 +10,6 @@
 
 // What a real GPU did, kept in tests/data/hardware so that it can be replayed without one.
 // tests/tools/record_fixtures.cpp records it.
-#define NEEDS_RECORDING(name)                    \
-    if (!exists(ww::test::recording_path(name))) \
-    GTEST_SKIP() << "needs tests/data/hardware/" << (name) << " from a GPU"
 
 namespace ww::test {
 
@@ -39,5 +36,19 @@ struct Pair {
 };
 
 std::vector<Pair> timed_pairs();
+
+struct PairTimes {
+    Pair pair;
+    std::array<Nanoseconds, 2> measured;
+    std::array<Nanoseconds, 2> modelled;
+
+    /// Of the modelled ratio: 0.1 if it is 10% too high.
+    double error() const {
+        return modelled[1].count / modelled[0].count / (measured[1].count / measured[0].count) - 1;
+    }
+};
+
+/// Simulates every pair on the model of the GPU that it was timed on.
+std::vector<PairTimes> replay_pairs();
 
 }  // namespace ww::test

@@ -65,6 +65,15 @@ TEST(Figures, NoTextOverlapsLeavesTheCanvasOrIsTooSmall) {
     }
 }
 
+TEST(Figures, MeasuredCapturesAreLegibleToo) {
+    for (const char* name : {"fma_33", "add_32", "add_3x4", "straggler", "even_odd", "collatz",
+                             "reduce_interleaved", "tail_wave", "shape_3d"}) {
+        const Capture capture = committed(name);
+        const Analysis analysis(capture, 0);
+        expect_legible({&analysis});
+    }
+}
+
 TEST(Figures, ComparisonsAreLegibleToo) {
     const Capture first = simulated({.target = "block_sum", .launch = {.block = "32"}});
     const Capture second = simulated({.target = "block_sum", .launch = {.block = "33"}});

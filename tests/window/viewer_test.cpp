@@ -69,7 +69,7 @@ TEST_F(OpenViewer, ASelectionFollowsIntoOtherViewsAndSteppingSkipsUnsampledBlock
 TEST(Window, OpensUnderXvfbAndAnswersTheKeyboard) {
     if (!find_program("xvfb-run") || !find_program("xdotool")) GTEST_SKIP() << "needs xvfb-run and xdotool";
     const ScratchDirectory scratch;
-    save_capture(simulated({.target = "straggler"}), scratch / "run.wwcap");
+    save_capture(committed("straggler"), scratch / "run.wwcap");
     const std::string script = R"sh(
         "$1" view run.wwcap & viewer=$!
         window=$(xdotool search --sync --name 'straggler.*overview')

@@ -21,8 +21,9 @@ Addresses addresses_of(const Op& op, Context& context, uint32_t bytes, bool is_l
         if (addresses[lane] < kSharedWindow) global |= 1U << lane;
     });
     if (shared != 0) {
-        context.patterns[op.pattern] = static_cast<uint8_t>(shared_wavefronts(addresses, shared, bytes));
-        if (!op.merged) context.demand->wavefronts += context.patterns[op.pattern];
+        context.patterns[op.pattern].has_offsets = false;
+        if (!op.merged)
+            context.demand->wavefronts += static_cast<float>(shared_wavefronts(addresses, shared, bytes));
     }
     if (global != 0) charge_global(context, addresses, global, bytes, is_load);
     return addresses;

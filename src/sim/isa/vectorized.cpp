@@ -1,5 +1,6 @@
 // The common forms again, as plain loops over 32 lanes that the compiler turns into vector code. Each is compiled
 // twice: for any CPU, and for those with AVX2. Tests hold both to the scalar definitions.
+#include <algorithm>
 #include <cmath>
 #include <functional>
 
@@ -105,20 +106,35 @@ void move_words(const Op& op, const Context& context, std::byte* area, const Lan
     }
 }
 
+template <class Register>
+void learn_pattern(const Op& op, const Context& context, SharedPattern& pattern) {
+    Lanes<uint32_t>& offsets = pattern.offsets;
+    pattern.has_offsets = offsets_within<Register>(op, context, 0U, context.shared.size(), offsets);
+    if (!pattern.has_offsets) return;
+    Addresses addresses;
+    std::ranges::copy(offsets, addresses.begin());
+    pattern.wavefronts = shared_wavefronts(addresses, context.active, 4);
+    const LaneMask active = context.active;
+    uint32_t lowest = UINT32_MAX;
+    for (uint32_t lane = 0; lane < kWarpSize; ++lane)
+        lowest = std::min(lowest, offsets[lane] | ((active & kLaneBits[lane]) != 0 ? 0 : UINT32_MAX));
+    for (uint32_t& offset : offsets) offset = std::max(offset, lowest) - lowest;
+    pattern.extent = std::ranges::max(offsets);
+    pattern.lowest = lowest - op.offset;
+}
+
 template <bool IsLoad, class Register>
 void shared_word(const Op& op, Context& context) {
-    Lanes<uint32_t> offsets;
-    if (!offsets_within<Register>(op, context, 0U, context.shared.size(), offsets)) {
+    SharedPattern& pattern = context.patterns[op.pattern];
+    if (!op.repeats_pattern || !pattern.has_offsets) learn_pattern<Register>(op, context, pattern);
+    const auto start = static_cast<uint64_t>(pattern.lowest) + static_cast<uint64_t>(op.offset);
+    if (!pattern.has_offsets || start % 4 != 0 || start > context.shared.size() ||
+        start + pattern.extent + 4 > context.shared.size()) {
         op.careful(op, context);
         return;
     }
-    if (!op.repeats_pattern) {
-        Addresses addresses;
-        std::ranges::copy(offsets, addresses.begin());
-        context.patterns[op.pattern] = static_cast<uint8_t>(shared_wavefronts(addresses, context.active, 4));
-    }
-    if (!op.merged) context.demand->wavefronts += context.patterns[op.pattern];
-    move_words<IsLoad>(op, context, context.shared.data(), offsets);
+    if (!op.merged) context.demand->wavefronts += static_cast<float>(pattern.wavefronts);
+    move_words<IsLoad>(op, context, context.shared.data() + start, pattern.offsets);
 }
 
 template <bool IsLoad>
