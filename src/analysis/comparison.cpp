@@ -69,6 +69,14 @@ struct Suspect {
 
 std::string from_to(const std::string& a, const std::string& b) { return a + " → " + b; }
 
+/// Whether the run went as fast as blocks can start. Probes lengthen short blocks enough to hide that from the
+/// schedule, so the plain time counts too: an H100 or H200 starts a block every 0.6 ns.
+bool bound_by_starts(const Analysis& run) {
+    constexpr double kAtTheLimit = 0.8;
+    return run.schedule.starved ||
+           run.launch.plain_time.median().count < kAtTheLimit * real(run.launch.shape.blocks());
+}
+
 Suspect block_starts(const Analysis& a, const Analysis& b) {
     const uint64_t before = a.launch.shape.blocks();
     const uint64_t after = b.launch.shape.blocks();
@@ -88,7 +96,7 @@ std::vector<Suspect> suspects_for(const Analysis& a, const Analysis& b) {
     const LaunchShape& after = b.launch.shape;
     const double warps = share(after.warps(), before.warps());
     std::vector<Suspect> suspects;
-    if (a.schedule.starved || b.schedule.starved) suspects.push_back(block_starts(a, b));
+    if (bound_by_starts(a) || bound_by_starts(b)) suspects.push_back(block_starts(a, b));
     const Analysis& emptier = a.lanes_filled() < b.lanes_filled() ? a : b;
     suspects.push_back(
         {"warps", warps,
@@ -131,7 +139,7 @@ Suspect likeliest(const Analysis& a, const Analysis& b, double ratio) {
                      "Nothing that was recorded accounts for this; the two may differ in their memory accesses or "
                      "their instructions."};
     const Suspect starts = block_starts(a, b);
-    if (a.schedule.starved && b.schedule.starved && std::abs(std::log(ratio / starts.predicted)) < 0.1)
+    if (bound_by_starts(a) && bound_by_starts(b) && std::abs(std::log(ratio / starts.predicted)) < 0.1)
         best = starts;
     double least = std::abs(std::log(ratio)) * 0.6;
     for (const Suspect& suspect : suspects_for(a, b)) {
@@ -148,7 +156,7 @@ std::string reason_for_a_tie(const Analysis& a, const Analysis& b) {
     const LaunchShape& after = b.launch.shape;
     std::string spread =
         fmt::format("{} against {}.", timing_text(a.launch.plain_time), timing_text(b.launch.plain_time));
-    if (a.schedule.starved && b.schedule.starved) return spread + " " + block_starts(a, b).sentence;
+    if (bound_by_starts(a) && bound_by_starts(b)) return spread + " " + block_starts(a, b).sentence;
     if (before.warps() == after.warps()) return spread;
     const bool small = a.schedule.wave_starts.size() == 1 && b.schedule.wave_starts.size() == 1;
     return fmt::format(

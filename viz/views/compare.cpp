@@ -49,6 +49,7 @@ View telling_view(const Runs& runs, const Comparison& comparison) {
 
 std::vector<std::string> footer_for(const Runs& runs, const Comparison& comparison) {
     std::vector<std::string> lines;
+    lines.reserve(runs.size() + 1);
     for (size_t i = 0; i < runs.size(); ++i)
         lines.push_back(comparison.labels[i] + ": " + provenance(runs[i]->capture, runs[i]->launch));
     if (runs[0]->capture.origin == Origin::measured && runs[0]->launch.plain_time.known()) {

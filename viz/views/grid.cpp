@@ -20,6 +20,7 @@ std::vector<Sum> index_arithmetic(const Subject& subject) {
     const Dim3 t = thread.thread_idx;
     const int rank = std::max(shape.grid.rank(), shape.block.rank());
     std::vector<Sum> sums;
+    sums.reserve(static_cast<size_t>(rank) + 2);
     for (int axis = 0; axis < rank; ++axis) {
         sums.push_back({fmt::format("{0:<6} = blockIdx.{1} * blockDim.{1} + threadIdx.{1}",
                                     rank == 1 ? 'i' : "xyz"[axis], "xyz"[axis]),

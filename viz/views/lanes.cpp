@@ -175,6 +175,7 @@ void draw_lanes(Scene& scene, Rect room, const Subject& subject) {
         for (uint32_t lane = 0; lane < kWarpSize; ++lane) states.insert(stretch.state_of(lane));
     }
     std::vector<LegendEntry> entries;
+    entries.reserve(states.size());
     for (const LaneState state : states) entries.push_back(legend_for(scene.theme(), state));
     Rect key = room.take_bottom(kLegendHeight, 6);
     draw_legend(scene, key, entries);

@@ -54,8 +54,8 @@ void draw_magnified_sm(Scene& scene, Rect room, const Subject& subject) {
     const double end = std::clamp(launch.wall_time(sm, launch.end_of(subject.block)).count + length / 2, length,
                                   schedule.span.count);
     draw_heading(scene, room, fmt::format("SM {}, magnified", sm),
-                 fmt::format("it ran {}, and can hold {} at once", counted(schedule.sms[row].blocks, "block"),
-                             launch.probed.blocks_per_sm));
+                 fmt::format("it ran {}, and has room for {} with all their warps",
+                             counted(schedule.sms[row].blocks, "block"), launch.probed.blocks_per_sm));
     room.take_left(kNames);
     room.take_bottom(kAxisHeight);
     draw_time_axis(scene, room, {end - length, end}, "time");

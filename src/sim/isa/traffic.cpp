@@ -7,13 +7,14 @@ namespace {
 
 bool is_conflict_free(const Addresses& addresses, LaneMask lanes) {
     std::array<uint32_t, kWarpSize> words{};
-    for_each_lane(lanes, [&](uint32_t lane) {
-        words[addresses[lane] / 4 % kWarpSize] = static_cast<uint32_t>(addresses[lane] / 4);
-    });
+    std::array<uint32_t, kWarpSize> wanted{};
+    // An inactive lane repeats the first active one, which keeps these loops free of branches.
+    const uint64_t spare = addresses[first_lane(lanes)];
+    for (uint32_t lane = 0; lane < kWarpSize; ++lane)
+        wanted[lane] = static_cast<uint32_t>(has_lane(lanes, lane) ? addresses[lane] : spare) / 4;
+    for (const uint32_t word : wanted) words[word % kWarpSize] = word;
     uint32_t differences = 0;
-    for_each_lane(lanes, [&](uint32_t lane) {
-        differences |= words[addresses[lane] / 4 % kWarpSize] ^ static_cast<uint32_t>(addresses[lane] / 4);
-    });
+    for (const uint32_t word : wanted) differences |= words[word % kWarpSize] ^ word;
     return differences == 0;
 }
 

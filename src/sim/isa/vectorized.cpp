@@ -98,6 +98,7 @@ void move_words(const Op& op, const Context& context, std::byte* area, const Lan
         Lanes<uint32_t> copy;
         const bool whole = (context.active | context.dead) == kAllLanes;
         uint32_t* result = whole ? lanes_of<uint32_t>(context.frame, op.outputs[0]) : copy.data();
+#pragma GCC unroll 32
         for (uint32_t lane = 0; lane < kWarpSize; ++lane) std::memcpy(&result[lane], area + offsets[lane], 4);
         if (!whole) commit(op, context, copy);
     } else {
