@@ -8,7 +8,7 @@ warpwatch_library(gpu USES ww_probe)
 warpwatch_library(sim USES ww_kernel PRIVATE nlohmann_json::nlohmann_json)
 # A frame's bytes are read as whatever type an instruction names, and the lane loops are there to be vectorized.
 target_compile_options(ww_sim PRIVATE -fno-strict-aliasing -fno-math-errno -fno-trapping-math)
-set_source_files_properties(sim/isa/vectorized.cpp sim/isa/traffic.cpp PROPERTIES COMPILE_OPTIONS -O3 SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(sim/isa/vectorized.cpp PROPERTIES COMPILE_OPTIONS -O3 SKIP_UNITY_BUILD_INCLUSION ON)
 warpwatch_library(record USES ww_compile ww_gpu ww_sim)
 warpwatch_library(analysis USES ww_capture)
 warpwatch_library(cli USES ww_record ww_analysis $<$<BOOL:${WARPWATCH_VIZ}>:ww_window>

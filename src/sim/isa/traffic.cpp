@@ -3,27 +3,11 @@
 #include <algorithm>
 
 namespace ww::sim {
-namespace {
-
-bool is_conflict_free(const Addresses& addresses, LaneMask lanes) {
-    std::array<uint32_t, kWarpSize> words{};
-    std::array<uint32_t, kWarpSize> wanted{};
-    // An inactive lane repeats the first active one, which keeps these loops free of branches.
-    const uint64_t spare = addresses[first_lane(lanes)];
-    for (uint32_t lane = 0; lane < kWarpSize; ++lane)
-        wanted[lane] = static_cast<uint32_t>(has_lane(lanes, lane) ? addresses[lane] : spare) / 4;
-    for (const uint32_t word : wanted) words[word % kWarpSize] = word;
-    uint32_t differences = 0;
-    for (const uint32_t word : wanted) differences |= words[word % kWarpSize] ^ word;
-    return differences == 0;
-}
-
-}  // namespace
 
 uint32_t shared_wavefronts(const Addresses& addresses, LaneMask lanes, uint32_t bytes) {
     const uint32_t width = std::max(bytes, 4U);
     const uint32_t group = 128 / width;  // lanes served together, and banks of that width
-    if (width == 4 && is_conflict_free(addresses, lanes)) return 1;
+
     uint32_t total = 0;
     for (uint32_t first = 0; first < kWarpSize; first += group) {
         std::array<uint8_t, kWarpSize> depth{};

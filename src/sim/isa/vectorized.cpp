@@ -112,16 +112,20 @@ void learn_pattern(const Op& op, const Context& context, SharedPattern& pattern)
     Lanes<uint32_t>& offsets = pattern.offsets;
     pattern.has_offsets = offsets_within<Register>(op, context, 0U, context.shared.size(), offsets);
     if (!pattern.has_offsets) return;
-    Addresses addresses;
-    std::ranges::copy(offsets, addresses.begin());
-    pattern.wavefronts = shared_wavefronts(addresses, context.active, 4);
+
     const LaneMask active = context.active;
     uint32_t lowest = UINT32_MAX;
     for (uint32_t lane = 0; lane < kWarpSize; ++lane)
         lowest = std::min(lowest, offsets[lane] | ((active & kLaneBits[lane]) != 0 ? 0 : UINT32_MAX));
     for (uint32_t& offset : offsets) offset = std::max(offset, lowest) - lowest;
-    pattern.extent = std::ranges::max(offsets);
+    pattern.extent = 0;
+    for (const uint32_t offset : offsets) pattern.extent = std::max(pattern.extent, offset);
     pattern.lowest = lowest - op.offset;
+    pattern.wavefronts = 1;
+    if (pattern.extent < 4 * kWarpSize) return;  // within one row of banks, no two words share a bank
+    Addresses addresses;
+    std::ranges::copy(offsets, addresses.begin());
+    pattern.wavefronts = shared_wavefronts(addresses, active, 4);
 }
 
 template <bool IsLoad, class Register>
