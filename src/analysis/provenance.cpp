@@ -53,7 +53,8 @@ std::string timing_text(const Timing& timing) {
     if (!timing.known()) return "not timed";
     if (timing.runs.size() == 1) return to_string(timing.median());
     const double spread = 100 * timing.spread().count / timing.median().count;
-    return fmt::format("{} ± {}%", to_string(timing.median()), spread < 0.05 ? "<0.1" : fmt::format("{:.1f}", spread));
+    return fmt::format("{} ± {}%", to_string(timing.median()),
+                       spread < 0.05 ? "<0.1" : fmt::format("{:.1f}", spread));
 }
 
 }  // namespace ww

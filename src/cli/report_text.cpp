@@ -16,7 +16,8 @@ std::string row(std::string_view name, const std::string& value) {
 
 std::string time_text(const Analysis& analysis) {
     const Timing& time = analysis.launch.plain_time;
-    if (analysis.capture.origin == Origin::simulated) return timing_text(time) + ", modelled";
+    if (analysis.capture.origin == Origin::simulated)
+        return time.known() ? timing_text(time) + ", modelled" : "unknown";
     if (!time.known()) return "not timed without probes";
     return fmt::format("{} without probes (median of {}); {} with", timing_text(time),
                        counted(time.runs.size(), "run"), timing_text(analysis.launch.probed_time));

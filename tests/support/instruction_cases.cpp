@@ -39,14 +39,35 @@ uint64_t awkward_value(sim::Type type, uint64_t index, bool tame) {
     return type.packed ? bits(index) | bits((index + 5) % 16) << 16 : bits(index);
 }
 
+/// The form itself. With `memory_bits`, its first input goes to it through memory.
+std::string applied(const std::string& form, uint32_t memory_bits, std::vector<std::string> operands) {
+    std::string code;
+    std::string read_back;
+    if (memory_bits > 0) {
+        const bool shared = form.find(".shared") != std::string::npos;
+        const char* space = shared ? "shared" : "global";
+        operands[1] = shared ? "[%t]" : "[%out]";
+        code = fmt::format(
+            ".shared .b64 words[256];\nmov.u32 %t, words;\nmad.lo.u32 %t, %me, 8, %t;\nst.{}.b{} {}, %v1;\n", space,
+            memory_bits, operands[1]);
+        if (!form.starts_with("ld"))
+            read_back = fmt::format("ld.{}.b{} %v0, {};\n", space, memory_bits, operands[1]);
+        if (form.starts_with("red")) operands.erase(operands.begin());
+    }
+    for (const std::string_view step : split(form, '+'))
+        code += fmt::format("{} {};\n", step, join(operands, ", "));
+    return code + read_back;
+}
+
 InstructionCase make_case(const std::string& form, std::string_view letters, double tolerance) {
     std::vector<std::string> names;
     for (const std::string_view part : split(form, '.')) {
         if (ptx::type_bytes(part) > 0) names.emplace_back(part);
     }
     const std::string wide = names.back()[0] + std::to_string(16 * ptx::type_bytes(names.back()));
-    const std::map<char, std::string> types{{'T', names.back()}, {'F', names.front()}, {'W', wide},
-                                            {'u', "u32"},        {'s', "u32"},         {'p', "pred"}};
+    const std::map<char, std::string> types{{'T', names.back()}, {'F', names.front()}, {'A', names.back()},
+                                            {'W', wide},         {'u', "u32"},         {'s', "u32"},
+                                            {'p', "pred"}};
     InstructionCase made{.form = form,
                          .result_type = types.at(letters[0]),
                          .tolerance = tolerance,
@@ -56,7 +77,7 @@ InstructionCase make_case(const std::string& form, std::string_view letters, dou
     const auto bits_of = [](const std::string& type) { return std::max(16U, 8 * ptx::type_bytes(type)); };
     for (size_t i = 0; i < letters.size(); ++i) {
         if (!types.contains(letters[i])) {
-            operands.emplace_back(letters[i] == 'm' ? "-1" : "0xCA");
+            operands.emplace_back(letters[i] == 'm' ? "-1" : (letters[i] == 'k' ? "0xCA" : "0"));
             continue;
         }
         const std::string& type = types.at(letters[i]);
@@ -74,7 +95,7 @@ InstructionCase make_case(const std::string& form, std::string_view letters, dou
                                                            : awkward_value(sim::type_named(type), index, periodic);
         }
     }
-    code += fmt::format("{} {};\n", form, join(operands, ", "));
+    code += applied(form, letters[1] == 'A' ? 8 * ptx::type_bytes(names.back()) : 0, operands);
     code += made.result_type == "pred"
                 ? "selp.u32 %t, 1, 0, %v0;\nst.global.u32 [%out], %t;\n"
                 : fmt::format("st.global.b{} [%out], %v0;\n", 8 * ptx::type_bytes(made.result_type));
@@ -83,12 +104,12 @@ InstructionCase make_case(const std::string& form, std::string_view letters, dou
 .address_size 64
 .visible .entry apply(.param .u64 in, .param .u64 out) {
 .reg .b64 %in, %out;
-.reg .b32 %t;
+.reg .b32 %t, %me;
 ld.param.u64 %in, [in];
 ld.param.u64 %out, [out];
-mov.u32 %t, %tid.x;
-mad.wide.u32 %in, %t, 32, %in;
-mad.wide.u32 %out, %t, 8, %out;
+mov.u32 %me, %tid.x;
+mad.wide.u32 %in, %me, 32, %in;
+mad.wide.u32 %out, %me, 8, %out;
 )" + code + "}");
     return made;
 }
