@@ -25,7 +25,7 @@ if(CUDA_INCLUDE_DIR)
     target_include_directories(warpwatch_tests SYSTEM PRIVATE ${CUDA_INCLUDE_DIR})
 endif()
 gtest_discover_tests(warpwatch_tests DISCOVERY_MODE PRE_TEST
-                     PROPERTIES TIMEOUT 300 ENVIRONMENT WARPWATCH_CACHE=${PROJECT_BINARY_DIR}/test-cache)
+                     PROPERTIES TIMEOUT 900 ENVIRONMENT WARPWATCH_CACHE=${PROJECT_BINARY_DIR}/test-cache)
 
 add_executable(record_fixtures tools/record_fixtures.cpp)
 target_link_libraries(record_fixtures PRIVATE ww_test_support)

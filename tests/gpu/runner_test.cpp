@@ -111,13 +111,26 @@ TEST_F(OnGpu, RegistersAreHeldDownToKeepALaunchLegal) {
     const Launch launch = run(request).launch;
     EXPECT_EQ(launch.probed.blocks_per_sm, launch.plain.blocks_per_sm);
     EXPECT_LE(launch.probed.registers, 64U);
+    EXPECT_THAT(launch.notes, ElementsAre(HasSubstr("were held to")));
 }
 
-TEST_F(OnGpu, ProbesKeepTheOccupancyAndSaySoWhenItTakesACap) {
+TEST_F(OnGpu, ProbesThatCannotBeUsedStepDownAndSaySo) {
+    // More branches than events can number. They are unreachable, which spares the driver compiling them.
+    std::string text =
+        ".version 7.0\n.target sm_75\n.address_size 64\n.visible .entry many() {\n.reg .pred %p;\nret;\n";
+    for (int i = 0; i < 33'000; ++i) text += fmt::format("a{0}: @%p bra a{0};\n", i);
+    const ptx::Module module = ptx::parse(text + "}");
+    const Launch launch =
+        gpu::run_job(gpu(), {.module = &module, .kernel = module.kernels()[0], .repeats = 1}).launch;
+    EXPECT_EQ(launch.level, ProbeLevel::schedule);
+    EXPECT_THAT(launch.notes,
+                ElementsAre(HasSubstr("stepped down from branches"), HasSubstr("stepped down from barriers")));
+}
+
+TEST_F(OnGpu, ProbesKeepTheOccupancyThatTheDriverAndOurCalculationAgreeOn) {
     const Launch launch = run({.target = "matmul_tiled"}).launch;
     EXPECT_EQ(launch.probed.blocks_per_sm, launch.plain.blocks_per_sm);
     EXPECT_EQ(occupancy(gpu().device(), launch.shape, launch.plain).blocks(), launch.plain.blocks_per_sm);
-    EXPECT_THAT(launch.notes, testing::Each(HasSubstr("were held to")));
 }
 
 TEST_F(OnGpu, ImpossibleRequestsAreRefusedByName) {

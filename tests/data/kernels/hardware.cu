@@ -34,13 +34,13 @@ __global__ void own_ids(unsigned* sm, unsigned* slot) {
     asm volatile("mov.u32 %0, %%warpid;" : "=r"(slot[i]));
 }
 
-// Uses every one of the 64 registers that a block of 1,024 can have.
-__global__ void __launch_bounds__(1024) register_hungry(volatile float* data) {
-    float held[56];
+// Needs nearly all of the 64 registers that a block of 1,024 can have, so that probes take it over.
+__global__ void register_hungry(volatile float* data) {
+    float held[58];
     int i = blockIdx.x * blockDim.x + threadIdx.x;
-    for (int k = 0; k < 56; ++k) held[k] = data[i] + k;
+    for (int k = 0; k < 58; ++k) held[k] = data[i] + k;
     __syncthreads();
-    for (int k = 0; k < 56; ++k) data[i] = data[i] * 0.5f + held[k];
+    for (int k = 0; k < 58; ++k) data[i] = data[i] * 0.5f + held[k];
 }
 
 __global__ void wild_write(int* out) { out[threadIdx.x + (1LL << 40)] = 1; }
