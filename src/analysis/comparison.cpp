@@ -34,6 +34,7 @@ std::vector<std::string> labels_for(const Runs& runs) {
         [](const Analysis& a) { return "grid size " + to_string(a.launch.shape.grid); },
         [](const Analysis& a) { return counted(a.launch.shape.dynamic_shared, "shared byte"); },
         [](const Analysis& a) { return a.capture.device.name; },
+        [](const Analysis& a) { return a.capture.is_program ? fmt::format("launch {}", a.index) : ""; },
         [](const Analysis& a) { return fmt::format("{} probes", to_string(a.launch.level)); }};
     std::vector<std::string> labels(runs.size());
     for (const Describe& fact : facts) {
@@ -199,7 +200,7 @@ std::vector<ComparedRow> rows_for(const Runs& runs, const std::string& likeliest
 }
 
 std::string as_sentence(std::string text) {
-    for (const std::string_view word : {"block ", "grid ", "run ", "simulated", "measured"}) {
+    for (const std::string_view word : {"block ", "grid ", "run ", "launch ", "simulated", "measured"}) {
         if (text.starts_with(word)) text[0] = static_cast<char>(std::toupper(text[0]));
     }
     return text;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <regex>
 
 #include "analysis/analysis.hpp"
 #include "base/text.hpp"
@@ -108,6 +109,23 @@ void find_divergence(const Analysis& analysis, Findings& findings) {
     }
 }
 
+void find_removed_branches(const Analysis& analysis, Findings& findings) {
+    static const std::regex has_if(R"(^(?:[^/]*[\s;{}])?if\s*\(|^(?:el)?if .*:)");
+    for (const SourceLine line : analysis.launch.selects) {
+        const std::string text(analysis.capture.text_of(line).substr(0, 200));
+        if (!std::regex_search(text, has_if)) continue;
+        findings.push_back({.kind = "branch-removed",
+                            .line = line,
+                            .cost = 0.03,
+                            .message = fmt::format(
+                                "The compiler turned the `if` on {} into a select, so no warp can diverge there",
+                                analysis.capture.name_of(line)),
+                            .advice = "Every lane works out both sides and keeps one. To see the branch as it was "
+                                      "written, record with --as-written.",
+                            .view = "lanes"});
+    }
+}
+
 void find_barrier_imbalance(const Analysis& analysis, Findings& findings) {
     for (const auto& [line, totals] :
          by_line(analysis, [](const Site& site) { return site.kind == SiteKind::barrier; })) {
@@ -137,10 +155,35 @@ std::string describe_warp_filling(const LaunchShape& shape) {
                        grouped(threads + idle), idle == 1 ? "does" : "do");
 }
 
+std::vector<Finding> find_failed_launches(const Capture& capture) {
+    Findings findings;
+    for (const Unrecorded& launch : capture.unrecorded) {
+        const std::string name = launch.kernel + to_string(launch.shape);
+        const std::string_view reason =
+            std::string_view(launch.reason).substr(0, launch.reason.find_last_not_of('.') + 1);
+        if (launch.cause == Unrecorded::Cause::invalid) {
+            findings.push_back(
+                {.kind = "invalid-launch",
+                 .line = launch.line,
+                 .message = fmt::format("{} never ran{}: {}", name,
+                                        launch.count == 1 ? "" : fmt::format(" ({} times)", grouped(launch.count)),
+                                        reason),
+                 .advice = "A refused launch says nothing by itself. Call cudaGetLastError() after each one."});
+        } else if (launch.cause == Unrecorded::Cause::bad_address) {
+            findings.push_back(
+                {.kind = "out-of-bounds",
+                 .line = launch.line,
+                 .message = fmt::format("{} was stopped: {}", name, reason),
+                 .advice = "Check the index against the buffer's length, and that the pointer is the device's."});
+        }
+    }
+    return findings;
+}
+
 std::vector<Finding> find_problems(const Analysis& analysis) {
     Findings findings;
     for (const auto find : {find_partial_warp, find_idle_sms, find_tail_wave, find_low_occupancy, find_divergence,
-                            find_barrier_imbalance}) {
+                            find_removed_branches, find_barrier_imbalance}) {
         find(analysis, findings);
     }
     std::ranges::stable_sort(findings, std::greater{}, &Finding::cost);

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "capture/trace.hpp"
+#include "capture/capture.hpp"
 
 namespace ww {
 
@@ -23,6 +23,9 @@ struct Finding {
 
 /// The costliest first, with at most one of a kind for each source line.
 std::vector<Finding> find_problems(const Analysis& analysis);
+
+/// The findings about a program's launches that never ran to their end.
+std::vector<Finding> find_failed_launches(const Capture& capture);
 
 /// "33 threads need 2 warps: 31 of 64 lanes do nothing", or that they fill their warps exactly.
 std::string describe_warp_filling(const LaunchShape& shape);

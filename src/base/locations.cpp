@@ -17,13 +17,29 @@ std::optional<std::string> environment(const char* name) {
 
 Path executable_path() { return std::filesystem::read_symlink("/proc/self/exe"); }
 
-Path data_directory() {
-    if (const auto chosen = environment("WARPWATCH_DATA")) return *chosen;
+namespace {
+
+/// `relative` beside the executable, as in a build tree, or beside its folder, as in an installation.
+std::optional<Path> shipped(const Path& relative) {
     const Path here = executable_path().parent_path();
     for (const Path& prefix : {here, here.parent_path()}) {
-        if (exists(prefix / "share/warpwatch/kernels")) return prefix / "share/warpwatch";
+        if (exists(prefix / relative)) return prefix / relative;
     }
-    fail("cannot find share/warpwatch near {}. Set WARPWATCH_DATA to that directory.", here.string());
+    return std::nullopt;
+}
+
+}  // namespace
+
+Path data_directory() {
+    if (const auto chosen = environment("WARPWATCH_DATA")) return *chosen;
+    if (const auto kernels = shipped("share/warpwatch/kernels")) return kernels->parent_path();
+    fail("cannot find share/warpwatch near {}. Set WARPWATCH_DATA to that directory.", executable_path().string());
+}
+
+Path runtime_library() {
+    constexpr const char* kName = "lib/warpwatch/libwarpwatch_runtime.so";
+    if (const auto library = shipped(kName)) return *library;
+    fail("cannot find {} near {}. Running programs needs it.", kName, executable_path().string());
 }
 
 Path cache_directory() {

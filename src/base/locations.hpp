@@ -15,6 +15,9 @@ Path executable_path();
 /// Where the gallery and the other shipped files are: $WARPWATCH_DATA, or share/warpwatch near the executable.
 Path data_directory();
 
+/// The library that users' programs load: lib/warpwatch/libwarpwatch_runtime.so near the executable.
+Path runtime_library();
+
 /// Where compiled code is kept between runs: $WARPWATCH_CACHE, or warpwatch in the user's cache. Created on
 /// demand; a directory that lasts for this process only if the user has no writable one.
 Path cache_directory();

@@ -3,6 +3,7 @@
 #include <spdlog/logger.h>
 #include <spdlog/sinks/stdout_sinks.h>
 
+#include <algorithm>
 #include <array>
 
 #include "base/text.hpp"
@@ -26,6 +27,8 @@ spdlog::logger& logger() {
 }  // namespace
 
 void set_threshold(Level level) { logger().set_level(kLevels[static_cast<size_t>(level)]); }
+
+Level threshold() { return static_cast<Level>(std::ranges::find(kLevels, logger().level()) - kLevels.begin()); }
 
 void write(Level level, std::string_view message) {
     const auto index = static_cast<size_t>(level);

@@ -11,6 +11,7 @@ namespace ww::log {
 enum class Level { debug, info, warning, error };
 
 void set_threshold(Level level);
+Level threshold();
 void write(Level level, std::string_view message);
 
 template <class... Args>

@@ -16,6 +16,7 @@ struct Command {
     Path directory;                        ///< empty: ours
     std::vector<std::string> environment;  ///< NAME=value, added to ours
     Path output;                           ///< takes stdout and stderr, with no stdin; empty: ours are shared
+    bool prints_to_stderr = false;
 };
 
 struct ExitStatus {

@@ -1,5 +1,7 @@
 #include "capture/capture.hpp"
 
+#include <array>
+
 #include <fmt/core.h>
 
 #include "base/text.hpp"
@@ -7,6 +9,11 @@
 namespace ww {
 
 std::string_view to_string(Origin origin) { return origin == Origin::measured ? "measured" : "simulated"; }
+
+std::string_view to_string(Unrecorded::Cause cause) {
+    constexpr std::array kNames{"skipped", "invalid", "bad-address", "fault"};
+    return kNames[static_cast<size_t>(cause)];
+}
 
 std::string_view Capture::text_of(SourceLine line) const {
     if (!line.known() || line.file >= sources.size()) return {};

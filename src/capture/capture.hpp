@@ -20,6 +20,27 @@ struct SourceFile {
     bool operator==(const SourceFile&) const = default;
 };
 
+/// Launches of one kernel and shape that a program asked for, and of which there is no trace.
+struct Unrecorded {
+    enum class Cause : uint8_t {
+        skipped,      ///< it ran, and was not recorded
+        invalid,      ///< the runtime refused it
+        bad_address,  ///< it was stopped for using memory that is not its own
+        fault,        ///< it was stopped for another reason
+    };
+
+    Cause cause = Cause::skipped;
+    std::string kernel;
+    LaunchShape shape;
+    SourceLine line;  ///< of the fault or of the launch, or failing those of the kernel
+    std::string reason;
+    uint64_t count = 1;
+
+    bool operator==(const Unrecorded&) const = default;
+};
+
+std::string_view to_string(Unrecorded::Cause cause);
+
 /// One real or simulated run: all that the recording half hands to the drawing half.
 struct Capture {
     Origin origin = Origin::measured;
@@ -27,6 +48,9 @@ struct Capture {
     std::string command;  ///< records it again
     std::vector<SourceFile> sources;
     std::vector<Launch> launches;
+    std::vector<Unrecorded> unrecorded;
+    bool is_program = false;
+    uint8_t exit_status = 0;  ///< the program's, as a shell reports it
 
     bool operator==(const Capture&) const = default;
     /// The text of a line without its indentation; empty when unknown.

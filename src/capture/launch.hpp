@@ -49,7 +49,8 @@ struct Launch {
     std::string arguments;  ///< the scalars, such as "n = 1000"
     SourceLine definition;
     LaunchShape shape;
-
+    uint64_t ordinal = 0;         ///< in a program, how many launches came before it
+    uint64_t later_launches = 0;  ///< of the same kernel and shape, which were only counted
     ProbeLevel level = ProbeLevel::schedule;
     Resources plain;
     Resources probed;
@@ -61,6 +62,7 @@ struct Launch {
     uint64_t dropped_events = 0;
     std::vector<std::string> notes;  ///< what the reader should know about how this was recorded
 
+    std::vector<SourceLine> selects;  ///< lines whose condition chooses a value, and no path
     std::vector<Site> sites;
     std::vector<Block> blocks;    ///< by ascending index
     std::vector<Warp> warps;      ///< shape.warps_per_block() for each of `blocks`

@@ -73,6 +73,8 @@ void fields(Launch& launch, auto&& field) {
     field("arguments", launch.arguments);
     field("definition", launch.definition);
     field("shape", launch.shape);
+    field("ordinal", launch.ordinal);
+    field("later_launches", launch.later_launches);
     field("level", launch.level);
     field("plain", launch.plain);
     field("probed", launch.probed);
@@ -85,7 +87,17 @@ void fields(Launch& launch, auto&& field) {
     field("event_sample_shift", launch.event_sample.shift);
     field("dropped_events", launch.dropped_events);
     field("notes", launch.notes);
+    field("selects", launch.selects);
     field("sites", launch.sites);
+}
+
+void fields(Unrecorded& launch, auto&& field) {
+    field("cause", launch.cause);
+    field("kernel", launch.kernel);
+    field("shape", launch.shape);
+    field("line", launch.line);
+    field("reason", launch.reason);
+    field("count", launch.count);
 }
 
 void fields(Capture& capture, auto&& field) {
@@ -94,9 +106,13 @@ void fields(Capture& capture, auto&& field) {
     field("command", capture.command);
     field("sources", capture.sources);
     field("launches", capture.launches);
+    field("unrecorded", capture.unrecorded);
+    field("is_program", capture.is_program);
+    field("exit_status", capture.exit_status);
 }
 
 constexpr auto last_value(Origin /*unused*/) { return Origin::simulated; }
+constexpr auto last_value(Unrecorded::Cause /*unused*/) { return Unrecorded::Cause::fault; }
 constexpr auto last_value(ProbeLevel /*unused*/) { return ProbeLevel::branches; }
 constexpr auto last_value(SiteKind /*unused*/) { return SiteKind::exit; }
 

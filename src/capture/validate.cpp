@@ -31,6 +31,10 @@ void validate_device(const Device& device) {
             "device");
 }
 
+void validate_line(const Capture& capture, SourceLine line) {
+    require(!line.known() || line.file < capture.sources.size(), "source line");
+}
+
 void validate_launch(const Capture& capture, const Launch& launch) {
     const LaunchShape& shape = launch.shape;
     require(within(shape.block.volume(), 1, 1024) && within(shape.grid.volume(), 1, uint64_t{1} << 53) &&
@@ -47,10 +51,12 @@ void validate_launch(const Capture& capture, const Launch& launch) {
     }
     require(launch.thread_sample.shift < 32 && launch.event_sample.shift < 32, "sample");
     require(launch.clocks.ghz.size() <= limits::kSms, "number of SMs");
-    const auto valid_line = [&](SourceLine line) { return !line.known() || line.file < capture.sources.size(); };
-    require(valid_line(launch.definition), "source line");
-    for (const Site& site : launch.sites)
-        require(valid_line(site.where) && valid_line(site.called_from), "source line");
+    validate_line(capture, launch.definition);
+    for (const SourceLine line : launch.selects) validate_line(capture, line);
+    for (const Site& site : launch.sites) {
+        validate_line(capture, site.where);
+        validate_line(capture, site.called_from);
+    }
 }
 
 void validate_events(const Launch& launch, const Warp& warp, LaneMask lanes) {
@@ -76,6 +82,7 @@ void validate_metadata(const Capture& capture) {
     validate_device(capture.device);
     require(capture.launches.size() <= limits::kLaunches, "number of launches");
     for (const Launch& launch : capture.launches) validate_launch(capture, launch);
+    for (const Unrecorded& launch : capture.unrecorded) validate_line(capture, launch.line);
 }
 
 void validate_trace(const Launch& launch) {

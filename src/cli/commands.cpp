@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstring>
-#include <deque>
 
 #include "analysis/provenance.hpp"
 #include "base/error.hpp"
@@ -11,6 +10,7 @@
 #include "base/text.hpp"
 #include "capture/file.hpp"
 #include "cli/doctor.hpp"
+#include "cli/launch_choice.hpp"
 #include "cli/report.hpp"
 #include "cli/watch.hpp"
 #include "record/gallery.hpp"
@@ -19,31 +19,15 @@
 namespace ww::cli {
 namespace {
 
-void print(const std::string& text) {
-    if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+void print(const std::string& text, std::FILE* to = stdout) {
+    if (std::fwrite(text.data(), 1, text.size(), to) != text.size() || std::fflush(to) != 0) {
         fail("cannot write the result: {}", std::strerror(errno));
     }
 }
 
-/// Captures and their analyses, at addresses that stay put.
-class Loaded {
-public:
-    /// The analyses of the capture's launches.
-    Runs add(Capture capture) {
-        const Capture& kept = captures_.emplace_back(std::move(capture));
-        Runs runs;
-        for (size_t i = 0; i < kept.launches.size(); ++i) runs.push_back(&analyses_.emplace_back(kept, i));
-        return runs;
-    }
-
-private:
-    std::deque<Capture> captures_;
-    std::deque<Analysis> analyses_;
-};
-
-const Analysis* first_launch(const Runs& launches) {
-    if (launches.empty()) reject("the capture holds no launch");
-    return launches.front();
+/// The launch chosen for the `run`th run; empty if none was.
+std::string launch_choice(const Options& options, size_t run = 0) {
+    return options.launches.empty() ? "" : options.launches[std::min(run, options.launches.size() - 1)];
 }
 
 std::vector<Runs> one_page_each(const Runs& launches) {
@@ -66,12 +50,13 @@ void check_outputs(const Options& options) {
 }
 
 /// A figure in the named file; with no file named, in the window, or failing that in a file of our own naming.
-void show(const Runs& runs, const Options& options) {
+void show(const std::vector<Runs>& pages, size_t page, const Options& options) {
+    const Runs& runs = pages[page];
     std::string file = options.png;
     if (file.empty() && (!options.outputs.empty() || options.json || !can_draw())) return;
     if (file.empty() && !options.no_window && can_open_window()) {
         try {
-            open_window({runs}, 0, options.figure);
+            open_window(pages, page, options.figure);
             return;
         } catch (const InputError&) {
             throw;
@@ -85,58 +70,114 @@ void show(const Runs& runs, const Options& options) {
     log::info("wrote {}", file);
 }
 
-void run_or_compare(const Options& options) {
+/// Records each run, or for `compare` opens it if it is a capture already, and saves it.
+std::vector<const Capture*> obtain_captures(const Options& options, Loaded& loaded) {
     const std::vector<Request> requests = requests_from(options);
     if (!options.outputs.empty() && options.outputs.size() != requests.size()) {
         reject("there are {} runs; give -o once for each", requests.size());
     }
     check_outputs(options);
-    Loaded loaded;
-    Runs runs;
+    const auto is_capture = [&](const Request& request) {
+        return options.command == "compare" && extension_of(request.target) == ".wwcap";
+    };
+    if (!options.recording.empty() && std::ranges::all_of(requests, is_capture)) {
+        reject("{} changes a recording, but these captures are already made", options.recording.begin()->first);
+    }
+    if (options.command == "compare" && requests.size() == 1 && !is_capture(requests[0]) &&
+        !open_target(requests[0]).makes_its_own_launches()) {
+        refuse_comparison();
+    }
+
+    std::vector<const Capture*> captures;
     for (const Request& request : requests) {
-        const bool is_capture = options.command == "compare" && extension_of(request.target) == ".wwcap";
-        if (is_capture && !options.recording.empty() &&
-            std::ranges::all_of(requests, [](const Request& r) { return extension_of(r.target) == ".wwcap"; })) {
-            reject("{} changes a recording, but these captures are already made", options.recording.begin()->first);
-        }
-        Capture capture =
-            is_capture ? load_capture(request.target) : record(request, SimulationWatch(!options.json).settings());
+        const Capture& capture =
+            loaded.add(is_capture(request) ? load_capture(request.target)
+                                           : record(request, SimulationWatch(!options.json).settings()));
         if (!options.outputs.empty()) {
-            save_capture(capture, options.outputs[runs.size()]);
-            log::info("wrote {}", options.outputs[runs.size()]);
+            save_capture(capture, options.outputs[captures.size()]);
+            log::info("wrote {}", options.outputs[captures.size()]);
         }
-        runs.push_back(first_launch(loaded.add(std::move(capture))));
-        if (const uint64_t dropped = runs.back()->launch.dropped_events; dropped > 0) {
+        uint64_t dropped = 0;
+        for (const Launch& launch : capture.launches) dropped += launch.dropped_events;
+        if (dropped > 0) {
             log::warn("the buffer filled up, and {} dropped. Raise --buffer, or choose a lighter --probes.",
                       counted(dropped, "event was", "events were"));
         }
+        captures.push_back(&capture);
     }
-    if (runs.size() == 1) {
-        print(options.json ? report_json(runs) : report_text(runs));
-    } else {
-        print(options.json ? comparison_json(runs) : comparison_text(runs));
-    }
-    show(runs, options);
+    return captures;
 }
 
-void use_capture(const Options& options) {
-    if (options.command != "report") check_figure_options(options.figure, options.png);
+int run(const Options& options) {
     Loaded loaded;
-    const Runs launches = loaded.add(load_capture(options.targets.front()));
-    if (options.command == "report") {
-        print(options.json ? report_json(launches) : report_text(launches));
-        return;
+    const Capture& capture = *obtain_captures(options, loaded).front();
+    const Runs launches = loaded.analyse_all(capture);
+    const Runs reported =
+        options.launches.empty() ? launches : Runs{launches[choose_launch(capture, launch_choice(options))]};
+    if (options.json) {
+        print(report_json(capture, reported));
+    } else if (!capture.is_program || log::threshold() <= log::Level::info) {
+        print(summary_text(capture, reported), capture.is_program ? stderr : stdout);
     }
-    const Analysis* first = first_launch(launches);
+    if (!launches.empty() || (!options.png.empty() && capture.exit_status == 0)) {
+        show(one_page_each(launches), choose_launch(capture, launch_choice(options)), options);
+    }
+    return capture.exit_status;
+}
+
+int compare_runs(const Options& options) {
+    Loaded loaded;
+    const std::vector<const Capture*> captures = obtain_captures(options, loaded);
+    const bool takes_all = captures.size() == 1 && options.launches.empty();
+    const size_t count =
+        takes_all ? captures[0]->launches.size() : std::max(captures.size(), options.launches.size());
+    if (count < 2 || count > kMostCompared) refuse_comparison();
+    if (captures.size() > 1 && options.launches.size() > 1 && options.launches.size() != captures.size()) {
+        reject("there are {} runs; give --show-launch once, or once for each", captures.size());
+    }
+
+    Runs runs;
+    int status = 0;
+    bool ran_program = false;
+    for (size_t i = 0; i < count; ++i) {
+        const Capture& capture = *captures[std::min(i, captures.size() - 1)];
+        runs.push_back(loaded.analyse(capture, takes_all ? i : choose_launch(capture, launch_choice(options, i))));
+        if (!capture.is_program ||
+            extension_of(options.targets[std::min(i, options.targets.size() - 1)]) == ".wwcap")
+            continue;
+        ran_program = true;
+        status = std::max<int>(status, capture.exit_status);
+    }
+    print(options.json ? comparison_json(runs) : comparison_text(runs),
+          ran_program && !options.json ? stderr : stdout);
+    show({runs}, 0, options);
+    return status;
+}
+
+int report(const Options& options) {
+    Loaded loaded;
+    const Capture& capture = loaded.add(load_capture(options.targets.front()));
+    const Runs launches = options.launches.empty()
+                              ? loaded.analyse_all(capture)
+                              : Runs{loaded.analyse(capture, choose_launch(capture, launch_choice(options)))};
+    print(options.json ? report_json(capture, launches) : report_text(capture, launches));
+    return 0;
+}
+
+void draw(const Options& options) {
+    check_figure_options(options.figure, options.png);
+    Loaded loaded;
+    const Capture& capture = loaded.add(load_capture(options.targets.front()));
+    const size_t chosen = choose_launch(capture, launch_choice(options));
     if (options.command == "render") {
-        write_figure({first}, options.figure, options.png);
+        write_figure({loaded.analyse(capture, chosen)}, options.figure, options.png);
         return;
     }
     if (can_draw() && !can_open_window()) {
         fail("there is no display to open a window on. Try `warpwatch render {} -o figure.png`.",
              shell_quoted(options.targets.front()));
     }
-    open_window(one_page_each(launches), 0, options.figure);
+    open_window(one_page_each(loaded.analyse_all(capture)), chosen, options.figure);
 }
 
 std::string gallery_list() {
@@ -146,24 +187,26 @@ std::string gallery_list() {
     return text;
 }
 
-void execute(const Options& options) {
+int execute(const Options& options) {
+    if (options.command == "run") return run(options);
+    if (options.command == "compare") return compare_runs(options);
+    if (options.command == "report") return report(options);
     if (options.command == "list") {
         print(gallery_list());
     } else if (options.command == "doctor") {
         print(doctor_report());
-    } else if (options.command == "run" || options.command == "compare") {
-        run_or_compare(options);
     } else {
-        use_capture(options);
+        draw(options);
     }
+    return 0;
 }
 
 }  // namespace
 
 int run_command_line(int argc, const char* const* argv) {
     try {
-        if (const auto options = parse_command_line(argc, argv)) execute(*options);
-        return 0;
+        const auto options = parse_command_line(argc, argv);
+        return options ? execute(*options) : 0;
     } catch (const InputError& error) {
         log::write(log::Level::error, error.what());
         return 2;

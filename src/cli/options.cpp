@@ -11,8 +11,6 @@
 namespace ww::cli {
 namespace {
 
-constexpr size_t kMostCompared = 4;
-
 ProbeChoice with_level(ProbeChoice probes, const std::string& name) {
     std::vector<std::string> names{"auto"};
     for (const ProbeLevel level : kProbeLevels) {
@@ -58,6 +56,8 @@ void apply(const std::string& option, const std::string& value, Request& request
     if (option == "--device") request.device = value;
     if (option == "--sms") request.sms = positive(value, 1024);
     if (option == "--blocks-per-sm") request.blocks_per_sm = positive(value, 64);
+    if (option.starts_with("-D ")) request.flags.defines.push_back(value);
+    if (option == "--keep") request.keep = positive(value, 256);
     if (option == "--whole") request.whole = true;
     if (option == "--probes") request.probes = with_level(request.probes, value);
     if (option == "--buffer") request.probes.buffer_bytes = parse_count(value);
@@ -67,12 +67,22 @@ void apply(const std::string& option, const std::string& value, Request& request
 
 }  // namespace
 
+void refuse_comparison() {
+    reject(
+        "compare takes two to four runs: several targets or captures, launches of one program, or one option given "
+        "several times, as in\n"
+        "  warpwatch compare fma --block 32 --block 33\n  warpwatch compare prog.cu --show-launch 0 --show-launch "
+        "1");
+}
+
 std::vector<Request> requests_from(const Options& options) {
-    // Arguments for different parameters add up, so each parameter counts as an option of its own.
+    // Arguments and macros with different names add up, so each name counts as an option of its own.
     auto given = options.recording;
-    if (const auto arguments = given.extract("--arg")) {
-        for (const std::string& argument : arguments.mapped())
-            given["--arg " + argument.substr(0, argument.find('='))].push_back(argument);
+    for (const std::string option : {"--arg", "-D"}) {
+        const auto values = given.extract(option);
+        if (!values) continue;
+        for (const std::string& value : values.mapped())
+            given[option + " " + value.substr(0, value.find('='))].push_back(value);
     }
     if (given.contains("--launch") && (given.contains("--grid") || given.contains("--block"))) {
         reject("--launch gives the grid and the block already; leave out --grid and --block");
@@ -89,13 +99,14 @@ std::vector<Request> requests_from(const Options& options) {
         }
         count = std::max(count, values.size());
     }
-    if (options.command == "compare" && (count < 2 || count > kMostCompared)) {
-        reject(
-            "compare takes two to four runs: several targets or captures, or one option given several times, as "
-            "in\n"
-            "  warpwatch compare fma --block 32 --block 33");
-    }
-    std::vector<Request> requests(count);
+    if (count > kMostCompared) refuse_comparison();
+    if (count > 1 && !options.saves.empty()) reject("--save takes one run's buffers. Use it with `warpwatch run`.");
+    const Request common{.sources = options.sources,
+                         .flags = options.flags,
+                         .program_arguments = options.program_arguments,
+                         .saves = options.saves,
+                         .stdout_is_taken = options.json};
+    std::vector<Request> requests(count, common);
     for (size_t i = 0; i < count; ++i) {
         requests[i].target = options.targets[std::min(i, options.targets.size() - 1)];
         for (const auto& [option, values] : given) {

@@ -29,7 +29,11 @@ struct Options {
     /// Each recording option that was given, such as "--block", with its value for each run.
     std::map<std::string, std::vector<std::string>> recording;
     FigureOptions figure;
-    std::optional<size_t> launch;  ///< which of a capture's launches
+    std::vector<std::string> launches;  ///< which of a capture's launches: one, or for `compare` one a run
+    compile::UserFlags flags;
+    std::vector<std::string> sources;
+    std::vector<std::string> program_arguments;
+    std::vector<std::string> saves;
     std::vector<std::string> outputs;
     std::string png;
     bool no_window = false;
@@ -39,7 +43,13 @@ struct Options {
 /// Nothing if the command line asked only for help or the version, which has then been printed.
 std::optional<Options> parse_command_line(int argc, const char* const* argv);
 
-/// One request, or for `compare` one for each value of whatever was given more than once.
+inline constexpr size_t kMostCompared = 4;
+
+/// Throws InputError, saying what `compare` takes.
+[[noreturn]] void refuse_comparison();
+
+/// One request, or for `compare` one for each value of whatever was given more than once. It is one there too if
+/// only the launches differ.
 std::vector<Request> requests_from(const Options& options);
 
 }  // namespace ww::cli

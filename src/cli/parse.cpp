@@ -22,7 +22,9 @@ void add_recording_options(CLI::App& command, Options& options) {
     add("--n", "COUNT", "Problem size: 1000, 1e6, 1M or 1<<20. Without --grid, the grid covers it");
     add("--cover", "X,Y,Z", "The extent that the grid must cover, if it is not n");
     add("--shared", "BYTES", "Dynamic shared memory");
-    add("--kernel", "NAME", "Which of the file's kernels");
+    add("--kernel", "NAME", "Which of the file's kernels to run, or of a program's to record");
+    add("--keep", "COUNT", "A program's launches to record of each kernel and shape (3)");
+    add("-D", "NAME[=VALUE]", "Define a macro");
     add("--arg", "NAME=SPEC", "A scalar (alpha=2) or a buffer (a=f32[n]:random)");
     const auto add_flag = [&](const std::string& name, const std::string& help) {
         command.add_flag_callback(
@@ -40,6 +42,29 @@ void add_recording_options(CLI::App& command, Options& options) {
     add("--buffer", "BYTES", "Room for events (1G)");
     add("--repeats", "COUNT", "Timed runs on a GPU (15)");
     add("--timeout", "SECONDS", "Stop a kernel that runs longer (30)");
+}
+
+void add_build_options(CLI::App& command, Options& options) {
+    const auto add = [&](const std::string& name, const std::string& value, const std::string& help, auto& list,
+                         const std::string& prefix = "") {
+        const auto note = [&list, prefix](const std::vector<std::string>& texts) {
+            for (const std::string& text : texts) list.emplace_back(prefix + text);
+            return true;
+        };
+        command.add_option(name, note, help)->type_name(value)->take_all()->group("Building");
+    };
+    add("--source", "FILE", "Another source file of the program", options.sources);
+    add("-I", "DIR", "Look for headers there", options.flags.include_directories);
+    add("-L", "DIR", "Look for libraries there", options.flags.library_directories);
+    add("-l", "NAME", "Link a library", options.flags.others, "-l");
+    add("--nvcc", "FLAGS", "Other compiler flags, as in --nvcc=-std=c++20", options.flags.others);
+}
+
+void add_launch_option(CLI::App& command, Options& options, const std::string& names) {
+    command.add_option(names, options.launches, "Which of a program's launches: its number, or its kernel")
+        ->type_name("LAUNCH")
+        ->allow_extra_args(false)
+        ->group("Figure");
 }
 
 void add_figure_options(CLI::App& command, FigureOptions& figure) {
@@ -68,7 +93,13 @@ void add_recording_commands(CLI::App& app, Options& options) {
                                 "vector_add --launch '<<<3, 4>>>' --n 10 --view grid --png grid.png");
     CLI::App& compare = add_command(app, "compare", "Put two to four runs side by side",
                                     "fma --block 32 --block 33 --png compare.png");
-    run.add_option("TARGET", options.targets, "A gallery name, a .cu file or a .ptx file")->required()->expected(1);
+    run.add_option(
+           "TARGET", options.targets,
+           "A gallery name, a .ptx file, or a .cu file and the program's other sources. Its arguments go after --")
+        ->required();
+    run.add_option("--save", options.saves, "Save a buffer after the launch")
+        ->type_name("NAME=FILE.npy")
+        ->allow_extra_args(false);
     compare.add_option("TARGET", options.targets, "Targets or captures; or one target, and an option given twice")
         ->required();
     run.add_option("-o,--output", options.outputs, "Save the capture")->type_name("FILE.wwcap")->expected(1);
@@ -80,6 +111,8 @@ void add_recording_commands(CLI::App& app, Options& options) {
         command->add_flag("--no-window", options.no_window, "Never open the window");
         command->add_flag("--json", options.json, "Print the result as JSON");
         add_recording_options(*command, options);
+        add_build_options(*command, options);
+        add_launch_option(*command, options, "--show-launch");
         add_figure_options(*command, options.figure);
     }
 }
@@ -92,6 +125,8 @@ void add_capture_commands(CLI::App& app, Options& options) {
         add_command(app, "report", "Print a capture's numbers and findings", "captures/fma_33.wwcap --json");
     for (CLI::App* command : {&view, &render, &report})
         command->add_option("CAPTURE", options.targets, "A .wwcap file")->required()->expected(1);
+    for (CLI::App* command : {&view, &render, &report})
+        add_launch_option(*command, options, "--show-launch,--launch");
     for (CLI::App* command : {&view, &render}) add_figure_options(*command, options.figure);
     render.add_option("-o,--output", options.png, "The figure")->type_name("FILE.png")->required();
     report.add_flag("--json", options.json, "As JSON");
@@ -114,8 +149,10 @@ std::optional<Options> parse_command_line(int argc, const char* const* argv) {
     add_command(app, "list", "List the gallery", "");
     add_command(app, "doctor", "Say what is present and what to install", "");
     app.footer("Start with:\n  warpwatch compare fma --block 32 --block 33");
+    const auto* const dashes = std::find(argv, argv + argc, std::string_view("--"));
+    if (dashes != argv + argc) options.program_arguments.assign(dashes + 1, argv + argc);
     try {
-        app.parse(argc, argv);
+        app.parse(static_cast<int>(dashes - argv), argv);
     } catch (const CLI::Success& request) {
         app.exit(request);
         return std::nullopt;
@@ -128,6 +165,12 @@ std::optional<Options> parse_command_line(int argc, const char* const* argv) {
         return std::nullopt;
     }
     options.command = app.get_subcommands()[0]->get_name();
+    if (options.command == "run") {
+        options.sources.insert(options.sources.begin(), options.targets.begin() + 1, options.targets.end());
+        options.targets.resize(1);
+    }
+    if (options.command != "compare" && options.launches.size() > 1)
+        reject("one launch can be shown at a time. To see several side by side, use `warpwatch compare`.");
     return options;
 }
 

@@ -17,15 +17,20 @@ Json if_known(bool known, T value) {
 
 Json median_of(const Timing& timing) { return timing.known() ? Json(std::llround(timing.median().count)) : Json(); }
 
+Json axes_of(Dim3 extent) { return std::array{extent.x, extent.y, extent.z}; }
+
 Json launch_json(const Analysis& analysis) {
     const Launch& launch = analysis.launch;
     const LaunchShape& shape = launch.shape;
     Json json;
     json["kernel"] = launch.kernel;
+    json["index"] = analysis.index;
+    json["ordinal"] = launch.ordinal;
+    json["later_launches"] = launch.later_launches;
     json["origin"] = to_string(analysis.capture.origin);
     json["device"] = analysis.capture.device.name;
-    json["grid"] = std::array{shape.grid.x, shape.grid.y, shape.grid.z};
-    json["block"] = std::array{shape.block.x, shape.block.y, shape.block.z};
+    json["grid"] = axes_of(shape.grid);
+    json["block"] = axes_of(shape.block);
     json["blocks"] = shape.blocks();
     json["threads"] = shape.threads();
     json["warps"] = shape.warps();
@@ -58,7 +63,7 @@ Json launch_json(const Analysis& analysis) {
     return json;
 }
 
-Json finding_json(const Finding& finding, const Capture& capture, size_t launch) {
+Json finding_json(const Finding& finding, const Capture& capture, const Json& launch) {
     Json json;
     json["kind"] = finding.kind;
     json["launch"] = launch;
@@ -87,7 +92,24 @@ std::string dumped(const Json& json) { return json.dump(2, ' ', false, Json::err
 
 }  // namespace
 
-std::string report_json(const Runs& launches) { return dumped(whole_report(launches)); }
+std::string report_json(const Capture& capture, const Runs& launches) {
+    Json json = whole_report(launches);
+    Json& findings = json["findings"];
+    ptrdiff_t place = 0;
+    for (const Finding& finding : find_failed_launches(capture))
+        findings.insert(findings.begin() + place++, finding_json(finding, capture, nullptr));
+    json["exit_status"] = if_known(capture.is_program, capture.exit_status);
+    json["unrecorded"] = Json::array();
+    for (const Unrecorded& launch : capture.unrecorded) {
+        json["unrecorded"].push_back({{"kernel", launch.kernel},
+                                      {"grid", axes_of(launch.shape.grid)},
+                                      {"block", axes_of(launch.shape.block)},
+                                      {"cause", to_string(launch.cause)},
+                                      {"reason", launch.reason},
+                                      {"count", launch.count}});
+    }
+    return dumped(json);
+}
 
 std::string comparison_json(const Runs& runs) {
     const Comparison comparison = compare(runs);

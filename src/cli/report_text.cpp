@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "analysis/provenance.hpp"
 #include "base/text.hpp"
@@ -21,6 +22,33 @@ std::string time_text(const Analysis& analysis) {
     if (!time.known()) return "not timed without probes";
     return fmt::format("{} without probes (median of {}); {} with", timing_text(time),
                        counted(time.runs.size(), "run"), timing_text(analysis.launch.probed_time));
+}
+
+std::string finding_text(const Finding& finding, const std::string& options = "") {
+    return fmt::format("\n  {}: {}.\n    {}{}\n", finding.kind, finding.message, finding.advice,
+                       finding.view.empty() ? "" : fmt::format(" See{} --view {}.", options, finding.view));
+}
+
+/// What a program launched, a line each, and what went wrong with those that did not run.
+std::string program_report(const Capture& capture) {
+    if (!capture.is_program) return "";
+    std::string text = fmt::format("{} recorded. {}.\n", counted(capture.launches.size(), "launch", "launches"),
+                                   origin_text(capture));
+    for (size_t i = 0; i < capture.launches.size(); ++i) {
+        const Launch& launch = capture.launches[i];
+        text += fmt::format(
+            "  {:>3}  {:>9}  {}{}\n", i,
+            launch.plain_time.known() ? to_string(launch.plain_time.median()) : "not timed", launch_text(launch),
+            launch.later_launches == 0 ? "" : fmt::format("  and {} more like it", grouped(launch.later_launches)));
+    }
+    for (const Unrecorded& launch : capture.unrecorded) {
+        if (launch.cause != Unrecorded::Cause::skipped && launch.cause != Unrecorded::Cause::fault) continue;
+        text += fmt::format("  {} of {} {}: {}\n", counted(launch.count, "launch", "launches"), launch.kernel,
+                            launch.cause == Unrecorded::Cause::fault ? "failed" : "not recorded", launch.reason);
+    }
+    if (capture.exit_status != 0) text += fmt::format("  the program ended with status {}\n", capture.exit_status);
+    for (const Finding& finding : find_failed_launches(capture)) text += finding_text(finding);
+    return text;
 }
 
 std::string launch_report(const Analysis& analysis) {
@@ -53,19 +81,37 @@ std::string launch_report(const Analysis& analysis) {
     text += row("barriers", !analysis.has_barrier_data() ? "not recorded"
                                                          : (totals.barrier_arrivals == 0 ? "none" + among : waits));
     for (const std::string& note : launch.notes) text += row("note", note);
-    for (const Finding& finding : analysis.findings) {
-        text += fmt::format("\n  {}: {}.\n    {} See --view {}.\n", finding.kind, finding.message, finding.advice,
-                            finding.view);
-    }
+    for (const Finding& finding : analysis.findings) text += finding_text(finding);
     return text;
 }
 
 }  // namespace
 
-std::string report_text(const Runs& launches) {
-    std::vector<std::string> parts(launches.size());
-    std::ranges::transform(launches, parts.begin(), [](const Analysis* launch) { return launch_report(*launch); });
-    return join(parts, "\n");
+std::string report_text(const Capture& capture, const Runs& launches) {
+    std::string text = program_report(capture);
+    for (const Analysis* launch : launches) text += (text.empty() ? "" : "\n") + launch_report(*launch);
+    return text;
+}
+
+std::string summary_text(const Capture& capture, const Runs& launches) {
+    std::string text = program_report(capture);
+    if (launches.size() == 1) return text + (text.empty() ? "" : "\n") + launch_report(*launches[0]);
+
+    // Each finding once, from the launch in which it costs most.
+    std::vector<std::pair<const Finding*, const Analysis*>> all;
+    for (const Analysis* launch : launches) {
+        for (const Finding& finding : launch->findings) all.emplace_back(&finding, launch);
+    }
+    std::ranges::stable_sort(all, std::greater{}, [](const auto& entry) { return entry.first->cost; });
+    constexpr size_t kMostShown = 8;
+    std::set<std::pair<std::string, SourceLine>> seen;
+    for (const auto& [finding, launch] : all) {
+        if (seen.emplace(finding->kind, finding->line).second && seen.size() <= kMostShown)
+            text += finding_text(*finding, fmt::format(" --show-launch {}", launch->index));
+    }
+    if (seen.size() > kMostShown)
+        text += fmt::format("\n  `warpwatch report` has {}.\n", counted(seen.size() - kMostShown, "more finding"));
+    return text;
 }
 
 std::string comparison_text(const Runs& runs) {

@@ -3,6 +3,7 @@
 #include <csignal>
 #include <string>
 
+#include "sim/progress.hpp"
 #include "sim/simulator.hpp"
 
 namespace ww::cli {
@@ -19,13 +20,9 @@ public:
     const sim::Settings& settings() const { return settings_; }
 
 private:
-    void show_progress(uint64_t blocks, uint64_t instructions);
-
     sim::Settings settings_;
+    sim::Progress progress_{0, "; Ctrl-C keeps those"};
     struct sigaction previous_{};
-    std::chrono::steady_clock::time_point next_report_;
-    bool on_terminal_;
-    bool line_open_ = false;
 };
 
 }  // namespace ww::cli

@@ -121,6 +121,15 @@ std::vector<Declaration> find_definitions(std::string_view text) {
     return definitions;
 }
 
+std::string brief_name(const std::string& name) {
+    constexpr size_t kLongest = 60;
+    if (name.size() <= kLongest) return name;
+    const bool is_template = name.ends_with('>');
+    const std::string_view head =
+        std::string_view(name).substr(0, is_template ? matching(name, name.size() - 1, '<', -1) : kNowhere);
+    return std::string(last_word(head)) + (is_template ? "<…>" : "");
+}
+
 Demangled demangle(const std::string& symbol) {
     const std::unique_ptr<char, decltype([](char* text) { std::free(text); })> raw(
         symbol.starts_with("_Z") ? abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr) : nullptr);

@@ -36,4 +36,7 @@ struct Demangled {
 
 Demangled demangle(const std::string& symbol);
 
+/// A demangled name short enough for a title. A library's kernel loses its namespaces and template arguments.
+std::string brief_name(const std::string& name);
+
 }  // namespace ww::compile

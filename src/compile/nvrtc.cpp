@@ -9,6 +9,7 @@
 #include "base/shared_library.hpp"
 #include "base/text.hpp"
 #include "compile/cache.hpp"
+#include "compile/nvcc.hpp"
 #include "compile/toolkit.hpp"
 
 namespace ww::compile {
@@ -64,16 +65,6 @@ const std::optional<Nvrtc>& nvrtc() {
     return api;
 }
 
-/// The newest architecture that NVRTC knows and `wanted` can run.
-int nearest_architecture(const Nvrtc& api, uint32_t wanted) {
-    int count = 0;
-    api.architecture_count(&count);
-    std::vector<int> known(static_cast<size_t>(count));
-    api.architectures(known.data());
-    const auto after = std::ranges::upper_bound(known, static_cast<int>(wanted));
-    return after == known.begin() ? known.front() : *(after - 1);
-}
-
 std::string text_from(void* program, int (*size_of)(void*, size_t*), int (*get)(void*, char*)) {
     size_t size = 0;
     size_of(program, &size);
@@ -102,11 +93,14 @@ std::string run_nvrtc(const Sources& sources, const KernelOptions& options) {
         names.push_back(file.staged_name);
         texts.push_back(file.staged_text);
     }
-    std::vector<std::string> flags{
-        fmt::format("-arch=compute_{}", nearest_architecture(*api, options.architecture)),
-        options.as_written ? "-G" : "-lineinfo", "-default-device", "-I" + (*root / "include").string(),
-        "-I" + (*root / "include/cccl").string()};
-    flags.insert(flags.end(), options.flags.begin(), options.flags.end());
+    std::vector<std::string> flags{fmt::format("-arch=compute_{}", nearest_architecture(options.architecture)),
+                                   options.as_written ? "-G" : "-lineinfo", "-default-device",
+                                   "-I" + (*root / "include").string(), "-I" + (*root / "include/cccl").string()};
+    for (const std::string& define : options.user.defines) flags.push_back("-D" + define);
+    for (const Path& folder : options.user.include_directories) flags.push_back("-I" + folder.string());
+    for (const std::string& flag : usable_flags(options.user.others)) {
+        if (!flag.starts_with("-O") && !flag.starts_with("-l")) flags.push_back(flag);  // those are for host code
+    }
     void* program = nullptr;
     if (api->create(&program, main.staged_text.c_str(), "kernel.cu", static_cast<int>(names.size()),
                     c_strings(texts).data(), c_strings(names).data()) != 0) {
@@ -115,8 +109,12 @@ std::string run_nvrtc(const Sources& sources, const KernelOptions& options) {
     const std::unique_ptr<void*, int (*)(void**)> owner(&program, api->destroy);
     if (!options.instantiation.empty()) api->instantiate(program, options.instantiation.c_str());
     if (api->compile(program, static_cast<int>(flags.size()), c_strings(flags).data()) != 0) {
-        reject("{} does not compile:\n{}", main.name,
-               trim(replace_all(text_from(program, api->log_size, api->log), "\"kernel.cu\"", main.name)));
+        const std::string messages = text_from(program, api->log_size, api->log);
+        // NVRTC has none of the host's headers, and cannot launch.
+        const bool needs_host = messages.find("cannot open source file") != std::string::npos ||
+                                main.text.find("<<<") != std::string::npos;
+        if (needs_host && toolkit_program("nvcc")) return compile_with_nvcc(sources, options);
+        reject("{} does not compile:\n{}", main.name, trim(replace_all(messages, "\"kernel.cu\"", main.name)));
     }
     return text_from(program, api->ptx_size, api->ptx);
 }
@@ -125,8 +123,20 @@ std::string run_nvrtc(const Sources& sources, const KernelOptions& options) {
 
 std::string compile_kernels(const Sources& sources, const KernelOptions& options) {
     const std::string key = fmt::format("nvrtc {} {} {} {}\n{}", sources.identity(), options.architecture,
-                                        options.as_written, options.instantiation, join(options.flags, "\n"));
+                                        options.as_written, options.instantiation, options.user.identity());
+    if (sources.has_unseen_includes) return run_nvrtc(sources, options);
     return cached(key, [&] { return run_nvrtc(sources, options); });
+}
+
+uint32_t nearest_architecture(uint32_t wanted) {
+    const auto& api = nvrtc();
+    if (!api) return wanted;
+    int count = 0;
+    api->architecture_count(&count);
+    std::vector<int> known(static_cast<size_t>(count));
+    api->architectures(known.data());
+    const auto after = std::ranges::upper_bound(known, static_cast<int>(wanted));
+    return static_cast<uint32_t>(after == known.begin() ? known.front() : *(after - 1));
 }
 
 std::optional<std::string> nvrtc_version() {

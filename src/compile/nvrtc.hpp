@@ -4,20 +4,21 @@
 #include <string>
 #include <vector>
 
+#include "compile/options.hpp"
 #include "compile/sources.hpp"
 
 namespace ww::compile {
 
-struct KernelOptions {
-    uint32_t architecture = 75;
-    bool as_written = false;         ///< keep the source's branches, by not optimizing
-    std::string instantiation;       ///< a template kernel to instantiate, such as "flip<32, 33>"
-    std::vector<std::string> flags;  ///< the user's own
+struct KernelOptions : CompileOptions {
+    std::string instantiation;  ///< a template kernel to instantiate, such as "flip<32, 33>"
 };
 
 /// PTX, with line information, for a file of kernels. Throws InputError with the compiler's messages, and Error
 /// if there is no toolkit.
 std::string compile_kernels(const Sources& sources, const KernelOptions& options);
+
+/// The newest architecture that the toolkit knows and sm_`wanted` can run.
+uint32_t nearest_architecture(uint32_t wanted);
 
 /// "13.0", or nothing if NVRTC cannot be loaded.
 std::optional<std::string> nvrtc_version();

@@ -5,6 +5,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "compile/source_text.hpp"
+#include "compile/toolkit.hpp"
 
 namespace ww::compile {
 namespace {
@@ -12,9 +13,20 @@ namespace {
 constexpr uint64_t kMaxSourceBytes = uint64_t{16} << 20;
 constexpr size_t kMaxFiles = 1000;
 
+bool is_include(std::string_view code) {
+    return trim(code).starts_with('#') && trim(trim(code).substr(1)).starts_with("include");
+}
+
+/// The toolkit's and the system's headers are not the user's, even when -I names their folder.
+bool is_installed(const Path& folder) {
+    const std::string path = weakly_canonical(absolute(folder)).string() + "/";
+    const auto root = toolkit_root();
+    return path.starts_with("/usr/include/") || (root && *root != "/usr" && path.starts_with(root->string() + "/"));
+}
+
 /// The name in an #include line, without its quotes or brackets. `code` is the line with comments blanked.
 std::optional<std::string_view> included_name(std::string_view line, std::string_view code) {
-    if (!trim(code).starts_with('#') || !trim(trim(code).substr(1)).starts_with("include")) return std::nullopt;
+    if (!is_include(code)) return std::nullopt;
     const size_t open = code.find_first_of("\"<");
     const size_t close = open == std::string_view::npos ? open : code.find_first_of("\">", open + 1);
     if (close == std::string_view::npos) return std::nullopt;
@@ -23,7 +35,9 @@ std::optional<std::string_view> included_name(std::string_view line, std::string
 
 class Loader {
 public:
-    explicit Loader(const std::vector<Path>& include_directories) : include_directories_(include_directories) {}
+    explicit Loader(const std::vector<Path>& include_directories) : include_directories_(include_directories) {
+        std::erase_if(include_directories_, is_installed);
+    }
 
     Sources load(const std::vector<Path>& paths) {
         for (const Path& path : paths) add(path);
@@ -56,8 +70,10 @@ private:
             reject("cannot read {}: {}", path.string(), error.what());
         }
         const std::string extension = extension_of(path);
+        const std::string code = code_only(source.text);
+        const bool is_cuda = code.find("<<<") != std::string::npos || code.find("__global__") != std::string::npos;
         const bool host_only =
-            extension == ".c" || extension == ".cpp" || extension == ".cc" || extension == ".cxx";
+            !is_cuda && (extension == ".c" || extension == ".cpp" || extension == ".cc" || extension == ".cxx");
         source.staged_name = fmt::format("source{}{}", sources_.files.size(), host_only ? extension : ".cu");
         return sources_.files.emplace_back(std::move(source));
     }
@@ -80,6 +96,7 @@ private:
         for (const std::string_view line : split(source.text, '\n')) {
             const auto offset = static_cast<size_t>(line.data() - source.text.data());
             const auto name = included_name(line, std::string_view(code).substr(offset, line.size()));
+            sources_.has_unseen_includes |= !name && is_include(std::string_view(code).substr(offset, line.size()));
             const size_t open = name ? static_cast<size_t>(name->data() - line.data()) - 1 : 0;
             if (const auto header = name ? locate(*name, source, line[open] == '"') : std::nullopt) {
                 staged += fmt::format("{}\"{}\"{}\n", line.substr(0, open), add(*header).staged_name,
@@ -91,7 +108,7 @@ private:
         return staged;
     }
 
-    const std::vector<Path>& include_directories_;
+    std::vector<Path> include_directories_;
     Sources sources_;
 };
 
@@ -101,17 +118,6 @@ std::string Sources::identity() const {
     std::string all;
     for (const Source& file : files) all += file.staged_name + fingerprint(file.staged_text);
     return fingerprint(all);
-}
-
-std::optional<size_t> Sources::find(std::string_view ptx_name) const {
-    // Compilers put their working directory in front, and the longest match tells "1/a.h" from "a.h".
-    std::optional<size_t> best;
-    for (size_t i = 0; i < files.size(); ++i) {
-        const std::string& name = files[i].name;
-        if (ptx_name != name && !ptx_name.ends_with("/" + name)) continue;
-        if (!best || name.size() > files[*best].name.size()) best = i;
-    }
-    return best;
 }
 
 Sources load_sources(const std::vector<Path>& paths, const std::vector<Path>& include_directories) {

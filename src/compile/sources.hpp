@@ -22,11 +22,10 @@ struct Source {
 struct Sources {
     std::vector<Source> files;  ///< those given come first
     size_t given = 0;
+    bool has_unseen_includes = false;  ///< a macro names a file to include
 
     /// Changes whenever any of the files does.
     std::string identity() const;
-    /// The file that a PTX .file directive refers to.
-    std::optional<size_t> find(std::string_view ptx_name) const;
 };
 
 /// Throws InputError if a file is missing, too large or not text.

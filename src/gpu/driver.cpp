@@ -36,7 +36,7 @@ Driver load_driver() {
     library->bind(api.set_bytes, "cuMemsetD8_v2");
     library->bind(api.upload, "cuMemcpyHtoD_v2");
     library->bind(api.download, "cuMemcpyDtoH_v2");
-    library->bind(api.copy, "cuMemcpyDtoD_v2");
+    library->bind(api.copy, "cuMemcpy");
     library->bind(api.load_module, "cuModuleLoadDataEx");
     library->bind(api.unload_module, "cuModuleUnload");
     library->bind(api.module_function, "cuModuleGetFunction");
@@ -45,11 +45,13 @@ Driver load_driver() {
     library->bind(api.set_function_attribute, "cuFuncSetAttribute");
     library->bind(api.blocks_per_sm, "cuOccupancyMaxActiveBlocksPerMultiprocessor");
     library->bind(api.launch, "cuLaunchKernel");
+    library->bind(api.launch_cooperative, "cuLaunchCooperativeKernel");
+    library->bind(api.function_module, "cuFuncGetModule");
     library->bind(api.create_event, "cuEventCreate");
     library->bind(api.destroy_event, "cuEventDestroy_v2");
     library->bind(api.record_event, "cuEventRecord");
     library->bind(api.query_event, "cuEventQuery");
-    library->bind(api.wait_for_event, "cuEventSynchronize");
+    library->bind(api.synchronize, "cuCtxSynchronize");
     library->bind(api.elapsed_ms, "cuEventElapsedTime");
     const Status status = api.init(0);
     if (status == kNoDevice) fail("the NVIDIA driver finds no GPU (check nvidia-smi and CUDA_VISIBLE_DEVICES)");

@@ -55,6 +55,7 @@ struct Driver {
     Status (*device_attribute)(int* value, DeviceAttribute attribute, int device);
     Status (*retain_context)(Handle* context, int device);
     Status (*use_context)(Handle context);
+    Status (*synchronize)();
     Status (*memory_info)(size_t* free, size_t* total);
     Status (*allocate)(DeviceAddress* address, size_t bytes);
     Status (*release)(DeviceAddress address);
@@ -66,17 +67,21 @@ struct Driver {
     Status (*unload_module)(Handle module);
     Status (*module_function)(Handle* function, Handle module, const char* name);
     Status (*module_global)(DeviceAddress* address, size_t* bytes, Handle module, const char* name);
+    Status (*function_module)(Handle* module, Handle function);
     Status (*function_attribute)(int* value, FunctionAttribute attribute, Handle function);
     Status (*set_function_attribute)(Handle function, FunctionAttribute attribute, int value);
     Status (*blocks_per_sm)(int* blocks, Handle function, int threads, size_t dynamic_shared);
     Status (*launch)(Handle function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x,
                      unsigned block_y, unsigned block_z, unsigned shared, Handle stream, void** parameters,
                      void** extra);
+    Status (*launch_cooperative)(Handle function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
+                                 unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared,
+                                 Handle stream, void** parameters);
     Status (*create_event)(Handle* event, unsigned flags);
     Status (*destroy_event)(Handle event);
     Status (*record_event)(Handle event, Handle stream);
     Status (*query_event)(Handle event);
-    Status (*wait_for_event)(Handle event);
+
     Status (*elapsed_ms)(float* milliseconds, Handle start, Handle end);
 };
 

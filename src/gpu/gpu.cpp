@@ -93,21 +93,11 @@ Device describe_device(int handle) {
     };
 }
 
-Device open_device(uint32_t ordinal) {
-    const std::vector<Device> devices = list_devices();
-    if (ordinal >= devices.size()) {
-        std::vector<std::string> names(devices.size());
-        for (size_t i = 0; i < devices.size(); ++i) names[i] = fmt::format("{} ({})", i, devices[i].name);
-        reject("there is no GPU {}. This machine has GPU {}.", ordinal, join(names, ", "));
-    }
-    if (devices[ordinal].architecture < 75) {
-        fail("{} is sm_{}; warpwatch records on sm_75 (Turing) and later", devices[ordinal].name,
-             devices[ordinal].architecture);
-    }
+Handle open_context(uint32_t ordinal) {
     Handle context = nullptr;
     check(driver().retain_context(&context, device_handle(ordinal)), "open the GPU");
     check(driver().use_context(context), "open the GPU");
-    return devices[ordinal];
+    return context;
 }
 
 /// The newest PTX ISA that a driver for that CUDA version reads, times ten.
@@ -128,8 +118,27 @@ std::vector<Device> list_devices() {
     return devices;
 }
 
+Device usable_device(uint32_t ordinal) {
+    const std::vector<Device> devices = list_devices();
+    if (ordinal >= devices.size()) {
+        std::vector<std::string> names(devices.size());
+        for (size_t i = 0; i < devices.size(); ++i) names[i] = fmt::format("{} ({})", i, devices[i].name);
+        reject("there is no GPU {}. This machine has GPU {}.", ordinal, join(names, ", "));
+    }
+    if (devices[ordinal].architecture < 75) {
+        fail("{} is sm_{}; warpwatch records on sm_75 (Turing) and later", devices[ordinal].name,
+             devices[ordinal].architecture);
+    }
+    return devices[ordinal];
+}
+
 Gpu::Gpu(uint32_t ordinal)
-    : device_(open_device(ordinal)), helpers_(kWatchClocks), readings_(sizeof(Readings), "timing") {}
+    : device_(usable_device(ordinal)),
+      context_(open_context(ordinal)),
+      helpers_(kWatchClocks),
+      readings_(sizeof(Readings), "timing") {}
+
+void Gpu::make_current() const { check(driver().use_context(context_), "open the GPU"); }
 
 uint64_t Gpu::free_memory() const {
     size_t free = 0;

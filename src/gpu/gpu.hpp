@@ -12,6 +12,9 @@ namespace ww::gpu {
 /// Every GPU the driver sees. Throws Error if there is no driver or no GPU.
 std::vector<Device> list_devices();
 
+/// One of them, without opening it. Throws InputError if there is no such GPU, and Error if it is too old.
+Device usable_device(uint32_t ordinal);
+
 /// One GPU, whose primary context becomes the calling thread's.
 class Gpu {
 public:
@@ -20,6 +23,8 @@ public:
 
     const Device& device() const { return device_; }
     uint64_t free_memory() const;
+    /// For a thread other than the one that opened it.
+    void make_current() const;
     /// `module` as text that this driver accepts, even if it came from a newer toolkit.
     std::string loadable_text(ptx::Module module) const;
 
@@ -33,6 +38,7 @@ private:
     void watch_clocks(uint64_t nanoseconds, Handle stream) const;
 
     Device device_;
+    Handle context_;
     LoadedModule helpers_;
     Memory readings_;
 };

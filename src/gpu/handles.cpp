@@ -85,11 +85,29 @@ Resources Kernel::resources_for(const LaunchShape& shape) const {
     return all;
 }
 
-void Kernel::allow_dynamic_shared(uint32_t bytes) const {
+uint32_t Kernel::dynamic_shared_limit() const {
     int allowed = 0;
     check(driver().function_attribute(&allowed, FunctionAttribute::max_dynamic_shared, function_),
           "inspect the kernel");
-    if (static_cast<int>(bytes) <= allowed) return;
+    return static_cast<uint32_t>(allowed);
+}
+
+std::optional<DeviceAddress> Kernel::find_global(const std::string& name) const {
+    Handle module = nullptr;
+    check(driver().function_module(&module, function_), "find the kernel's module");
+    DeviceAddress address = 0;
+    size_t bytes = 0;
+    if (driver().module_global(&address, &bytes, module, name.c_str()) != kSuccess) return std::nullopt;
+    return address;
+}
+
+Status Kernel::launch_cooperative(const LaunchShape& shape, void** parameters) const {
+    return driver().launch_cooperative(function_, shape.grid.x, shape.grid.y, shape.grid.z, shape.block.x,
+                                       shape.block.y, shape.block.z, shape.dynamic_shared, nullptr, parameters);
+}
+
+void Kernel::allow_dynamic_shared(uint32_t bytes) const {
+    if (bytes <= dynamic_shared_limit()) return;
     check(
         driver().set_function_attribute(function_, FunctionAttribute::max_dynamic_shared, static_cast<int>(bytes)),
         "reserve shared memory");

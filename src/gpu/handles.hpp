@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 
@@ -43,7 +44,11 @@ public:
     /// Without blocks_per_sm, which depends on the launch.
     Resources resources() const;
     Resources resources_for(const LaunchShape& shape) const;
+    uint32_t dynamic_shared_limit() const;
     void allow_dynamic_shared(uint32_t bytes) const;
+    /// A variable of the kernel's module.
+    std::optional<DeviceAddress> find_global(const std::string& name) const;
+    Status launch_cooperative(const LaunchShape& shape, void** parameters) const;
     Status launch(const LaunchShape& shape, void** parameters, Handle stream = nullptr) const;
 
 private:

@@ -10,7 +10,8 @@ namespace {
 ProbedKernel load_at(const Gpu& gpu, const Job& job, const SiteTable& sites, const Resources& plain,
                      const probe::Layout& layout) {
     const auto load = [&](std::optional<uint32_t> max_registers) {
-        const LoadedModule module(gpu.loadable_text(probe::instrument(*job.module, sites, layout, max_registers)));
+        const LoadedModule module(
+            gpu.loadable_text(probe::instrument(*job.module, sites, layout, max_registers, job.pinned_variables)));
         const Kernel kernel = module.kernel(job.kernel->name);
         kernel.allow_dynamic_shared(job.shape.dynamic_shared);
         return ProbedKernel{module, layout, kernel.resources_for(job.shape), {}};

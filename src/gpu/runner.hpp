@@ -2,9 +2,7 @@
 
 #include <optional>
 
-#include "gpu/probe_buffer.hpp"
-#include "gpu/probed_kernel.hpp"
-#include "kernel/job.hpp"
+#include "gpu/recording.hpp"
 
 namespace ww::gpu {
 
@@ -14,12 +12,9 @@ public:
     /// Throws InputError if the launch is impossible.
     Runner(const Gpu& gpu, const Job& job);
 
-    /// One warm-up, then up to Job::repeats timed runs.
-    Timing time_plain();
-    /// Runs with probes as often, and returns the last run's recording. Its plain_time is left empty.
-    Launch record();
-    /// The device buffer behind the latest record(), undecoded.
-    const ProbeBuffer& buffer() const { return *buffer_; }
+    Timing time_plain() { return recording_->time_plain(); }
+    Launch record() { return recording_->record(); }
+    const ProbeBuffer& buffer() const { return recording_->buffer(); }
     /// The buffers as the latest run left them.
     Outputs outputs() const;
 
@@ -29,20 +24,14 @@ private:
         std::optional<Memory> initial;
     };
 
-    Launch record_sample(BlockSample sample);
-    void upload_arguments();
+    /// Returns the bytes of each parameter.
+    std::vector<Bytes> upload_arguments();
     void restore_inputs() const;
-    Nanoseconds run_once(const Kernel& kernel);
-    Timing repeat(const std::function<Nanoseconds()>& run) const;
 
-    const Gpu& gpu_;
     const Job& job_;
     LoadedModule plain_;
-    Resources resources_;
     std::vector<std::optional<Buffer>> buffers_;
-    std::vector<Bytes> parameters_;
-    std::unique_ptr<ProbeBuffer> buffer_;
-    Stopwatch stopwatch_;
+    std::unique_ptr<Recording> recording_;
 };
 
 /// Times the job's kernel without probes, then records it with them.

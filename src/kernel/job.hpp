@@ -2,13 +2,15 @@
 
 #include <chrono>
 #include <cstddef>
+#include <cstring>
 #include <functional>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "capture/launch.hpp"
+#include "base/error.hpp"
+#include "capture/capture.hpp"
 #include "kernel/sites.hpp"
 #include "ptx/module.hpp"
 
@@ -34,6 +36,28 @@ struct Argument {
     std::function<void(std::span<std::byte> piece, uint64_t offset)> fill;
 
     bool is_buffer() const { return value.empty(); }
+
+    /// What a buffer holds before the launch, or a value's bytes.
+    Bytes initial_contents() const {
+        if (!is_buffer()) return value;
+        Bytes contents(buffer_bytes);
+        if (fill) fill(contents, 0);
+        return contents;
+    }
+};
+
+/// The address at `offset` in a parameter; 0 if it is too short to hold one.
+inline uint64_t pointer_in(const Bytes& parameter, size_t offset = 0) {
+    uint64_t address = 0;
+    if (offset + sizeof address <= parameter.size()) std::memcpy(&address, &parameter[offset], sizeof address);
+    return address;
+}
+
+/// Global memory that a kernel may use.
+struct Allocation {
+    uint64_t base = 0;
+    uint64_t bytes = 0;
+    std::string name;  ///< of a variable; empty for what the program allocated
 };
 
 /// What to record.
@@ -67,7 +91,26 @@ struct Job {
     uint32_t repeats = 15;
     std::chrono::duration<double> timeout{30};
     bool keep_outputs = false;
+    bool cooperative = false;             ///< its blocks may wait for each other with a grid sync
+    std::vector<Allocation> allocations;  ///< in a program on a GPU, all that it has
+    /// Variables that the probed kernel must share with another module, and their addresses there.
+    std::map<std::string, uint64_t> pinned_variables;
 };
+
+/// The kernel was stopped, as a GPU stops it: the device stays unusable afterwards.
+class KernelFault : public Error {
+public:
+    enum class Kind : uint8_t { bad_address, misaligned, assertion, other };
+
+    KernelFault(Kind why, SourceLine where, const std::string& message) : Error(message), kind(why), line(where) {}
+
+    Kind kind;
+    SourceLine line;
+};
+
+inline Unrecorded::Cause cause_of(const KernelFault& fault) {
+    return fault.kind == KernelFault::Kind::bad_address ? Unrecorded::Cause::bad_address : Unrecorded::Cause::fault;
+}
 
 /// The final contents of each argument, empty for values.
 using Outputs = std::vector<Bytes>;

@@ -100,6 +100,14 @@ std::optional<std::string> launch_problem(const Device& device, const LaunchShap
                        to_string(nearby_block(device, shape.block, smaller.block.x)));
 }
 
+std::optional<std::string> cooperative_problem(const Device& device, const LaunchShape& shape,
+                                               uint32_t blocks_per_sm) {
+    const uint64_t resident = uint64_t{device.sm_count} * blocks_per_sm;
+    if (shape.blocks() <= resident) return std::nullopt;
+    return fmt::format("a cooperative launch of {} must be resident all at once; this device holds {}.",
+                       counted(shape.blocks(), "block"), grouped(resident));
+}
+
 void check_recordable(const LaunchShape& shape) {
     if (shape.warps() <= limits::kWarps) return;
     reject("{} has {} warps; a capture holds at most {}. Try a grid of {} blocks or fewer.", to_string(shape),

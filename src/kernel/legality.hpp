@@ -20,6 +20,10 @@ std::optional<std::string> launch_problem(const Device& device, const LaunchShap
                                           const ptx::Function& kernel, const Resources& resources,
                                           uint32_t shared_limit);
 
+/// The further limit on a cooperative launch: all its blocks must be resident at once.
+std::optional<std::string> cooperative_problem(const Device& device, const LaunchShape& shape,
+                                               uint32_t blocks_per_sm);
+
 /// Throws InputError if a launch has more warps than a capture can hold.
 void check_recordable(const LaunchShape& shape);
 

@@ -96,6 +96,17 @@ private:
     std::vector<ptx::Statement> body_;
 };
 
+/// Registers that hold the addresses, and hide the variables by taking their names.
+std::string pin_variables(const ptx::Function& function, const std::map<std::string, uint64_t>& pinned) {
+    const std::vector<std::string_view> used = ptx::names_used_by(function);
+    std::string code;
+    for (const auto& [name, address] : pinned) {
+        if (std::ranges::find(used, name) != used.end())
+            code += fmt::format(".reg .b64 {0};\nmov.u64 {0}, {1:#x};\n", name, address);
+    }
+    return code;
+}
+
 void cap_registers(ptx::Function& kernel, uint32_t most) {
     if (const auto own = kernel.directives.find(".maxnreg");
         own != kernel.directives.end() && !own->second.empty()) {
@@ -109,7 +120,8 @@ void cap_registers(ptx::Function& kernel, uint32_t most) {
 }  // namespace
 
 ptx::Module instrument(const ptx::Module& module, const SiteTable& sites, const Layout& layout,
-                       std::optional<uint32_t> max_registers) {
+                       std::optional<uint32_t> max_registers,
+                       const std::map<std::string, uint64_t>& pinned_variables) {
     if (layout.level != ProbeLevel::schedule && sites.sites().size() > kMaxSites) {
         fail("the kernel has {} places to probe, and events can tell {} apart", sites.sites().size(), kMaxSites);
     }
@@ -119,6 +131,7 @@ ptx::Module instrument(const ptx::Module& module, const SiteTable& sites, const 
     for (const ptx::Function* function : sites.functions()) {
         ptx::Function& copy = probed.functions[static_cast<size_t>(function - module.functions.data())];
         copy.body = FunctionProber(*function, sites, layout).probed_body();
+        copy.body.insert(copy.body.begin(), {.text = pin_variables(*function, pinned_variables)});
         if (copy.is_kernel && max_registers) cap_registers(copy, *max_registers);
     }
     // Another kernel that called a probed function would run its probes without their prologue.

@@ -62,14 +62,9 @@ std::vector<const Function*> Module::reachable_from(const Function& kernel) cons
     }
     std::vector<const Function*> reached{&kernel};
     for (size_t next = 0; next < reached.size() && !unseen.empty(); ++next) {
-        std::vector<std::string_view> names;
-        bool calls_pointer = false;
-        for (const Statement& statement : reached[next]->body) {
-            collect_names(statement.instruction.operands, names);
-            calls_pointer |= statement.is("call") && callee_of(statement.instruction).name.starts_with('%');
-        }
+        std::vector<std::string_view> names = names_used_by(*reached[next]);
         // Another kernel may have stored the pointer, so an indirect call can reach anything.
-        if (calls_pointer) {
+        if (calls_indirectly(*reached[next])) {
             for (const auto& [name, function] : unseen) names.push_back(name);
         }
         for (const std::string_view name : names) {
@@ -77,6 +72,18 @@ std::vector<const Function*> Module::reachable_from(const Function& kernel) cons
         }
     }
     return reached;
+}
+
+std::vector<std::string_view> names_used_by(const Function& function) {
+    std::vector<std::string_view> names;
+    for (const Statement& statement : function.body) collect_names(statement.instruction.operands, names);
+    return names;
+}
+
+bool calls_indirectly(const Function& function) {
+    return std::ranges::any_of(function.body, [](const Statement& statement) {
+        return statement.is("call") && callee_of(statement.instruction).name.starts_with('%');
+    });
 }
 
 const Operand& callee_of(const Instruction& call) {

@@ -57,6 +57,7 @@ struct Variable {
     uint32_t range = 0;     ///< N for the registers name<N>; else 0
     bool is_array = false;
     bool is_extern = false;
+    bool is_managed = false;
     bool is_pointer = false;           ///< a parameter marked .ptr
     std::vector<Operand> initializer;  ///< flattened
 
@@ -123,6 +124,12 @@ struct Module {
     /// `kernel`, then every function defined here that it may call, directly or through a pointer.
     std::vector<const Function*> reachable_from(const Function& kernel) const;
 };
+
+/// Every variable, function and label that the instructions of `function` name, once for each use.
+std::vector<std::string_view> names_used_by(const Function& function);
+
+/// Whether `function` calls through a pointer.
+bool calls_indirectly(const Function& function);
 
 /// The operand that names what a `call` calls.
 const Operand& callee_of(const Instruction& call);

@@ -147,7 +147,9 @@ Variable parse_qualifiers(Lexer& lexer) {
         } else if (word == ".extern") {
             variable.is_extern = true;
         } else if (word == ".attribute") {
+            const Token first = lexer.peek();
             term(lexer, 0);
+            variable.is_managed = lexer.text_since(first).find(".managed") != std::string_view::npos;
         } else if (word == ".v2" || word == ".v4" || word == ".v8") {
             variable.vector = static_cast<uint32_t>(word[2] - '0');
         } else if (spaces().contains(word)) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstring>
 #include <map>
 
@@ -50,6 +51,19 @@ std::string ElementType::name() const {
     constexpr std::array kPrefixes{"i", "u", "f", "bf"};
     return fmt::format("{}{}{}", kPrefixes[static_cast<size_t>(kind)], 8 * bytes,
                        components == 1 ? "" : fmt::format("x{}", components));
+}
+
+std::string ElementType::text(const std::byte* from) const {
+    uint64_t bits = 0;
+    std::memcpy(&bits, from, bytes);
+    const uint32_t unused = 64 - 8 * bytes;
+    if (kind == Kind::unsigned_integer) return std::to_string(bits);
+    if (kind == Kind::signed_integer) return std::to_string(static_cast<int64_t>(bits << unused) >> unused);
+    if (bytes == 2)
+        return fmt::format("{:g}",
+                           widen_float(static_cast<uint16_t>(bits), kind == Kind::floating ? kHalf : kBrainFloat));
+    return fmt::format(
+        "{:g}", bytes == 4 ? std::bit_cast<float>(static_cast<uint32_t>(bits)) : std::bit_cast<double>(bits));
 }
 
 void ElementType::store(double value, std::byte* to) const {

@@ -22,6 +22,9 @@ struct ElementType {
     /// "f32", "u8", "f32x4".
     std::string name() const;
 
+    /// One component, as a number.
+    std::string text(const std::byte* from) const;
+
     /// Writes one component.
     void store(double value, std::byte* to) const;
     void store(int64_t value, std::byte* to) const;

@@ -46,6 +46,9 @@ public:
           specs_(signature.parameters.size()) {}
 
     Plan plan() {
+        for (size_t i = 0; i < specs_.size(); ++i) {
+            if (!parameter(i).preset.empty()) specs_[i].push_back(parameter(i).preset);
+        }
         // A header describes its own kernel; its arguments need not suit another one chosen from the same file.
         for (const std::string& argument : header_.defaults.arguments)
             note_argument(argument, given_.kernel.empty());
@@ -87,7 +90,7 @@ private:
     void find_sizes() {
         std::vector<size_t> integers;
         for (size_t i = 0; i < specs_.size(); ++i) {
-            if (!is_integer_value(parameter(i))) continue;
+            if (!is_integer_value(parameter(i)) || !parameter(i).preset.empty()) continue;
             integers.push_back(i);
             if (const auto axis = size_axis(parameter(i).name)) sizes_[i] = *axis;
         }
@@ -231,8 +234,9 @@ private:
         if (std::ranges::any_of(all, [](const Parameter& p) { return p.is_pointer && p.is_const; }))
             return all[i].is_const;
         const auto pointers = [&](size_t from) {
-            return std::count_if(all.begin() + static_cast<ptrdiff_t>(from), all.end(),
-                                 std::mem_fn(&Parameter::is_pointer));
+            return std::count_if(all.begin() + static_cast<ptrdiff_t>(from), all.end(), [](const Parameter& p) {
+                return p.is_pointer && (p.element || p.preset.empty());
+            });
         };
         return pointers(i + 1) > 0 || pointers(0) == 1;
     }
@@ -262,6 +266,7 @@ private:
         const std::string text = specs_[i].empty() ? "n" : specs_[i].back();
         plan_.arguments.push_back({.name = parameter(i).name, .value = make_value(parameter(i), text, variables_)});
         plan_.types.emplace_back();
+        if (!parameter(i).preset.empty()) return;
         const bool is_plain_number =
             is_integer_value(parameter(i)) && text.find_first_of(":{") == std::string::npos;
         scalars_.push_back(parameter(i).name + " = " +

@@ -6,16 +6,20 @@
 #include "base/log.hpp"
 #include "base/text.hpp"
 #include "capture/limits.hpp"
+#include "compile/declarations.hpp"
 #include "compile/ptxas.hpp"
 #include "compile/toolkit.hpp"
 #include "gpu/runner.hpp"
+#include "kernel/selects.hpp"
 #include "record/gallery.hpp"
+#include "record/outputs.hpp"
+#include "record/program.hpp"
 
 namespace ww {
 namespace {
 
 /// The GPU to use, or nothing for the simulator.
-std::optional<gpu::Gpu> choose_gpu(const Request& request) {
+std::optional<Device> choose_gpu(const Request& request) {
     const bool describes_model = !request.device.empty() || request.sms || request.blocks_per_sm;
     if (request.backend == Backend::gpu && describes_model) {
         reject(
@@ -24,9 +28,9 @@ std::optional<gpu::Gpu> choose_gpu(const Request& request) {
     }
     if (request.backend == Backend::sim || describes_model) return std::nullopt;
     try {
-        std::optional<gpu::Gpu> gpu(std::in_place, request.gpu.value_or(0));
-        if (request.backend == Backend::automatic) log::info("measuring on {}", gpu->device().name);
-        return gpu;
+        Device device = gpu::usable_device(request.gpu.value_or(0));
+        if (request.backend == Backend::automatic) log::info("measuring on {}", device.name);
+        return device;
     } catch (const InputError&) {
         throw;
     } catch (const Error& error) {
@@ -36,36 +40,35 @@ std::optional<gpu::Gpu> choose_gpu(const Request& request) {
     }
 }
 
-Capture make_capture(const Request& request, const Target& target, const PreparedKernel& prepared,
-                     const Device& device, Launch launch) {
-    launch.kernel = prepared.signature().name;
-    launch.definition = prepared.signature().definition;
-    launch.lesson = target.header.lesson;
-    launch.arguments = prepared.plan().scalars;
-    if (request.as_written) {
-        launch.arguments += launch.arguments.empty() ? "(unoptimized)" : "  (unoptimized)";
-        launch.notes.emplace_back(
-            "compiled as written, without optimization: its times are not those of a normal build");
-    }
-    Capture capture{.device = device, .command = command_for(request), .sources = prepared.compiled().sources};
-    capture.launches.push_back(std::move(launch));
-    return capture;
-}
-
-Capture simulate(const Request& request, const Target& target, sim::Settings settings) {
+JobResult simulate(const Request& request, const PreparedKernel& prepared, sim::Settings settings) {
     const sim::Profile profile = profile_for(request);
-    const PreparedKernel prepared(request, target, profile.device);
     const std::optional<uint32_t> registers = prepared.registers(profile.device.architecture);
     settings.registers = registers.value_or(settings.registers);
-    // About ten seconds' work. Counting instructions, not seconds, keeps the result the same on every machine.
-    settings.instruction_budget = request.whole ? UINT64_MAX : 400'000'000;
-    if (request.whole) settings.most_warps = limits::kWarps;
-    Launch launch = sim::run_job(profile, prepared.job(), settings).launch;
+    settings.finish_grid = prepared.job().keep_outputs;
+    JobResult result = sim::run_job(profile, prepared.job(), simulator_settings(request, settings));
+    if (settings.finish_grid && settings.interrupted != nullptr && *settings.interrupted)
+        fail("interrupted, so the outputs are not complete and were not saved");
     if (!registers)
-        launch.notes.push_back(
+        result.launch.notes.push_back(
             fmt::format("without ptxas to count them, {} registers a thread are assumed", settings.registers));
-    Capture capture = make_capture(request, target, prepared, profile.device, std::move(launch));
-    capture.origin = Origin::simulated;
+    return result;
+}
+
+Capture record_kernel(const Request& request, const Target& target, Capture capture,
+                      const sim::Settings& settings) {
+    const PreparedKernel prepared(request, target, capture.device);
+    const Job& job = prepared.job();
+    const OutputFiles saves(request.saves, prepared.plan());
+    JobResult result = capture.origin == Origin::simulated ? simulate(request, prepared, settings)
+                                                           : gpu::run_job(gpu::Gpu(request.gpu.value_or(0)), job);
+    saves.write(result.outputs);
+
+    Launch& launch = capture.launches.emplace_back(std::move(result.launch));
+    launch.kernel = compile::brief_name(prepared.signature().name);
+    launch.definition = prepared.signature().definition;
+    launch.arguments = prepared.plan().scalars;
+    launch.selects = select_lines(*job.module, *job.kernel, job.files);
+    capture.sources = prepared.compiled().sources;
     return capture;
 }
 
@@ -75,14 +78,10 @@ PreparedKernel::PreparedKernel(const Request& request, const Target& target, con
     : compiled_(compile_target(target, request, device.architecture)),
       signature_(signature_of(compiled_.module, compiled_.kernel(), compiled_.sources)),
       plan_(make_plan(request, target.header, signature_, device)),
-      job_{.module = &compiled_.module,
-           .kernel = &compiled_.kernel(),
-           .files = compiled_.files,
-           .shape = plan_.shape,
-           .arguments = plan_.arguments,
-           .probes = request.probes,
-           .repeats = request.repeats,
-           .timeout = std::chrono::duration<double>(request.timeout_seconds)} {}
+      job_(job_for(request, compiled_.module, compiled_.kernel(), compiled_.files)) {
+    job_.shape = plan_.shape;
+    job_.arguments = plan_.arguments;
+}
 
 std::optional<uint32_t> PreparedKernel::registers(uint32_t architecture) const {
     if (const auto noted = gallery::noted_registers(compiled_.text, architecture)) return noted;
@@ -105,12 +104,31 @@ sim::Profile profile_for(const Request& request) {
     return profile;
 }
 
+sim::Settings simulator_settings(const Request& request, sim::Settings settings) {
+    // About ten seconds' work. Counting instructions, not seconds, keeps the result the same on every machine.
+    settings.instruction_budget = request.whole ? UINT64_MAX : 400'000'000;
+    if (request.whole) settings.most_warps = limits::kWarps;
+    return settings;
+}
+
 Capture record(const Request& request, const sim::Settings& settings) {
     const Target target = open_target(request);
-    const std::optional<gpu::Gpu> gpu = choose_gpu(request);
-    if (!gpu) return simulate(request, target, settings);
-    const PreparedKernel prepared(request, target, gpu->device());
-    return make_capture(request, target, prepared, gpu->device(), gpu::run_job(*gpu, prepared.job()).launch);
+    const std::optional<Device> gpu = choose_gpu(request);
+    Capture capture{.origin = gpu ? Origin::measured : Origin::simulated,
+                    .device = gpu ? *gpu : profile_for(request).device,
+                    .command = command_for(request),
+                    .sources = target.source_files()};
+    capture = target.makes_its_own_launches() ? record_program(request, target, capture)
+                                              : record_kernel(request, target, capture, settings);
+    for (Launch& launch : capture.launches) {
+        launch.lesson = target.header.lesson;
+        if (!request.as_written || target.kind == Target::Kind::ptx) continue;
+        launch.arguments += launch.arguments.empty() ? "(unoptimized)" : "  (unoptimized)";
+        launch.notes.emplace_back(
+            "compiled as written, without optimization: its times are not those of a normal build");
+        launch.selects.clear();
+    }
+    return capture;
 }
 
 }  // namespace ww

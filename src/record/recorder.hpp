@@ -34,6 +34,9 @@ private:
 /// The simulated GPU that `request` describes.
 sim::Profile profile_for(const Request& request);
 
+/// `settings`, with the limits on what is recorded that `request` asks for.
+sim::Settings simulator_settings(const Request& request, sim::Settings settings);
+
 /// Runs what `request` asks for and returns its capture. `settings` serve if the simulator is chosen.
 Capture record(const Request& request, const sim::Settings& settings = {});
 

@@ -12,12 +12,27 @@ void LaunchOptions::set_shape(const LaunchShape& shape) {
     if (shape.dynamic_shared != 0) shared = std::to_string(shape.dynamic_shared);
 }
 
+Job job_for(const Request& request, const ptx::Module& module, const ptx::Function& kernel, const FileMap& files) {
+    return {.module = &module,
+            .kernel = &kernel,
+            .files = files,
+            .probes = request.probes,
+            .repeats = request.repeats,
+            .timeout = std::chrono::duration<double>(request.timeout_seconds),
+            .keep_outputs = !request.saves.empty()};
+}
+
 std::string command_for(const Request& request) {
     const Request usual;
     std::string command = "warpwatch run " + shell_quoted(request.target);
     const auto add = [&](std::string_view option, std::string_view value, bool wanted = true) {
         if (wanted && !value.empty()) command += fmt::format(" {} {}", option, shell_quoted(value));
     };
+    for (const std::string& source : request.sources) command += " " + shell_quoted(source);
+    for (const Path& folder : request.flags.include_directories) add("-I", folder.string());
+    for (const Path& folder : request.flags.library_directories) add("-L", folder.string());
+    for (const std::string& define : request.flags.defines) add("-D", define);
+    for (const std::string& flag : request.flags.others) command += " --nvcc=" + shell_quoted(flag);
     add("--kernel", request.launch.kernel);
     add("--grid", request.launch.grid);
     add("--block", request.launch.block);
@@ -37,6 +52,9 @@ std::string command_for(const Request& request) {
         request.probes.buffer_bytes != usual.probes.buffer_bytes);
     add("--repeats", std::to_string(request.repeats), request.repeats != usual.repeats);
     add("--timeout", fmt::format("{}", request.timeout_seconds), request.timeout_seconds != usual.timeout_seconds);
+    add("--keep", std::to_string(request.keep), request.keep != usual.keep);
+    if (!request.program_arguments.empty()) command += " --";
+    for (const std::string& argument : request.program_arguments) command += " " + shell_quoted(argument);
     return command;
 }
 

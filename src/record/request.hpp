@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "compile/options.hpp"
 #include "kernel/job.hpp"
 
 namespace ww {
@@ -27,6 +28,12 @@ enum class Backend : uint8_t { automatic, gpu, sim };
 struct Request {
     std::string target;
     LaunchOptions launch;
+    std::vector<std::string> sources;  ///< a program's other files
+    compile::UserFlags flags;
+    std::vector<std::string> program_arguments;
+    std::vector<std::string> saves;  ///< NAME=FILE.npy
+    uint32_t keep = 3;               ///< a program's launches of each kernel and shape
+    bool stdout_is_taken = false;    ///< so a program prints to stderr
     bool as_written = false;
     Backend backend = Backend::automatic;
     std::optional<uint32_t> gpu;
@@ -38,6 +45,9 @@ struct Request {
     uint32_t repeats = 15;
     double timeout_seconds = 30;
 };
+
+/// A job with the request's settings, and as yet no shape or arguments.
+Job job_for(const Request& request, const ptx::Module& module, const ptx::Function& kernel, const FileMap& files);
 
 /// The command line that makes this request, with defaults left out.
 std::string command_for(const Request& request);

@@ -7,6 +7,7 @@
 
 #include "base/text.hpp"
 #include "kernel/legality.hpp"
+#include "record/numba.hpp"
 
 namespace ww {
 namespace {
@@ -30,7 +31,9 @@ bool used_as_address(const ptx::Function& kernel, const std::string& parameter) 
 
 Parameter parameter_from_ptx(const ptx::Function& kernel, const ptx::Variable& variable) {
     if (variable.is_pointer || (variable.bytes() == 8 && used_as_address(kernel, variable.name))) {
-        return {.type = "pointer", .is_pointer = true};
+        // Triton adds pointers to scratch memory that most kernels never read.
+        const bool is_read = std::ranges::count(ptx::names_used_by(kernel), variable.name) > 0;
+        return {.type = "pointer", .is_pointer = true, .preset = is_read ? "" : "u8[1]"};
     }
     if (variable.is_array) return {.type = fmt::format("{}-byte struct", variable.bytes())};
     return {.type = variable.type, .element = parse_element_type(variable.type)};
@@ -53,7 +56,10 @@ int rank_of(const ptx::Module& module, const ptx::Function& kernel) {
 
 std::string Signature::text() const {
     std::vector<std::string> parts(parameters.size());
-    std::ranges::transform(parameters, parts.begin(), [](const Parameter& p) { return p.type + " " + p.name; });
+    std::ranges::transform(parameters, parts.begin(), [](const Parameter& p) {
+        return p.preset.empty() || p.is_pointer ? p.type + " " + p.name : "";
+    });
+    std::erase(parts, "");
     return fmt::format("{}({})", name, join(parts, ", "));
 }
 
@@ -71,8 +77,30 @@ Parameter parameter_from(const std::string& type, const std::string& name) {
     return parameter;
 }
 
+Signature signature_of_solve(const std::vector<SourceFile>& sources) {
+    Signature signature{.name = "solve"};
+    for (const compile::Declaration& found : compile::find_definitions(sources[0].text)) {
+        if (found.name != signature.name || found.is_kernel) continue;
+        signature.parameters.clear();
+        for (const auto& [type, name] : found.parameters) {
+            signature.parameters.push_back(
+                parameter_from(type, name.empty() ? fmt::format("arg{}", signature.parameters.size()) : name));
+        }
+    }
+    // Several sizes mean matrices, for which the usual n is smaller.
+    const auto is_integer = [](const Parameter& p) {
+        return !p.is_pointer && p.element && p.element->is_integer();
+    };
+    if (std::ranges::count_if(signature.parameters, is_integer) > 1) signature.rank = 2;
+    return signature;
+}
+
 Signature signature_of(const ptx::Module& module, const ptx::Function& kernel,
                        const std::vector<SourceFile>& sources) {
+    if (std::optional<Signature> numba = numba_signature(kernel, sources)) {
+        numba->rank = rank_of(module, kernel);
+        return *numba;
+    }
     const compile::Demangled demangled = compile::demangle(kernel.name);
     const size_t count = kernel.parameters.size();
     Signature signature{.name = demangled.name, .rank = rank_of(module, kernel)};

@@ -18,6 +18,7 @@ struct Parameter {
     bool is_const = false;               ///< of what is pointed to
     std::optional<ElementType> element;  ///< the value's type, or what is pointed to; nothing for a struct
     uint32_t bytes = 0;                  ///< of the parameter itself
+    std::string preset;                  ///< what --arg would say, where a compiler's calling convention settles it
 };
 
 /// All that is known about how to call a kernel.
@@ -35,6 +36,9 @@ struct Signature {
 /// Puts together what the PTX, the mangled name and the source each say.
 Signature signature_of(const ptx::Module& module, const ptx::Function& kernel,
                        const std::vector<SourceFile>& sources);
+
+/// The solve() that the first file defines.
+Signature signature_of_solve(const std::vector<SourceFile>& sources);
 
 /// A parameter known from its C type alone.
 Parameter parameter_from(const std::string& type, const std::string& name);

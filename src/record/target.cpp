@@ -1,12 +1,15 @@
 #include "record/target.hpp"
 
 #include <algorithm>
+#include <regex>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "compile/declarations.hpp"
 #include "compile/nvrtc.hpp"
+#include "compile/source_text.hpp"
 #include "record/gallery.hpp"
+#include "record/ptx_sources.hpp"
 
 namespace ww {
 namespace {
@@ -63,14 +66,28 @@ size_t choose_kernel(const ptx::Module& module, const Target& target, const std:
     reject("it is not clear which kernel of {} to run. Choose one of:{}", file, list);
 }
 
+Target::Kind kind_of(const compile::Sources& sources) {
+    Target::Kind kind = Target::Kind::kernels;
+    for (const compile::Source& file : sources.files) {
+        for (const compile::Declaration& found : compile::find_definitions(file.text)) {
+            if (found.name == "solve" && !found.is_kernel && &file == sources.files.data())
+                kind = Target::Kind::solution;
+        }
+        // Looked for on its own, because braces under #if can hide a definition from find_definitions.
+        static const std::regex main(R"(\b(int|void|auto)\s+main\s*\()");
+        if (std::regex_search(compile::code_only(file.text), main)) return Target::Kind::program;
+    }
+    return kind;
+}
+
 std::string ptx_of(const Target& target, const Request& request, const std::string& kernel, uint32_t architecture) {
     if (target.kind == Target::Kind::ptx) return target.sources.files.front().text;
-    if (!target.gallery_name.empty() && !request.as_written) {
+    if (!target.gallery_name.empty() && !request.as_written && request.flags.defines.empty() &&
+        request.flags.others.empty()) {
         if (auto shipped = gallery::shipped_ptx(target.gallery_name)) return *shipped;
     }
-    return compile::compile_kernels(target.sources, {.architecture = architecture,
-                                                     .as_written = request.as_written,
-                                                     .instantiation = kernel.ends_with('>') ? kernel : ""});
+    return compile::compile_kernels(
+        target.sources, {{architecture, request.as_written, request.flags}, kernel.ends_with('>') ? kernel : ""});
 }
 
 }  // namespace
@@ -96,8 +113,18 @@ Target open_target(const Request& request) {
     if (extension_of(path) == ".wwcap") {
         reject("{0} is a capture, not a kernel. Try `warpwatch view {0}`.", shell_quoted(request.target));
     }
-    if (extension_of(path) == ".ptx") target.kind = Target::Kind::ptx;
-    target.sources = compile::load_sources({path});
+    std::vector<Path> paths{path};
+    paths.insert(paths.end(), request.sources.begin(), request.sources.end());
+    for (const Path& folder : request.flags.include_directories) {
+        if (!is_directory(folder, ignored)) reject("-I {}: there is no such directory", folder.string());
+    }
+    target.sources = compile::load_sources(paths, request.flags.include_directories);
+    if (target.gallery_name.empty())
+        target.kind = extension_of(path) == ".ptx" ? Target::Kind::ptx : kind_of(target.sources);
+    if (!target.makes_its_own_launches() && (!request.sources.empty() || !request.program_arguments.empty())) {
+        reject("{} has no main(), so it takes no other source files and no arguments after --",
+               target.sources.files[0].name);
+    }
     target.header = parse_header(target.sources.files.front().text, target.sources.files.front().name);
     return target;
 }
@@ -113,16 +140,41 @@ CompiledKernel compile_target(const Target& target, const Request& request, uint
         reject("{}: {}", target.sources.files.front().name, error.what());
     }
     compiled.function = choose_kernel(compiled.module, target, wanted);
-    compiled.files = map_files(compiled.module, target.sources);
+    if (target.kind == Target::Kind::ptx) {
+        compiled.files = attach_sources(compiled.module, target.sources.files.front().path, compiled.sources);
+    } else {
+        compiled.files = map_files(compiled.module, compiled.sources);
+    }
     return compiled;
 }
 
-FileMap map_files(const ptx::Module& module, const compile::Sources& sources) {
+FileMap map_files(const ptx::Module& module, const std::vector<SourceFile>& sources) {
     FileMap files;
-    for (const auto& [number, name] : module.files) {
-        if (const auto found = sources.find(name)) files[number] = static_cast<uint32_t>(*found);
+    for (const auto& [number, path] : module.files) {
+        if (path.find("/include/") != std::string::npos) continue;  // the toolkit's, whatever it is called
+        // Compilers put their working directory in front, and the longest match tells "1/a.h" from "a.h".
+        for (uint32_t i = 0; i < sources.size(); ++i) {
+            const std::string& name = sources[i].name;
+            if (path != name && !path.ends_with("/" + name)) continue;
+            if (!files.contains(number) || name.size() > sources[files[number]].name.size()) files[number] = i;
+        }
     }
     return files;
+}
+
+std::optional<SourceLine> launch_line(const std::string& symbol, const std::vector<SourceFile>& sources) {
+    const std::regex launch("\\b" + compile::demangle(symbol).bare_name + R"(\s*(<[^;]*>\s*)?<<<)");
+    std::vector<SourceLine> lines;
+    for (uint32_t file = 0; file < sources.size(); ++file) {
+        const std::string code = compile::code_only(sources[file].text);
+        uint32_t number = 0;
+        for (const std::string_view line : split(code, '\n')) {
+            ++number;
+            const bool may_launch = line.size() < 1000 && line.find("<<<") != std::string_view::npos;
+            if (may_launch && std::regex_search(line.begin(), line.end(), launch)) lines.push_back({file, number});
+        }
+    }
+    return lines.size() == 1 ? std::optional(lines[0]) : std::nullopt;
 }
 
 bool names_kernel(const std::string& wanted, const std::string& symbol) {

@@ -14,13 +14,19 @@ namespace ww {
 
 /// What TARGET turned out to be, read but not yet compiled.
 struct Target {
-    enum class Kind : uint8_t { kernels, ptx };
+    enum class Kind : uint8_t {
+        kernels,
+        ptx,
+        program,   ///< it has a main()
+        solution,  ///< it has a solve() and no main(), as LeetGPU asks
+    };
 
     Kind kind = Kind::kernels;
     std::string gallery_name;  ///< empty for the user's own file
     compile::Sources sources;
     Header header;
 
+    bool makes_its_own_launches() const { return kind == Kind::program || kind == Kind::solution; }
     std::vector<SourceFile> source_files() const;
 };
 
@@ -42,7 +48,10 @@ struct CompiledKernel {
 CompiledKernel compile_target(const Target& target, const Request& request, uint32_t architecture);
 
 /// Ties the PTX's .file numbers to `sources`.
-FileMap map_files(const ptx::Module& module, const compile::Sources& sources);
+FileMap map_files(const ptx::Module& module, const std::vector<SourceFile>& sources);
+
+/// The line that launches the kernel whose PTX name is `symbol`, if there is only one.
+std::optional<SourceLine> launch_line(const std::string& symbol, const std::vector<SourceFile>& sources);
 
 /// Whether `wanted`, as a user would type it, names the kernel whose PTX name is `symbol`.
 bool names_kernel(const std::string& wanted, const std::string& symbol);

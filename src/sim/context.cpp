@@ -24,15 +24,19 @@ std::byte* Context::locate(ptx::Space space, uint64_t address, uint32_t size, ui
                 fmt::format(
                     "{} byte {} of {}, which has {}{}", verb, static_cast<int32_t>(offset),
                     is_shared ? "its block's shared memory" : "its local memory", counted(area.size(), "byte"),
-                    is_shared ? ". An extern __shared__ array needs its size in the launch (--shared)" : "")};
+                    is_shared ? ". An extern __shared__ array needs its size in the launch (--shared)" : ""),
+                KernelFault::Kind::bad_address};
         }
         found = &area[offset];
     } else {
         found = global->find(address, size);
-        if (found == nullptr) throw Fault{lane, fmt::format("{} {}", verb, global->describe(address))};
+        if (found == nullptr)
+            throw Fault{lane, fmt::format("{} {}", verb, global->describe(address)),
+                        KernelFault::Kind::bad_address};
     }
     if (address % size != 0)
-        throw Fault{lane, fmt::format("{} {} bytes at an address that is not a multiple of {}", verb, size, size)};
+        throw Fault{lane, fmt::format("{} {} bytes at an address that is not a multiple of {}", verb, size, size),
+                    KernelFault::Kind::misaligned};
     return found;
 }
 

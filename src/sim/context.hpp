@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "kernel/job.hpp"
 #include "sim/memory.hpp"
 #include "sim/op.hpp"
 
@@ -22,6 +23,7 @@ struct Demand {
 struct Fault {
     uint32_t lane = 0;
     std::string what;
+    KernelFault::Kind kind = KernelFault::Kind::other;
 };
 
 /// A shared access, remembered for those that differ from it only by a constant.

@@ -191,7 +191,7 @@ private:
             link_runs(routine, graph, first_run);
         } catch (const Unsupported& unsupported) {
             fail("the simulator cannot run `{}` at {}: {}. On a GPU, --backend gpu can.",
-                 current->instruction.spelling(), locator_(function, *current), unsupported.why);
+                 current->instruction.spelling(), locator_.name_of(*current), unsupported.why);
         }
         for (const FixedRegister& fixed : routine.fixed) {
             program_.reads_placement |=

@@ -32,7 +32,8 @@ Globals load_globals(const ptx::Module& module, GlobalMemory& memory) {
     Globals globals;
     for (const ptx::Variable& variable : module.variables) {
         if (variable.space == ptx::Space::global || variable.space == ptx::Space::constant) {
-            globals[variable.name] = memory.allocate(variable.bytes(), variable.name);
+            globals[variable.name] = variable.is_managed ? memory.allocate_on_host(variable.bytes(), variable.name)
+                                                         : memory.allocate(variable.bytes(), variable.name);
         }
     }
     for (const ptx::Variable& variable : module.variables) {

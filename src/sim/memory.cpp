@@ -1,48 +1,101 @@
 #include "sim/memory.hpp"
 
+#include <sys/mman.h>
+
 #include "base/error.hpp"
+#include "base/numbers.hpp"
 #include "base/text.hpp"
 
 namespace ww::sim {
+namespace {
+
+[[noreturn]] void host_is_full(uint64_t size, const std::string& name) {
+    fail("this machine is out of memory: no room for {} ({}). Try a smaller --n.", name, byte_size(size));
+}
+
+}  // namespace
+
+void GlobalMemory::check_room(uint64_t size, const std::string& name) const {
+    const uint64_t free = capacity_ - std::min(used_, capacity_);
+    if (size <= free && size >> kOffsetBits == 0) return;
+    fail("the simulated GPU is out of memory: no room for {} ({}; {} of {} is free). Try a smaller --n.", name,
+         byte_size(size), byte_size(free), byte_size(capacity_));
+}
 
 uint64_t GlobalMemory::allocate(uint64_t size, std::string name) {
     const std::scoped_lock lock(mutex_);
-    if (size > capacity_ - used_ || size >> kOffsetBits != 0) {
-        fail("the simulated GPU is out of memory: no room for {} ({}; {} of {} is free). Try a smaller --n.", name,
-             byte_size(size), byte_size(capacity_ - used_), byte_size(capacity_));
-    }
-    auto region = std::make_unique<Region>();
-    region->bytes.reset(static_cast<std::byte*>(std::calloc(size + 1, 1)));
-    if (!region->bytes)
-        fail("this machine is out of memory: no room for {} ({}). Try a smaller --n.", name, byte_size(size));
-    region->size = size;
-    region->name = std::move(name);
-    // Numbers are reused as late as possible, so that a stale pointer is likely to be caught. 0 is for null.
-    for (size_t tries = 1; tries < regions_.size(); ++tries) {
-        latest_ = latest_ % (regions_.size() - 1) + 1;
+    check_room(size, name);
+    // calloc's pages cost nothing until they are used.
+    const std::shared_ptr<void> storage(std::calloc(size + 1, 1), std::free);
+    if (!storage) host_is_full(size, name);
+
+    // Numbers are reused as late as possible, so that a stale pointer is likely to be caught.
+    for (size_t tries = kFirstNumber; tries < regions_.size(); ++tries) {
+        latest_ = latest_ + 1 < regions_.size() ? latest_ + 1 : kFirstNumber;
         if (regions_[latest_]) continue;
-        regions_[latest_] = std::move(region);
+        const uint64_t base = uint64_t{latest_} << kOffsetBits;
+        regions_[latest_] = std::make_unique<Region>(
+            Region{base, {static_cast<std::byte*>(storage.get()), size}, std::move(name), storage});
         used_ += size;
-        return uint64_t{latest_} << kOffsetBits;
+        return base;
     }
-    fail("the simulator holds at most {} allocations at once", grouped(regions_.size() - 1));
+    fail("the simulator holds at most {} allocations at once", grouped(regions_.size() - kFirstNumber));
+}
+
+uint64_t GlobalMemory::allocate_on_host(uint64_t size, std::string name) {
+    check_room(size, name);
+    const uint64_t mapped = round_up<uint64_t>(size + 1, 4096);
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): only a hint
+    void* const pages = mmap(reinterpret_cast<void*>(next_on_host_), mapped, PROT_READ | PROT_WRITE,
+                             MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (pages == MAP_FAILED) host_is_full(size, name);
+    next_on_host_ += mapped;
+    adopt({static_cast<std::byte*>(pages), size}, std::move(name));
+    const auto base = reinterpret_cast<uint64_t>(pages);
+    host_regions_.at(base).storage.reset(pages, [mapped](void* start) { munmap(start, mapped); });
+    return base;
+}
+
+void GlobalMemory::adopt(std::span<std::byte> bytes, std::string name) {
+    const auto base = reinterpret_cast<uint64_t>(bytes.data());
+    host_regions_[base] = {base, bytes, std::move(name), nullptr};
+    used_ += bytes.size();
 }
 
 void GlobalMemory::release(uint64_t address) {
     const std::scoped_lock lock(mutex_);
-    if (&region_of(address) == &nowhere_) return;
-    used_ -= region_of(address).size;
-    regions_[address >> kOffsetBits].reset();
+    const Region& region = region_of(address);
+    if (&region == &nowhere_ || region.base != address) return;
+    used_ -= region.bytes.size();
+    if (on_host(address)) {
+        host_regions_.erase(address);
+    } else {
+        regions_[address >> kOffsetBits].reset();
+    }
+}
+
+void GlobalMemory::rename(uint64_t address, std::string name) {
+    if (find(address, 1) != nullptr) const_cast<Region&>(region_of(address)).name = std::move(name);
+}
+
+const GlobalMemory::Region& GlobalMemory::host_region_of(uint64_t address) const {
+    const auto after = host_regions_.upper_bound(address);
+    return after == host_regions_.begin() ? nowhere_ : std::prev(after)->second;
 }
 
 std::string GlobalMemory::describe(uint64_t address) const {
-    constexpr uint64_t kNear = uint64_t{1} << 36;
-    const Region& region = region_of(address + kNear);
-    const auto offset = static_cast<int64_t>(offset_of(address + kNear) - kNear);
-    if (&region == &nowhere_ || offset > static_cast<int64_t>(kNear + region.size))
-        return fmt::format("address {:#x}, which is in no buffer", address);
+    const uint64_t near = on_host(address + (uint64_t{1} << 36)) ? 0 : uint64_t{1} << 36;
+    const Region& region = region_of(address + near);
+    const auto offset = static_cast<int64_t>(address - region.base);
+    if (&region == &nowhere_ ||
+        offset > static_cast<int64_t>(region.bytes.size() + std::max<uint64_t>(near, 1 << 24))) {
+        const bool is_hosts = near == 0 && address >= 1 << 16;
+        return fmt::format("address {:#x}, which is in no buffer{}", address,
+                           is_hosts ? ". It may be a host pointer, where one from cudaMalloc is needed" : "");
+    }
     return fmt::format("byte {}{} of {}, which has {}", offset < 0 ? "−" : "",
-                       grouped(static_cast<uint64_t>(std::abs(offset))), region.name, counted(region.size, "byte"));
+                       grouped(static_cast<uint64_t>(std::abs(offset))), region.name,
+                       counted(region.bytes.size(), "byte"));
 }
 
 }  // namespace ww::sim

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
-#include <cstdlib>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <span>
@@ -18,52 +17,70 @@ inline constexpr uint64_t kFunctionWindow = uint64_t{0x73} << 56;
 
 constexpr bool in_window(uint64_t address, uint64_t window) { return address >> 56 == window >> 56; }
 
-/// The simulated GPU's global memory. An address is a region's number and an offset, never a host pointer, so no
-/// address that a kernel makes up can reach the host's memory.
+/// The simulated GPU's global memory. Every address is looked up among the regions, so none that a kernel makes up
+/// can reach the rest of the host's memory.
+///
+/// A device address is a region's number and an offset. It lies above all of the host's, so a program that follows
+/// one crashes as it would with a GPU. Managed and pinned regions go by their host addresses.
 class GlobalMemory {
 public:
-    static constexpr int kOffsetBits = 40;
-
     struct Region {
-        std::unique_ptr<std::byte, decltype(&std::free)> bytes{
-            nullptr, std::free};  ///< from calloc, whose pages cost nothing until used
-        uint64_t size = 0;
+        uint64_t base = 0;
+        std::span<std::byte> bytes;
         std::string name;
+        std::shared_ptr<void> storage;  ///< null for memory that the program owns
     };
 
     explicit GlobalMemory(uint64_t capacity) : capacity_(capacity) {}
 
     /// Zeroed. Throws Error if the device or this machine has no room. Safe while other threads use other regions.
     uint64_t allocate(uint64_t size, std::string name);
+    /// The same for memory that the host can use too, and only between launches.
+    uint64_t allocate_on_host(uint64_t size, std::string name);
+    /// Lets kernels use memory that the program already has.
+    void adopt(std::span<std::byte> bytes, std::string name);
     void release(uint64_t address);
+    /// Changes what messages call the region that holds `address`, if one does.
+    void rename(uint64_t address, std::string name);
     uint64_t used() const { return used_; }
+
+    static bool on_host(uint64_t address) { return address >> kOffsetBits < kFirstNumber; }
 
     /// The region that `address` falls in or past; an empty one if there is none.
     const Region& region_of(uint64_t address) const {
         const uint64_t number = address >> kOffsetBits;
+        if (number < kFirstNumber) return host_region_of(address);
         const Region* region = number < regions_.size() ? regions_[number].get() : nullptr;
         return region != nullptr ? *region : nowhere_;
     }
-    static uint64_t offset_of(uint64_t address) { return address & ((uint64_t{1} << kOffsetBits) - 1); }
+
     /// Null unless all `size` bytes lie in one region.
     std::byte* find(uint64_t address, uint64_t size) const {
         const Region& region = region_of(address);
-        return size <= region.size && offset_of(address) <= region.size - size
-                   ? region.bytes.get() + offset_of(address)
-                   : nullptr;
+        const uint64_t offset = address - region.base;
+        return size <= region.bytes.size() && offset <= region.bytes.size() - size ? region.bytes.data() + offset
+                                                                                   : nullptr;
     }
-    std::span<std::byte> contents(uint64_t address) const {
-        return {region_of(address).bytes.get(), region_of(address).size};
-    }
+
+    std::span<std::byte> contents(uint64_t address) const { return region_of(address).bytes; }
+
     /// "byte 4,000 of c, which has 4,000", for an address that missed.
     std::string describe(uint64_t address) const;
 
 private:
+    static constexpr int kOffsetBits = 40;
+    static constexpr uint64_t kFirstNumber = 256;
+
+    const Region& host_region_of(uint64_t address) const;
+    void check_room(uint64_t size, const std::string& name) const;
+
     std::vector<std::unique_ptr<Region>> regions_ = std::vector<std::unique_ptr<Region>>(size_t{1} << 16);
+    std::map<uint64_t, Region> host_regions_;
     Region nowhere_;
     uint64_t capacity_;
     uint64_t used_ = 0;
-    size_t latest_ = 0;
+    size_t latest_ = regions_.size();
+    uint64_t next_on_host_ = uint64_t{0x20} << kOffsetBits;  ///< asked for, so that runs repeat exactly
     std::mutex mutex_;
 };
 

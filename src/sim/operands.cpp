@@ -128,6 +128,11 @@ std::optional<Slot> Operands::fixed_register(const std::string& name) {
     const int axis = dot == std::string::npos ? 0 : name.back() - 'x';
     if ((found == kNames.end() && !name.starts_with("%envreg")) || axis < 0 || axis > 2) return std::nullopt;
     const Slot slot = registers_[{0, name}] = allocate(4);
+    // Cooperative groups find the counter of a grid sync through these two.
+    if (name == "%envreg1" || name == "%envreg2") {
+        routine_.fixed.push_back({FixedRegister::Name::grid_workspace, name.back() - '1', slot});
+        return slot;
+    }
     routine_.fixed.push_back({static_cast<FixedRegister::Name>(found - kNames.begin()), axis, slot});
     return slot;
 }

@@ -69,6 +69,7 @@ struct FixedRegister {
         dynamic_smem_size,
         total_smem_size,
         zero,
+        grid_workspace,  ///< axis 0 is the upper half of its address
     };
 
     Name name = Name::zero;
@@ -113,8 +114,20 @@ struct DecodeOptions {
     bool allow_avx2 = true;   ///< where the CPU has it
 };
 
-/// Names a PTX statement's place in the source, as "line 12".
-using Locator = std::function<std::string(const ptx::Function&, const ptx::Statement&)>;
+/// Finds PTX statements in the source.
+class Locator {
+public:
+    /// Both must outlive it.
+    Locator(const ptx::Module& module, const FileMap& files) : module_(module), files_(files) {}
+
+    SourceLine line_of(const ptx::Statement& statement) const;
+    /// "line 12".
+    std::string name_of(const ptx::Statement& statement) const;
+
+private:
+    const ptx::Module& module_;
+    const FileMap& files_;
+};
 
 /// Throws Error, naming the instruction and its line, if the simulator cannot run all of it.
 Program decode_program(const ptx::Module& module, const SiteTable& sites, const Globals& globals,

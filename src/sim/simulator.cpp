@@ -16,38 +16,39 @@ namespace {
 
 constexpr uint64_t kMostParameterBytes = 32768;
 
-std::string place_in_source(const Job& job, const ptx::Function& function, const ptx::Statement& statement) {
-    const SourceLine where = locate(function, statement.location, job.files).where;
-    if (!where.known()) return fmt::format("PTX line {}", statement.line);
-    const auto file = std::ranges::find(job.files, where.file, &FileMap::value_type::second);
-    return where.file == 0
-               ? fmt::format("line {}", where.line)
-               : fmt::format("{}:{}", Path(job.module->files.at(file->first)).filename().string(), where.line);
+GridOptions grid_options(const Job& job, const Settings& settings) {
+    return {settings.host_threads > 0 ? settings.host_threads : std::max(1U, std::thread::hardware_concurrency()),
+            job.timeout, settings.interrupted};
 }
 
 /// The time of the whole launch, given that of the blocks that were run, with a note if those were not all.
-void settle_time(Launch& launch, Nanoseconds span, const Profile& profile, bool interrupted) {
+void settle_time(Launch& launch, Nanoseconds span, const Profile& profile, const Settings& settings) {
+    const bool interrupted = settings.interrupted != nullptr && *settings.interrupted;
     const uint64_t wave = uint64_t{profile.device.sm_count} * launch.plain.blocks_per_sm;
     const bool can_scale = launch.has_every_block() || launch.blocks.size() >= 2 * wave;
     if (can_scale)
         launch.plain_time.runs = {
             {profile.speeds.launch_ns + span.count * share(launch.shape.blocks(), launch.blocks.size())}};
     if (launch.has_every_block()) return;
-    launch.notes.push_back(
-        fmt::format("{}: only the first {} of {} blocks were run, {}",
-                    interrupted ? "interrupted" : "sampled, since the launch is large",
-                    grouped(launch.blocks.size()), grouped(launch.shape.blocks()),
-                    can_scale ? "and the time is scaled up from theirs" : "too few to tell the time from"));
+    launch.notes.push_back(fmt::format(
+        "{}: only the first {} of {} blocks were {}, {}",
+        interrupted ? "interrupted" : "sampled, since the launch is large", grouped(launch.blocks.size()),
+        grouped(launch.shape.blocks()), settings.finish_grid ? "recorded" : "run",
+        can_scale ? "and the time is scaled up from theirs" : "too few to tell the time from"));
 }
 
 }  // namespace
 
-Simulator::Simulator(Profile profile, const ptx::Module& module)
+Simulator::Simulator(Profile profile)
     : profile_(std::move(profile)),
-      module_(module),
       memory_(profile_.device.memory),
-      globals_(load_globals(module, memory_)),
-      parameters_(memory_.allocate(kMostParameterBytes, "the parameters")) {}
+      parameters_(memory_.allocate(kMostParameterBytes, "the parameters")),
+      grid_workspace_(memory_.allocate(64, "the grid's barrier")) {}
+
+const Globals& Simulator::globals_of(const ptx::Module& module) {
+    if (!globals_.contains(&module)) globals_.emplace(&module, load_globals(module, memory_));
+    return globals_.at(&module);
+}
 
 std::vector<Bytes> Simulator::upload(const std::vector<Argument>& arguments) {
     std::vector<uint64_t> addresses(arguments.size());
@@ -67,24 +68,28 @@ Outputs Simulator::download(const std::vector<Argument>& arguments, const std::v
     Outputs outputs(arguments.size());
     for (size_t i = 0; i < arguments.size(); ++i) {
         if (!arguments[i].is_buffer()) continue;
-        uint64_t address = 0;
-        std::memcpy(&address, parameters[i].data(), sizeof address);
+        const uint64_t address = pointer_in(parameters[i]);
         outputs[i].assign(memory_.contents(address).begin(), memory_.contents(address).end());
     }
     return outputs;
 }
 
-Launch Simulator::launch(const Job& job, const std::vector<Bytes>& parameters, const Settings& settings) {
-    const Device& device = profile_.device;
-    const SiteTable sites(module_, *job.kernel, job.files);
-    const Locator locator = [&](const ptx::Function& function, const ptx::Statement& statement) {
-        return place_in_source(job, function, statement);
-    };
-    const bool fits_in_l2 = static_cast<double>(memory_.used()) <= profile_.speeds.l2_bytes;
-    DecodeOptions options{profile_.speeds, parameters_, settings.vectorize, settings.allow_avx2};
-    if (fits_in_l2) options.speeds.dram_latency = options.speeds.l2_latency;
-    const Program program = decode_program(module_, sites, globals_, options, locator);
+const Simulator::Decoded& Simulator::decoded(const Job& job, const Settings& settings) {
+    const Globals& globals = globals_of(*job.module);
+    const std::tuple key{job.kernel, fits_in_l2(), settings.vectorize, settings.allow_avx2};
+    if (const auto known = decoded_.find(key); known != decoded_.end()) return known->second;
 
+    SiteTable sites(*job.module, *job.kernel, job.files);
+    DecodeOptions options{profile_.speeds, parameters_, settings.vectorize, settings.allow_avx2};
+    if (fits_in_l2()) options.speeds.dram_latency = options.speeds.l2_latency;
+    Program program = decode_program(*job.module, sites, globals, options, Locator(*job.module, job.files));
+    return decoded_.emplace(key, Decoded{std::move(sites), std::move(program)}).first->second;
+}
+
+/// Checks the launch, and puts its parameters in place.
+Resources Simulator::prepare(const Job& job, const Program& program, const std::vector<Bytes>& parameters,
+                             const Settings& settings) {
+    const Device& device = profile_.device;
     Resources resources{.registers = settings.registers, .static_shared = program.static_shared};
     if (const auto problem =
             launch_problem(device, job.shape, *job.kernel, resources, device.shared_per_block_opt_in))
@@ -94,6 +99,31 @@ Launch Simulator::launch(const Job& job, const std::vector<Bytes>& parameters, c
     resources.blocks_per_sm = std::max(occupancy(device, job.shape, resources).blocks(), 1U);
     for (size_t i = 0; i < parameters.size(); ++i)
         std::ranges::copy(parameters[i], memory_.contents(parameters_).begin() + program.parameter_offsets.at(i));
+    return resources;
+}
+
+void Simulator::run(const Job& job, const std::vector<Bytes>& parameters, const Settings& settings) {
+    const auto& [sites, program] = decoded(job, settings);
+    const Locator locator(*job.module, job.files);
+    LaunchState state{program,
+                      sites,
+                      locator,
+                      memory_,
+                      profile_,
+                      job.shape,
+                      prepare(job, program, parameters, settings).blocks_per_sm};
+    state.grid_workspace = job.cooperative ? grid_workspace_ : 0;
+    run_grid(state, grid_options(job, settings), [&](const BlockTrace& trace) {
+        if (settings.on_print && !trace.printed.empty()) settings.on_print(trace.printed);
+        return true;
+    });
+}
+
+Launch Simulator::launch(const Job& job, const std::vector<Bytes>& parameters, const Settings& settings) {
+    const Device& device = profile_.device;
+    const auto& [sites, program] = decoded(job, settings);
+    const Locator locator(*job.module, job.files);
+    const Resources resources = prepare(job, program, parameters, settings);
 
     const ProbeLevel level = job.probes.deepest();
     // The sample is of the whole grid, so a launch that will be cut short needs a denser one.
@@ -120,26 +150,28 @@ Launch Simulator::launch(const Job& job, const std::vector<Bytes>& parameters, c
                             level,
                             launch.event_sample,
                             most_events,
-                            std::min<uint64_t>(most_events, (1 << 22) / job.shape.warps_per_block())};
-    TimingModel timing(state, fits_in_l2, launch);
+                            std::min<uint64_t>(most_events, (1 << 22) / job.shape.warps_per_block()),
+                            job.cooperative ? grid_workspace_ : 0};
+
+    TimingModel timing(state, fits_in_l2(), launch);
     uint64_t instructions = 0;
-    const GridOptions grid{
-        settings.host_threads > 0 ? settings.host_threads : std::max(1U, std::thread::hardware_concurrency()),
-        job.timeout, settings.interrupted};
-    run_grid(state, grid, [&](BlockTrace trace) {
+    bool recording = true;
+    run_grid(state, grid_options(job, settings), [&](BlockTrace trace) {
+        const uint64_t done = trace.index + 1;
         instructions += trace.instructions;
         if (settings.on_print && !trace.printed.empty()) settings.on_print(trace.printed);
-        timing.dispatch(std::move(trace));
-        if (settings.on_progress) settings.on_progress(launch.blocks.size(), instructions);
-        return instructions < settings.instruction_budget && launch.blocks.size() < expected.blocks();
+        if (recording) timing.dispatch(std::move(trace));
+        if (settings.on_progress) settings.on_progress(done, instructions);
+        recording = instructions < settings.instruction_budget && done < expected.blocks();
+        return recording || settings.finish_grid;
     });
     if (launch.blocks.empty()) fail("interrupted before any block had finished, so there is nothing to keep");
-    settle_time(launch, timing.finish(), profile_, settings.interrupted != nullptr && *settings.interrupted);
+    settle_time(launch, timing.finish(), profile_, settings);
     return launch;
 }
 
 JobResult run_job(const Profile& profile, const Job& job, const Settings& settings) {
-    Simulator simulator(profile, *job.module);
+    Simulator simulator(profile);
     const std::vector<Bytes> parameters = simulator.upload(job.arguments);
     JobResult result{.launch = simulator.launch(job, parameters, settings)};
     if (job.keep_outputs) result.outputs = simulator.download(job.arguments, parameters);

@@ -14,6 +14,8 @@ struct Settings {
     /// Once the blocks so far have run this many warp instructions, the rest are left out.
     uint64_t instruction_budget = UINT64_MAX;
     uint64_t most_warps = uint64_t{1} << 22;  ///< likewise, once they have this many warps
+    bool finish_grid =
+        false;  ///< blocks that are left out of the capture still run, because their results are needed
     bool vectorize = true;
     bool allow_avx2 = true;
     const std::atomic<bool>* interrupted = nullptr;  ///< when set, what has been run is kept and the rest left out
@@ -21,26 +23,46 @@ struct Settings {
     std::function<void(std::string_view)> on_print;  ///< the kernel's printf, a block at a time and in their order
 };
 
-/// A simulated GPU with one module loaded. Its memory lasts from launch to launch.
+/// A simulated GPU. Its memory lasts from launch to launch.
 class Simulator {
 public:
-    /// The module must outlive the simulator.
-    Simulator(Profile profile, const ptx::Module& module);
+    explicit Simulator(Profile profile);
+
+    const Profile& profile() const { return profile_; }
+    /// The addresses of a module's variables, which are allocated on first use. The module must outlive the
+    /// simulator.
+    const Globals& globals_of(const ptx::Module& module);
+    /// The static shared memory of the job's kernel, in bytes.
+    uint32_t static_shared(const Job& job) { return decoded(job, {}).program.static_shared; }
 
     GlobalMemory& memory() { return memory_; }
-    uint64_t address_of(const std::string& variable) const { return globals_.at(variable); }
+
     /// Allocates and fills the job's buffers, and returns the bytes of each parameter.
     std::vector<Bytes> upload(const std::vector<Argument>& arguments);
     /// Throws InputError for an impossible launch, and Error for an unsupported instruction, a fault or a hang.
     Launch launch(const Job& job, const std::vector<Bytes>& parameters, const Settings& settings);
+    /// The same without a trace or a time, which is quicker.
+    void run(const Job& job, const std::vector<Bytes>& parameters, const Settings& settings);
+
     Outputs download(const std::vector<Argument>& arguments, const std::vector<Bytes>& parameters) const;
 
 private:
+    struct Decoded {
+        SiteTable sites;
+        Program program;
+    };
+
+    bool fits_in_l2() const { return static_cast<double>(memory_.used()) <= profile_.speeds.l2_bytes; }
+    const Decoded& decoded(const Job& job, const Settings& settings);
+    Resources prepare(const Job& job, const Program& program, const std::vector<Bytes>& parameters,
+                      const Settings& settings);
+
     Profile profile_;
-    const ptx::Module& module_;
     GlobalMemory memory_;
-    Globals globals_;
     uint64_t parameters_;
+    uint64_t grid_workspace_;
+    std::map<const ptx::Module*, Globals> globals_;
+    std::map<std::tuple<const ptx::Function*, bool, bool, bool>, Decoded> decoded_;
 };
 
 JobResult run_job(const Profile& profile, const Job& job, const Settings& settings);

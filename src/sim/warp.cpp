@@ -50,6 +50,7 @@ uint32_t WarpRunner::fixed_value(const FixedRegister& fixed, uint32_t lane) cons
         case lanemask_ge: return ~lowest_lanes(lane);
         case dynamic_smem_size: return shape.dynamic_shared;
         case total_smem_size: return launch_->program.dynamic_shared_offset + shape.dynamic_shared;
+        case grid_workspace: return static_cast<uint32_t>(launch_->grid_workspace >> (fixed.axis == 0 ? 32 : 0));
         default: return 0;
     }
 }
@@ -164,9 +165,12 @@ WarpRunner::Pause WarpRunner::run(Context& context, uint64_t budget) {
             if (const auto pause = follow(context, limit)) return *pause;
         } catch (const Fault& fault) {
             const LaunchShape& shape = launch_->shape;
-            fail("thread {} of block {}, at {}, {}.",
-                 index_text(shape.block.index_of(number_ * kWarpSize + fault.lane), shape.block),
-                 index_text(shape.grid.index_of(block_), shape.grid), place_of(*executing_), fault.what);
+            throw KernelFault(
+                fault.kind, launch_->locator.line_of(*executing_),
+                fmt::format("thread {} of block {}, at {}, {}.",
+                            index_text(shape.block.index_of(number_ * kWarpSize + fault.lane), shape.block),
+                            index_text(shape.grid.index_of(block_), shape.grid),
+                            launch_->locator.name_of(*executing_), fault.what));
         }
     }
 }
@@ -201,22 +205,13 @@ void WarpRunner::join_round(uint32_t round, bool waits) {
     trace_->segments.back().waits = waits;
 }
 
-std::string WarpRunner::place_of(const ptx::Statement& statement) const {
-    for (const Routine& routine : launch_->program.routines) {
-        const auto& body = routine.function->body;
-        if (std::less_equal()(body.data(), &statement) && std::less_equal()(&statement, &body.back()))
-            return launch_->locator(*routine.function, statement);
-    }
-    return "an unknown line";
-}
-
 std::string WarpRunner::whereabouts() const {
     std::vector<std::string> parts;
     for (const Path& path : paths_) {
         const bool whole = path.lanes == launch_->shape.lanes_of(number_);
         parts.push_back(fmt::format("warp {}{} at {}", number_,
                                     whole ? "" : " (" + describe_lanes(path.lanes) + ")",
-                                    place_of(*path.current().last.statement)));
+                                    launch_->locator.name_of(*path.current().last.statement)));
     }
     return join(parts, ", ");
 }

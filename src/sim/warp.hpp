@@ -24,6 +24,7 @@ struct LaunchState {
     BlockSample event_sample;
     uint64_t most_events = 0;
     uint64_t most_events_per_warp = 0;
+    uint64_t grid_workspace = 0;  ///< of a cooperative launch
 };
 
 /// A warp whose lanes are all waiting at, or have just signalled, one of the block's barriers.
@@ -117,7 +118,6 @@ private:
     void record(uint32_t site, LaneMask lanes, uint64_t detail = 0);
     bool note_group(LaneMask lanes);
     void close_segment();
-    std::string place_of(const ptx::Statement& statement) const;
 
     const LaunchState* launch_ = nullptr;
     WarpTrace* trace_ = nullptr;

@@ -16,10 +16,10 @@ JobResult run_probed(const Job& job, ProbeLevel level, uint64_t buffer_bytes, Bl
     const probe::Layout layout =
         probe::plan_layout(job.shape, level, sample, buffer_bytes, sites.functions().size() > 1);
     const ptx::Module module = ptx::parse(ptx::print(probe::instrument(*job.module, sites, layout)));
-    sim::Simulator simulator(sim::load_profile("h100"), module);
+    sim::Simulator simulator(sim::load_profile("h100"));
     const uint64_t buffer = simulator.memory().allocate(layout.bytes, "the probes' buffer");
     std::ranges::copy(bytes_of(layout.config(buffer)),
-                      simulator.memory().contents(simulator.address_of(probe::kConfigSymbol)).begin());
+                      simulator.memory().contents(simulator.globals_of(module).at(probe::kConfigSymbol)).begin());
     const Job probed{.module = &module,
                      .kernel = module.find(job.kernel->name),
                      .shape = job.shape,

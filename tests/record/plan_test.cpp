@@ -43,9 +43,9 @@ TEST(Plan, ArgumentsSetTypeLengthAndContents) {
     const Plan plan = plan_of(
         "vector_add",
         {.n = "2", .arguments = {"a=[n+1]:iota", "b=" + (scratch / "b.npy").string(), "2=i16[2]:fill(-3)"}});
-    EXPECT_THAT(values_in<float>(initial_contents(plan.arguments[0])), ElementsAre(0, 1, 2));
-    EXPECT_THAT(values_in<float>(initial_contents(plan.arguments[1])), ElementsAre(1.5, -2));
-    EXPECT_THAT(values_in<int16_t>(initial_contents(plan.arguments[2])), ElementsAre(-3, -3));
+    EXPECT_THAT(values_in<float>(plan.arguments[0].initial_contents()), ElementsAre(0, 1, 2));
+    EXPECT_THAT(values_in<float>(plan.arguments[1].initial_contents()), ElementsAre(1.5, -2));
+    EXPECT_THAT(values_in<int16_t>(plan.arguments[2].initial_contents()), ElementsAre(-3, -3));
     EXPECT_THAT(error_from([] { plan_of("vector_add", {.arguments = {"d=1"}}); }),
                 HasSubstr("vector_add(const float* a,"));
     EXPECT_THAT(error_from([] { plan_of("vector_add", {.arguments = {"a=noise"}}); }), HasSubstr("argument a"));

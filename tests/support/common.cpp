@@ -40,13 +40,6 @@ JobResult simulate(const Request& request, const sim::Settings& settings) {
     return sim::run_job(profile, keeping_outputs(prepared.job()), settings);
 }
 
-Bytes initial_contents(const Argument& argument) {
-    if (!argument.is_buffer()) return argument.value;
-    Bytes contents(argument.buffer_bytes);
-    if (argument.fill) argument.fill(contents, 0);
-    return contents;
-}
-
 std::vector<Event> events_at(const Launch& launch, const Warp& warp, SiteKind kind) {
     std::vector<Event> found;
     for (const Event& event : launch.events_of(warp)) {

@@ -65,9 +65,6 @@ Job keeping_outputs(Job job);
 /// Runs `request` in the simulator, keeping its outputs.
 JobResult simulate(const Request& request, const sim::Settings& settings = {});
 
-/// What a buffer holds before the launch, or a value's bytes.
-Bytes initial_contents(const Argument& argument);
-
 /// A warp's events at sites of one kind.
 std::vector<Event> events_at(const Launch& launch, const Warp& warp, SiteKind kind);
 

@@ -16,10 +16,10 @@ public:
     Reference(const Job& job, const Outputs& outputs) : job_(job), outputs_(outputs) {}
 
     std::vector<float> floats(size_t argument) const {
-        return values_in<float>(initial_contents(job_.arguments[argument]));
+        return values_in<float>(job_.arguments[argument].initial_contents());
     }
     std::vector<int> ints(size_t argument) const {
-        return values_in<int>(initial_contents(job_.arguments[argument]));
+        return values_in<int>(job_.arguments[argument].initial_contents());
     }
     size_t scalar(size_t argument) const { return static_cast<size_t>(ints(argument)[0]); }
     size_t block() const { return job_.shape.threads_per_block(); }

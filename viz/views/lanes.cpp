@@ -212,6 +212,12 @@ std::string lanes_title(const Subject& subject) {
     if (splits.empty()) {
         const uint32_t lanes = lane_count(subject.launch.shape.lanes_of(subject.warp));
         const std::string until = warp_of(subject).truncated ? " while recorded" : "";
+        const auto& findings = subject.analysis.findings;
+        if (const auto removed = std::ranges::find(findings, "branch-removed", &Finding::kind);
+            removed != findings.end()) {
+            return fmt::format("Warp {} never splits{}: the compiler turned the if on {} into a select",
+                               subject.warp, until, subject.capture.name_of(removed->line));
+        }
         if (lanes == kWarpSize)
             return fmt::format("Warp {} never splits{}: all 32 lanes run together", subject.warp, until);
         return fmt::format("Warp {} never splits{}, but only {} of its 32 lanes {} a thread", subject.warp, until,

@@ -111,7 +111,8 @@ Builtin builtin_named(std::string_view name) {
     }
     if (name == "__assertfail") {
         return [](Context& context, uint32_t lane, Arguments in) -> uint64_t {
-            throw Fault{lane, fmt::format("failed the assertion `{}`", string_at(context, lane, in[0]))};
+            throw Fault{lane, fmt::format("failed the assertion `{}`", string_at(context, lane, in[0])),
+                        KernelFault::Kind::assertion};
         };
     }
     if (name == "free") {

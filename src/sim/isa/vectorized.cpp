@@ -146,8 +146,9 @@ template <bool IsLoad>
 void global_word(const Op& op, Context& context) {
     const uint64_t first =
         input<uint64_t>(op, context, 0)[first_lane(context.active)] + static_cast<uint64_t>(op.offset);
-    const uint64_t origin = first - GlobalMemory::offset_of(first);
-    const std::span<std::byte> area = context.global->contents(first);
+    const GlobalMemory::Region& region = context.global->region_of(first);
+    const uint64_t origin = region.base;
+    const std::span<std::byte> area = region.bytes;
     Addresses offsets;
     if (!offsets_within<uint64_t>(op, context, origin, area.size(), offsets)) {
         op.careful(op, context);

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <fstream>
+#include <string>
+#include <tuple>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+// The main() of a LeetGPU solution. Each argument of `solve` is a file in a folder: a value's bytes, or a buffer's
+// contents, which are written back afterwards.
+namespace ww::shim {
+
+inline void check(cudaError_t status) {
+    if (status == cudaSuccess) return;
+    std::fprintf(stderr, "warpwatch: error: calling solve failed: %s\n", cudaGetErrorString(status));
+    std::exit(1);
+}
+
+class SolveArgument {
+public:
+    SolveArgument(const std::string& folder, size_t index) : path_(folder + "/" + std::to_string(index)) {
+        std::ifstream file(path_, std::ios::binary | std::ios::ate);
+        bytes_.resize(static_cast<size_t>(file.tellg()));
+        file.seekg(0).read(bytes_.data(), static_cast<std::streamsize>(bytes_.size()));
+    }
+
+    template <class T>
+    T as() {
+        if constexpr (std::is_pointer_v<T>) {
+            check(cudaMalloc(&buffer_, bytes_.size()));
+            check(cudaMemcpy(buffer_, bytes_.data(), bytes_.size(), cudaMemcpyHostToDevice));
+            return static_cast<T>(buffer_);
+        } else {
+            T value;
+            bytes_.resize(sizeof value);
+            std::memcpy(static_cast<void*>(&value), bytes_.data(), sizeof value);
+            return value;
+        }
+    }
+
+    void write_back() {
+        if (buffer_ == nullptr) return;
+        check(cudaMemcpy(bytes_.data(), buffer_, bytes_.size(), cudaMemcpyDeviceToHost));
+        std::ofstream(path_, std::ios::binary).write(bytes_.data(), static_cast<std::streamsize>(bytes_.size()));
+    }
+
+private:
+    std::string path_;
+    std::vector<char> bytes_;
+    void* buffer_ = nullptr;
+};
+
+template <class Result, class... Parameters, size_t... Index>
+void call_solve(Result (*solve)(Parameters...), const std::string& folder,
+                std::index_sequence<Index...> /*unused*/) {
+    std::vector<SolveArgument> arguments{SolveArgument(folder, Index)...};
+    std::apply(solve, std::tuple<Parameters...>{arguments[Index].template as<Parameters>()...});
+    check(cudaDeviceSynchronize());
+    for (SolveArgument& argument : arguments) argument.write_back();
+}
+
+template <class Result, class... Parameters>
+void call_solve(Result (*solve)(Parameters...), const char* folder) {
+    call_solve(solve, folder, std::index_sequence_for<Parameters...>());
+}
+
+}  // namespace ww::shim

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cuda_runtime_api.h>
+#include <dlfcn.h>
+
+#include <cstdio>
+#include <cstdlib>
+
+#include "bridge.hpp"
+
+namespace ww::shim {
+
+/// Loads the runtime library and calls `factory` in it.
+template <class Interface>
+Interface& connect(const char* factory) {
+    const char* path = std::getenv(bridge::kLibraryVariable);
+    void* library = path == nullptr ? nullptr : dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    void* function = library == nullptr ? nullptr : dlsym(library, factory);
+    if (function == nullptr) {
+        std::fprintf(stderr, "warpwatch: error: %s\n",
+                     path == nullptr ? "this program must be started by warpwatch" : dlerror());
+        std::_Exit(1);
+    }
+    return *reinterpret_cast<Interface* (*)()>(function)();
+}
+
+/// The fat binary behind what nvcc hands to __cudaRegisterFatBinary: two ints, then a pointer to it.
+inline const void* image_of(void* wrapper) { return static_cast<const void* const*>(wrapper)[1]; }
+
+inline bridge::LaunchCall call_of(const void* function, dim3 grid, dim3 block, void** arguments, size_t shared,
+                                  bool cooperative = false) {
+    return {function, {grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, shared, arguments, cooperative};
+}
+
+/// The value of a launch attribute; null if the launch does not set it.
+inline const cudaLaunchAttributeValue* attribute_of(const cudaLaunchConfig_t& config, cudaLaunchAttributeID id) {
+    for (unsigned i = 0; i < config.numAttrs; ++i) {
+        if (config.attrs[i].id == id) return &config.attrs[i].val;
+    }
+    return nullptr;
+}
+
+inline bridge::LaunchCall call_of(const cudaLaunchConfig_t& config, const void* function, void** arguments) {
+    const auto* cooperative = attribute_of(config, cudaLaunchAttributeCooperative);
+    return call_of(function, config.gridDim, config.blockDim, arguments, config.dynamicSmemBytes,
+                   cooperative != nullptr && cooperative->cooperative != 0);
+}
+
+}  // namespace ww::shim

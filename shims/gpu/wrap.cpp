@@ -1,0 +1,188 @@
+// Linked between a program and the real CUDA runtime: ld's --wrap sends the program's calls to each __wrap_
+// function here, and __real_ is the runtime's own.
+
+#include <map>
+#include <mutex>
+
+#include "../connect.hpp"
+
+namespace {
+
+using ww::bridge::LaunchCall;
+using ww::shim::call_of;
+
+ww::bridge::GpuWatcher& watcher() {
+    static auto& instance = ww::shim::connect<ww::bridge::GpuWatcher>("ww_gpu_watcher");
+    return instance;
+}
+
+/// From CUDA 13 on, a launch names its kernel by a handle.
+class Handles {
+public:
+    static void note(const void* handle, const void* function) {
+        const std::lock_guard<std::mutex> lock(all().mutex_);
+        all().functions_[handle] = function;
+    }
+
+    static const void* function_of(const void* handle) {
+        const std::lock_guard<std::mutex> lock(all().mutex_);
+        const auto found = all().functions_.find(handle);
+        return found == all().functions_.end() ? handle : found->second;
+    }
+
+private:
+    static Handles& all() {
+        static auto* const instance = new Handles;  // outlives the program's static destructors
+        return *instance;
+    }
+
+    std::mutex mutex_;
+    std::map<const void*, const void*> functions_;
+};
+
+cudaError_t noted(cudaError_t status, void* const* start, size_t bytes) {
+    if (status == cudaSuccess && *start != nullptr) watcher().allocated({*start, bytes});
+    return status;
+}
+
+}  // namespace
+
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming, bugprone-macro-parentheses)
+extern "C" char __cudaInitModule(void** module);
+
+namespace {
+
+template <class Real>
+cudaError_t launch(const LaunchCall& call, cudaStream_t stream, Real real, const char* why = nullptr) {
+    if (const void* module = why == nullptr ? watcher().wants(call) : nullptr) {
+        cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
+        cudaFunction_t function = nullptr;
+        int device = 0;
+        if (cudaStreamIsCapturing(stream, &capture) != cudaSuccess || capture != cudaStreamCaptureStatusNone) {
+            why = "it is part of a CUDA graph";
+        } else if (cudaGetFuncBySymbol(&function, call.function) == cudaSuccess &&
+                   cudaGetDevice(&device) == cudaSuccess) {
+            __cudaInitModule(
+                static_cast<void**>(const_cast<void*>(module)));  // gives managed variables their addresses
+            if (watcher().record(call, function, device)) return cudaSuccess;
+        }
+    }
+    const cudaError_t status = real();
+    watcher().passed(call, status == cudaSuccess ? nullptr : cudaGetErrorName(status), why);
+    return status;
+}
+
+}  // namespace
+
+// The build finds the names to wrap by this macro.
+#define WRAP(result, name, ...)                   \
+    extern "C" result __real_##name(__VA_ARGS__); \
+    extern "C" result __wrap_##name(__VA_ARGS__)
+
+WRAP(void**, __cudaRegisterFatBinary, void* wrapper) {
+    void** module = __real___cudaRegisterFatBinary(wrapper);
+    watcher().add_module(static_cast<void*>(module), ww::shim::image_of(wrapper));
+    return module;
+}
+
+WRAP(void, __cudaRegisterFunction, void** module, const char* function, char* device_function, const char* name,
+     int limit, uint3* tid, uint3* bid, dim3* block, dim3* grid, int* warp) {
+    __real___cudaRegisterFunction(module, function, device_function, name, limit, tid, bid, block, grid, warp);
+    watcher().add_kernel(static_cast<void*>(module), function, name);
+}
+
+WRAP(void, __cudaRegisterManagedVar, void** module, void** address, char* on_device, const char* name, int external,
+     size_t bytes, int constant, int global) {
+    __real___cudaRegisterManagedVar(module, address, on_device, name, external, bytes, constant, global);
+    watcher().add_managed(static_cast<void*>(module), name, address);
+}
+
+#if CUDART_VERSION >= 13000
+WRAP(cudaError_t, __cudaGetKernel, cudaKernel_t* handle, const void* function) {
+    const cudaError_t status = __real___cudaGetKernel(handle, function);
+    if (status == cudaSuccess) Handles::note(*handle, function);
+    return status;
+}
+
+WRAP(cudaError_t, __cudaLaunchKernel, cudaKernel_t handle, dim3 grid, dim3 block, void** arguments, size_t shared,
+     cudaStream_t stream) {
+    return launch(call_of(Handles::function_of(handle), grid, block, arguments, shared), stream,
+                  [&] { return __real___cudaLaunchKernel(handle, grid, block, arguments, shared, stream); });
+}
+#endif
+
+WRAP(cudaError_t, cudaLaunchKernel, const void* function, dim3 grid, dim3 block, void** arguments, size_t shared,
+     cudaStream_t stream) {
+    return launch(call_of(Handles::function_of(function), grid, block, arguments, shared), stream,
+                  [&] { return __real_cudaLaunchKernel(function, grid, block, arguments, shared, stream); });
+}
+
+WRAP(cudaError_t, cudaLaunchCooperativeKernel, const void* function, dim3 grid, dim3 block, void** arguments,
+     size_t shared, cudaStream_t stream) {
+    return launch(call_of(function, grid, block, arguments, shared, true), stream, [&] {
+        return __real_cudaLaunchCooperativeKernel(function, grid, block, arguments, shared, stream);
+    });
+}
+
+WRAP(cudaError_t, cudaLaunchKernelExC, const cudaLaunchConfig_t* config, const void* function, void** arguments) {
+    const bool in_clusters = ww::shim::attribute_of(*config, cudaLaunchAttributeClusterDimension) != nullptr;
+    return launch(
+        call_of(*config, function, arguments), config->stream,
+        [&] { return __real_cudaLaunchKernelExC(config, function, arguments); },
+        in_clusters ? "it is launched in clusters" : nullptr);
+}
+
+WRAP(cudaError_t, cudaMalloc, void** start, size_t bytes) {
+    return noted(__real_cudaMalloc(start, bytes), start, bytes);
+}
+
+WRAP(cudaError_t, cudaMallocAsync, void** start, size_t bytes, cudaStream_t stream) {
+    return noted(__real_cudaMallocAsync(start, bytes, stream), start, bytes);
+}
+
+WRAP(cudaError_t, cudaMallocPitch, void** start, size_t* pitch, size_t width, size_t height) {
+    const cudaError_t status = __real_cudaMallocPitch(start, pitch, width, height);
+    return noted(status, start, status == cudaSuccess ? *pitch * height : 0);
+}
+
+WRAP(cudaError_t, cudaMallocManaged, void** start, size_t bytes, unsigned flags) {
+    return noted(__real_cudaMallocManaged(start, bytes, flags), start, bytes);
+}
+
+WRAP(cudaError_t, cudaMallocHost, void** start, size_t bytes) {
+    return noted(__real_cudaMallocHost(start, bytes), start, bytes);
+}
+
+WRAP(cudaError_t, cudaHostAlloc, void** start, size_t bytes, unsigned flags) {
+    return noted(__real_cudaHostAlloc(start, bytes, flags), start, bytes);
+}
+
+WRAP(cudaError_t, cudaHostRegister, void* start, size_t bytes, unsigned flags) {
+    return noted(__real_cudaHostRegister(start, bytes, flags), &start, bytes);
+}
+
+WRAP(cudaError_t, cudaFree, void* start) {
+    watcher().released(start);
+    return __real_cudaFree(start);
+}
+
+WRAP(cudaError_t, cudaFreeAsync, void* start, cudaStream_t stream) {
+    watcher().released(start);
+    return __real_cudaFreeAsync(start, stream);
+}
+
+WRAP(cudaError_t, cudaFreeHost, void* start) {
+    watcher().released(start);
+    return __real_cudaFreeHost(start);
+}
+
+WRAP(cudaError_t, cudaHostUnregister, void* start) {
+    watcher().released(start);
+    return __real_cudaHostUnregister(start);
+}
+
+WRAP(cudaError_t, cudaDeviceReset, void) {
+    watcher().reset();
+    return __real_cudaDeviceReset();
+}
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming, bugprone-macro-parentheses)

@@ -1,0 +1,47 @@
+#include "cli/launch_choice.hpp"
+
+#include <charconv>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+
+namespace ww::cli {
+
+const Analysis* Loaded::analyse(const Capture& capture, size_t launch) {
+    for (const Analysis& known : analyses_) {
+        if (&known.capture == &capture && known.index == launch) return &known;
+    }
+    return &analyses_.emplace_back(capture, launch);
+}
+
+Runs Loaded::analyse_all(const Capture& capture) {
+    Runs runs(capture.launches.size());
+    for (size_t i = 0; i < runs.size(); ++i) runs[i] = analyse(capture, i);
+    return runs;
+}
+
+size_t choose_launch(const Capture& capture, const std::string& choice) {
+    if (capture.launches.empty()) {
+        reject("no launch was recorded, so there is nothing to draw{}",
+               capture.unrecorded.empty()
+                   ? ""
+                   : fmt::format(". {}: {}", capture.unrecorded[0].kernel, capture.unrecorded[0].reason));
+    }
+    size_t number = 0;
+    const char* end = choice.data() + choice.size();
+    const auto parsed = std::from_chars(choice.data(), end, number);
+    if (choice.empty() || (parsed.ec == std::errc() && parsed.ptr == end && number < capture.launches.size()))
+        return number;
+
+    const std::string wanted = replace_all(choice, " ", "");
+    std::string list;
+    for (size_t i = 0; i < capture.launches.size(); ++i) {
+        const Launch& launch = capture.launches[i];
+        const std::string name = replace_all(launch.kernel, " ", "");
+        if (wanted == name || wanted == name.substr(0, name.find('<'))) return i;
+        list += fmt::format("\n  {:>3}  {}{}", i, launch.kernel, to_string(launch.shape));
+    }
+    reject("there is no launch '{}'. Give a number or a kernel from:{}", choice, list);
+}
+
+}  // namespace ww::cli

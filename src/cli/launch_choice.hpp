@@ -1,0 +1,26 @@
+#pragma once
+
+#include <deque>
+
+#include "analysis/analysis.hpp"
+#include "cli/display.hpp"
+
+namespace ww::cli {
+
+/// Captures and their analyses, at addresses that stay put.
+class Loaded {
+public:
+    const Capture& add(Capture capture) { return captures_.emplace_back(std::move(capture)); }
+    const Analysis* analyse(const Capture& capture, size_t launch);
+    Runs analyse_all(const Capture& capture);
+
+private:
+    std::deque<Capture> captures_;
+    std::deque<Analysis> analyses_;
+};
+
+/// The launch that `choice` names, by its number or its kernel; the first if `choice` is empty.
+/// Throws InputError, listing the launches, if there is no such one.
+size_t choose_launch(const Capture& capture, const std::string& choice);
+
+}  // namespace ww::cli

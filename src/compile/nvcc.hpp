@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+
+#include "compile/nvrtc.hpp"
+#include "compile/sources.hpp"
+
+namespace ww::compile {
+
+struct ProgramOptions : CompileOptions {
+    bool simulated = false;    ///< link the simulator's runtime in place of the real one
+    bool calls_solve = false;  ///< add a main() that calls solve()
+};
+
+/// What compile_kernels does, for a file that needs the host's headers. It takes a second or so longer.
+std::string compile_with_nvcc(const Sources& sources, const KernelOptions& options);
+
+/// The bytes of an executable that reports its launches to warpwatch's runtime library. Throws InputError with the
+/// compiler's messages, and Error if there is no toolkit or the simulator lacks a call that the program makes.
+std::string build_program(const Sources& sources, const ProgramOptions& options);
+
+}  // namespace ww::compile

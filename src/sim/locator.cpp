@@ -1,0 +1,26 @@
+#include <algorithm>
+
+#include "base/files.hpp"
+#include "sim/program.hpp"
+
+namespace ww::sim {
+
+SourceLine Locator::line_of(const ptx::Statement& statement) const {
+    for (const ptx::Function& function : module_.functions) {
+        const auto& body = function.body;
+        if (!body.empty() && std::less_equal()(body.data(), &statement) &&
+            std::less_equal()(&statement, &body.back()))
+            return locate(function, statement.location, files_).where;
+    }
+    return {};
+}
+
+std::string Locator::name_of(const ptx::Statement& statement) const {
+    const SourceLine where = line_of(statement);
+    if (!where.known()) return fmt::format("PTX line {}", statement.line);
+    if (where.file == 0) return fmt::format("line {}", where.line);
+    const auto file = std::ranges::find(files_, where.file, &FileMap::value_type::second);
+    return fmt::format("{}:{}", Path(module_.files.at(file->first)).filename().string(), where.line);
+}
+
+}  // namespace ww::sim

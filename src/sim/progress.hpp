@@ -1,0 +1,27 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <string>
+
+namespace ww::sim {
+
+/// Tells the user how a long simulation is getting on. A short one shows nothing.
+class Progress {
+public:
+    /// `total` is the number of blocks, if they will all be run. `hint` ends each message.
+    explicit Progress(uint64_t total, std::string hint = {});
+    ~Progress();
+    Progress(const Progress&) = delete;
+    Progress& operator=(const Progress&) = delete;
+
+    void show(uint64_t blocks, uint64_t instructions);
+
+private:
+    uint64_t total_;
+    std::string hint_;
+    std::chrono::steady_clock::time_point next_report_;
+    bool line_open_ = false;
+};
+
+}  // namespace ww::sim
