@@ -3,7 +3,7 @@ include(GoogleTest)
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(ww_test_support STATIC ${support})
 target_include_directories(ww_test_support PUBLIC .)
-target_link_libraries(ww_test_support PUBLIC ww_record GTest::gmock PRIVATE PkgConfig::zstd)
+target_link_libraries(ww_test_support PUBLIC ww_record ww_analysis GTest::gmock PRIVATE PkgConfig::zstd)
 target_compile_options(ww_test_support PUBLIC -O0)
 
 set(folders base capture ptx kernel compile probe gpu sim record analysis cli)
@@ -27,5 +27,7 @@ endif()
 gtest_discover_tests(warpwatch_tests DISCOVERY_MODE PRE_TEST
                      PROPERTIES TIMEOUT 900 ENVIRONMENT WARPWATCH_CACHE=${PROJECT_BINARY_DIR}/test-cache)
 
-add_executable(record_fixtures tools/record_fixtures.cpp)
-target_link_libraries(record_fixtures PRIVATE ww_test_support)
+foreach(tool record_fixtures launch_counted)
+    add_executable(${tool} tools/${tool}.cpp)
+    target_link_libraries(${tool} PRIVATE ww_test_support)
+endforeach()

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "analysis/barriers.hpp"
+#include "analysis/residency.hpp"
 #include "analysis/stretches.hpp"
 
 namespace ww {
@@ -51,7 +52,10 @@ private:
     void count_events(const Warp& warp) {
         for (const Event& event : launch_.events_of(warp)) {
             SiteTotals& site = totals_.sites[event.site];
-            ++site.visits;
+            for (uint32_t s = event.site; s <= event.site + launch_.site_of(event).access.followers; ++s) {
+                ++totals_.sites[s].visits;
+                totals_.sites[s].lanes += lane_count(event.active);
+            }
             if (launch_.site_of(event).is_branch()) {
                 ++totals_.branches;
                 site.divergent += event.diverged() ? 1 : 0;
@@ -102,7 +106,8 @@ Analysis::Analysis(const Capture& whole, size_t launch_index)
     : capture(whole),
       launch(whole.launches.at(launch_index)),
       index(launch_index),
-      schedule(make_schedule(whole.device, launch)) {
+      schedule(make_schedule(whole.device, launch)),
+      memory(tally_memory(launch)) {
     Tally tally(*this);
     for (size_t block = 0; block < launch.blocks.size(); ++block) {
         if (launch.blocks[block].has_events) tally.add_block(block);
@@ -117,6 +122,10 @@ double Analysis::lanes_filled() const {
 double Analysis::lane_use() const {
     if (!has_branch_data() || totals.working_cycles == 0) return lanes_filled();
     return totals.running_lane_cycles / (totals.working_cycles * kWarpSize);
+}
+
+double Analysis::achieved_occupancy() const {
+    return resident_warps(launch, schedule, {}, schedule.span, 1)[0] / capture.device.max_warps_per_sm();
 }
 
 double Analysis::theoretical_occupancy() const {

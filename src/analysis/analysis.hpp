@@ -5,6 +5,7 @@
 
 #include "analysis/findings.hpp"
 #include "analysis/schedule.hpp"
+#include "analysis/traffic.hpp"
 #include "capture/capture.hpp"
 
 namespace ww {
@@ -12,6 +13,7 @@ namespace ww {
 /// What happened at one site, over all recorded warps. Sums of time are in cycles.
 struct SiteTotals {
     uint64_t visits = 0;
+    uint64_t lanes = 0;  ///< active in those visits
     uint64_t divergent = 0;
     double idle_lane_cycles = 0;  ///< lanes set aside or exited, until the warp next divided
     double wait = 0;              ///< at a barrier
@@ -40,12 +42,14 @@ struct Analysis {
     size_t index;
     Schedule schedule;
     Totals totals;
+    MemoryTotals memory;
     size_t most_divergent_warp = 0;  ///< position in Launch::warps; a partial warp if none diverged
     size_t most_waiting_block = 0;   ///< position in Launch::blocks
     std::vector<Finding> findings;   ///< the costliest first
 
     bool has_barrier_data() const { return launch.level >= ProbeLevel::barriers; }
     bool has_branch_data() const { return launch.level >= ProbeLevel::branches; }
+    bool has_memory_data() const { return launch.level >= ProbeLevel::memory; }
     uint64_t idle_lanes() const {
         return saturating_mul(launch.shape.blocks(), launch.shape.idle_lanes_per_block());
     }
@@ -55,6 +59,8 @@ struct Analysis {
     double lane_use() const;
     /// The share of an SM's warp slots that this launch can fill.
     double theoretical_occupancy() const;
+    /// The share that held a warp, over the launch and the SMs that it used.
+    double achieved_occupancy() const;
 };
 
 }  // namespace ww

@@ -66,6 +66,7 @@ struct Suspect {
     std::string row;
     double predicted = 1;
     std::string sentence;
+    bool is_upper_bound = false;  ///< caches and overlap may hide any part of its effect
 };
 
 std::string from_to(const std::string& a, const std::string& b) { return a + " → " + b; }
@@ -90,6 +91,33 @@ Suspect block_starts(const Analysis& a, const Analysis& b) {
                         from_to(grouped(before), grouped(after)),
                         bound.launch.plain_time.median().count / real(bound.launch.shape.blocks()),
                         more_warps ? " The extra warps cost nothing." : "")};
+}
+
+Traffic traffic_of(const Analysis& run, MemorySpace space) { return run.memory.sum(run.launch, space); }
+
+std::string per_request(const Analysis& run, MemorySpace space) {
+    if (!run.has_memory_data()) return "not recorded";
+    const Traffic traffic = traffic_of(run, space);
+    return traffic.requests == 0 ? "none" : brief_number(traffic.per_request());
+}
+
+/// Only a kind of waste that one of the runs has a finding for is suspected.
+void add_memory_suspects(const Analysis& a, const Analysis& b, std::vector<Suspect>& suspects) {
+    const auto add = [&](MemorySpace space, const std::string& kind, const std::string& row,
+                         const std::string& cause) {
+        const auto waste = [&](const Analysis& run) {
+            return std::max(1.0, share(traffic_of(run, space).units, traffic_of(run, space).fewest_units));
+        };
+        const Analysis& worse = waste(a) > waste(b) ? a : b;
+        const auto finding = std::ranges::find(worse.findings, kind, &Finding::kind);
+        if (finding == worse.findings.end()) return;
+        suspects.push_back({row, waste(b) / waste(a),
+                            fmt::format("The likeliest reason is {}: {} go {}. {}.", cause, row,
+                                        from_to(per_request(a, space), per_request(b, space)), finding->message),
+                            true});
+    };
+    add(MemorySpace::global, "uncoalesced", "sectors a request", "uncoalesced access");
+    add(MemorySpace::shared, "bank-conflict", "passes a request", "bank conflicts");
 }
 
 std::vector<Suspect> suspects_for(const Analysis& a, const Analysis& b) {
@@ -127,6 +155,7 @@ std::vector<Suspect> suspects_for(const Analysis& a, const Analysis& b) {
              fmt::format("The likeliest reason is waiting at barriers: its share of warp time goes {}.",
                          from_to(percent(waiting(a)), percent(waiting(b))))});
     }
+    if (a.has_memory_data() && b.has_memory_data()) add_memory_suspects(a, b, suspects);
     suspects.push_back(
         {"occupancy", share(a.theoretical_occupancy(), b.theoretical_occupancy()),
          fmt::format("The likeliest reason is occupancy, which goes {}.",
@@ -137,14 +166,16 @@ std::vector<Suspect> suspects_for(const Analysis& a, const Analysis& b) {
 /// The suspect that leaves least of the ratio unexplained, if it explains at least half. Ties go to the earlier.
 Suspect likeliest(const Analysis& a, const Analysis& b, double ratio) {
     Suspect best{.sentence =
-                     "Nothing that was recorded accounts for this; the two may differ in their memory accesses or "
-                     "their instructions."};
+                     "Nothing that was recorded accounts for this; the two may differ in their instructions, or in "
+                     "what they find in the caches."};
     const Suspect starts = block_starts(a, b);
     if (bound_by_starts(a) && bound_by_starts(b) && std::abs(std::log(ratio / starts.predicted)) < 0.1)
         best = starts;
     double least = std::abs(std::log(ratio)) * 0.6;
     for (const Suspect& suspect : suspects_for(a, b)) {
-        const double unexplained = std::abs(std::log(ratio / suspect.predicted));
+        const bool could_explain_all = suspect.is_upper_bound && std::log(suspect.predicted) / std::log(ratio) >= 1;
+        const double unexplained =
+            could_explain_all ? 0.05 * std::abs(std::log(ratio)) : std::abs(std::log(ratio / suspect.predicted));
         if (!(unexplained < least * 0.9)) continue;
         least = unexplained;
         best = suspect;
@@ -185,6 +216,8 @@ std::vector<ComparedRow> rows_for(const Runs& runs, const std::string& likeliest
          [&](A a) {
              return a.has_barrier_data() ? percent(share(a.totals.barrier_wait, a.totals.warp_cycles)) : unknown;
          }},
+        {"sectors a request", [](A a) { return per_request(a, MemorySpace::global); }},
+        {"passes a request", [](A a) { return per_request(a, MemorySpace::shared); }},
         {"occupancy", [](A a) { return percent(a.theoretical_occupancy()); }},
         {"waves", [](A a) { return grouped(ceil_div(a.launch.shape.blocks(), a.schedule.wave_size)); }},
         {"threads", [](A a) { return grouped(a.launch.shape.threads()); }}};
@@ -210,6 +243,13 @@ std::string as_sentence(std::string text) {
 
 Comparison compare(const Runs& runs) {
     Comparison result{.labels = labels_for(runs)};
+    for (size_t i = 0; i < runs.size() && result.warning.empty(); ++i) {
+        const auto wrong = std::ranges::find_if(runs[i]->findings,
+                                                [](const Finding& finding) { return !finding.headline.empty(); });
+        if (wrong != runs[i]->findings.end())
+            result.warning = fmt::format("Beware: {} may give wrong results ({}, {}).", result.labels[i],
+                                         wrong->kind, runs[i]->capture.name_of(wrong->line));
+    }
     if (!std::ranges::all_of(runs, [](const Analysis* run) { return run->launch.plain_time.known(); })) {
         result.verdict = "No verdict on speed: a run was not timed without probes";
         result.rows = rows_for(runs, "");

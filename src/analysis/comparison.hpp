@@ -21,6 +21,7 @@ struct Comparison {
     bool within_noise = false;
     std::string verdict;
     std::string reason;
+    std::string warning;            ///< if a run has a finding that can change its results
     std::vector<ComparedRow> rows;  ///< time, then the likeliest reason, then the rest
 };
 

@@ -73,7 +73,7 @@ void find_low_occupancy(const Analysis& analysis, Findings& findings) {
                                                launch.plain.blocks_per_sm * launch.shape.warps_per_block(),
                                                device.max_warps_per_sm(), to_string(limiter)),
                         .advice = fmt::format("{} It matters most when warps wait for memory.", advice),
-                        .view = "timeline"});
+                        .view = "occupancy"});
 }
 
 /// The totals of the chosen sites, merged by source line. Each keeps the example of its costliest site.
@@ -155,6 +155,15 @@ std::string describe_warp_filling(const LaunchShape& shape) {
                        grouped(threads + idle), idle == 1 ? "does" : "do");
 }
 
+ProbeLevel level_needed_for(std::string_view kind) {
+    if (kind == "barrier-imbalance") return ProbeLevel::barriers;
+    if (kind == "divergence") return ProbeLevel::branches;
+    const bool needs_addresses =
+        std::ranges::find(kFindingKinds, kind) >= std::ranges::find(kFindingKinds, "uncoalesced") &&
+        kind != "invalid-launch";
+    return needs_addresses ? ProbeLevel::memory : ProbeLevel::schedule;
+}
+
 std::vector<Finding> find_failed_launches(const Capture& capture) {
     Findings findings;
     for (const Unrecorded& launch : capture.unrecorded) {
@@ -183,7 +192,7 @@ std::vector<Finding> find_failed_launches(const Capture& capture) {
 std::vector<Finding> find_problems(const Analysis& analysis) {
     Findings findings;
     for (const auto find : {find_partial_warp, find_idle_sms, find_tail_wave, find_low_occupancy, find_divergence,
-                            find_removed_branches, find_barrier_imbalance}) {
+                            find_removed_branches, find_barrier_imbalance, find_memory_problems}) {
         find(analysis, findings);
     }
     std::ranges::stable_sort(findings, std::greater{}, &Finding::cost);

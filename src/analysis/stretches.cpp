@@ -14,6 +14,7 @@ public:
 
     std::vector<Stretch> build() {
         for (const Event& event : launch_.events_of(warp_)) {
+            if (launch_.site_of(event).has_addresses()) continue;
             release_until(event.time);
             apply(event);
         }
@@ -96,8 +97,11 @@ std::vector<Stretch> stretches_of(const Launch& launch, size_t warp) {
 }
 
 LaneMask turned_away(const Launch& launch, size_t warp) {
-    const auto events = launch.events_of(launch.warps[warp]);
-    return !events.empty() && launch.site_of(events[0]).kind == SiteKind::leave ? events[0].taken() : 0;
+    for (const Event& event : launch.events_of(launch.warps[warp])) {
+        const Site& site = launch.site_of(event);
+        if (!site.has_addresses()) return site.kind == SiteKind::leave ? event.taken() : 0;
+    }
+    return 0;
 }
 
 }  // namespace ww

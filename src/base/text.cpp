@@ -72,6 +72,11 @@ std::string three_digits(double value) {
     return fmt::format("{:.{}f}", value, value >= 9.995 ? 1 : 2);
 }
 
+std::string brief_number(double value) {
+    const std::string text = fmt::format("{:.1f}", value);
+    return text.ends_with(".0") ? text.substr(0, text.size() - 2) : text;
+}
+
 std::string byte_size(uint64_t bytes) {
     constexpr std::array kUnits{"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
     auto value = static_cast<double>(bytes);

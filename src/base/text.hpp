@@ -19,6 +19,9 @@ std::string percent(double fraction);
 /// Three significant digits: "1.93", "12.5", "1,221".
 std::string three_digits(double value);
 
+/// At most one decimal, and none where it would be 0: "4", "4.9".
+std::string brief_number(double value);
+
 /// "512 B", "48 KiB", "1.5 GiB".
 std::string byte_size(uint64_t bytes);
 

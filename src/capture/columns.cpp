@@ -21,7 +21,8 @@ public:
     template <class T>
     void derived(const T& /*field*/, uint64_t /*value*/) {}
     template <class T>
-    void size(const std::vector<T>& /*records*/, uint64_t /*count*/, uint64_t /*limit*/) {}
+    void size(const std::vector<T>& /*records*/, uint64_t /*count*/, uint64_t /*limit*/,
+              uint64_t /*least_bytes*/ = 0) {}
     std::string take() { return std::move(bytes_); }
 
 private:
@@ -48,9 +49,9 @@ public:
         field = static_cast<T>(value);
     }
     template <class T>
-    void size(std::vector<T>& records, uint64_t count, uint64_t limit) {
-        // Every record takes at least three bytes.
-        if (count > limit || count > (bytes_.size() - at_) / 3) damaged("it states more records than it holds");
+    void size(std::vector<T>& records, uint64_t count, uint64_t limit, uint64_t least_bytes = 3) {
+        if (count > limit || count > (bytes_.size() - at_) / least_bytes)
+            damaged("it states more records than it holds");
         records.resize(count);
     }
     bool at_end() const { return at_ == bytes_.size(); }
@@ -142,7 +143,13 @@ template <class Io, class L>
 void transfer_events(Io& io, L& launch) {
     for (auto& event : launch.events) io.value(event.site);
     for (auto& event : launch.events) io.value(event.active, kAllLanes);
-    for (auto& event : launch.events) io.value(event.detail);
+    // An address is predicted by the latest one at its site.
+    std::vector<uint64_t> latest(launch.sites.size());
+    for (auto& event : launch.events) {
+        const bool is_address = event.site < latest.size() && launch.site_of(event).has_addresses();
+        io.value(event.detail, is_address ? latest[event.site] : 0);
+        if (is_address) latest[event.site] = event.detail;
+    }
     for (const Warp& warp : launch.warps) {
         int64_t previous = warp.start.count;
         for (uint32_t e = 0; e < warp.event_count; ++e) {
@@ -153,6 +160,18 @@ void transfer_events(Io& io, L& launch) {
     }
 }
 
+template <class Io, class L>
+void transfer_patterns(Io& io, L& launch) {
+    uint64_t count = launch.patterns.size();
+    io.value(count);
+    io.size(launch.patterns, count, limits::kPatterns, kWarpSize);
+    for (auto& pattern : launch.patterns) {
+        for (uint32_t lane = 0; lane < kWarpSize; ++lane)
+            io.value(pattern[lane], lane == 0 ? 0 : pattern[lane - 1]);
+    }
+    for (auto& event : launch.events) io.value(event.pattern);
+}
+
 /// The one routine that both writes (L is const) and reads the columns.
 template <class Io, class L>
 void transfer(Io& io, L& launch) {
@@ -160,6 +179,7 @@ void transfer(Io& io, L& launch) {
     transfer_warps(io, launch);
     transfer_threads(io, launch);
     transfer_events(io, launch);
+    if (launch.level >= ProbeLevel::memory) transfer_patterns(io, launch);
 }
 
 }  // namespace

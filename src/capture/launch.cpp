@@ -6,7 +6,7 @@
 namespace ww {
 
 std::string_view to_string(ProbeLevel level) {
-    constexpr std::array kNames{"schedule", "barriers", "branches"};
+    constexpr std::array kNames{"schedule", "barriers", "branches", "memory"};
     return kNames[static_cast<size_t>(level)];
 }
 

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "capture/addresses.hpp"
 #include "capture/occupancy.hpp"
 #include "capture/sample.hpp"
 #include "capture/trace.hpp"
@@ -14,9 +15,10 @@
 namespace ww {
 
 /// How much is recorded. Each level includes those before it.
-enum class ProbeLevel : uint8_t { schedule, barriers, branches };
+enum class ProbeLevel : uint8_t { schedule, barriers, branches, memory };
 
-inline constexpr std::array kProbeLevels{ProbeLevel::schedule, ProbeLevel::barriers, ProbeLevel::branches};
+inline constexpr std::array kProbeLevels{ProbeLevel::schedule, ProbeLevel::barriers, ProbeLevel::branches,
+                                         ProbeLevel::memory};
 
 std::string_view to_string(ProbeLevel level);
 
@@ -42,6 +44,14 @@ struct Clocks {
     bool operator==(const Clocks&) const = default;
 };
 
+/// The first access outside its buffer that the simulator came across. It checks every block, recorded or not.
+struct Stray {
+    SourceLine line;
+    std::string text;  ///< empty if there was none
+
+    bool operator==(const Stray&) const = default;
+};
+
 /// One kernel launch and everything recorded about it.
 struct Launch {
     std::string kernel;     ///< as the source names it
@@ -64,6 +74,10 @@ struct Launch {
 
     std::vector<SourceLine> selects;  ///< lines whose condition chooses a value, and no path
     std::vector<Site> sites;
+    std::vector<Region> regions;
+    bool has_partial_barriers = false;  ///< its threads synchronize in ways that events do not show
+    Stray stray;
+    std::vector<Pattern> patterns;
     std::vector<Block> blocks;    ///< by ascending index
     std::vector<Warp> warps;      ///< shape.warps_per_block() for each of `blocks`
     std::vector<Thread> threads;  ///< shape.threads_per_block() for each block that has them

@@ -60,11 +60,36 @@ void fields(SourceFile& file, auto&& field) {
     field("text", file.text);
 }
 
+void fields(Access& access, auto&& field) {
+    field("operation", access.operation);
+    field("bytes", access.bytes);
+    field("followers", access.followers);
+    field("offset", access.offset);
+    field("region", access.region);
+    field("synchronizes", access.synchronizes);
+    field("observes", access.observes);
+    field("value_axes", access.value_axes);
+}
+
+void fields(Region& region, auto&& field) {
+    field("name", region.name);
+    field("base", region.base);
+    field("bytes", region.bytes);
+    field("padded", region.padded);
+}
+
+void fields(Stray& stray, auto&& field) {
+    field("line", stray.line);
+    field("text", stray.text);
+}
+
 void fields(Site& site, auto&& field) {
     field("kind", site.kind);
     field("where", site.where);
     field("called_from", site.called_from);
     field("barrier", site.barrier);
+    if (site.kind == SiteKind::shuffle) field("shuffle", site.shuffle);
+    if (site.kind == SiteKind::access) field("access", site.access);
 }
 
 void fields(Launch& launch, auto&& field) {
@@ -88,6 +113,9 @@ void fields(Launch& launch, auto&& field) {
     field("dropped_events", launch.dropped_events);
     field("notes", launch.notes);
     field("selects", launch.selects);
+    field("regions", launch.regions);
+    field("has_partial_barriers", launch.has_partial_barriers);
+    field("stray", launch.stray);
     field("sites", launch.sites);
 }
 
@@ -113,8 +141,10 @@ void fields(Capture& capture, auto&& field) {
 
 constexpr auto last_value(Origin /*unused*/) { return Origin::simulated; }
 constexpr auto last_value(Unrecorded::Cause /*unused*/) { return Unrecorded::Cause::fault; }
-constexpr auto last_value(ProbeLevel /*unused*/) { return ProbeLevel::branches; }
-constexpr auto last_value(SiteKind /*unused*/) { return SiteKind::exit; }
+constexpr auto last_value(ProbeLevel /*unused*/) { return ProbeLevel::memory; }
+constexpr auto last_value(Operation /*unused*/) { return Operation::atomic; }
+constexpr auto last_value(ShuffleMode /*unused*/) { return ShuffleMode::index; }
+constexpr auto last_value(SiteKind /*unused*/) { return SiteKind::shuffle; }
 
 template <class T>
 concept List = std::same_as<T, std::vector<typename T::value_type>>;

@@ -23,7 +23,33 @@ enum class SiteKind : uint8_t {
     path,     ///< the start of a basic block, reached by another set of lanes than ran before
     barrier,  ///< a block-wide barrier that waits
     exit,     ///< the kernel's end
+    // Those from here on are recorded at the memory level, and do not say which lanes are running.
+    access,     ///< a load, store or atomic in global or shared memory
+    warp_sync,  ///< __syncwarp()
+    shuffle,    ///< a shuffle whose result is used whichever lane it came from
 };
+
+enum class Operation : uint8_t { load, store, atomic };
+
+/// What is known of a memory instruction before it runs.
+struct Access {
+    static constexpr uint32_t kNoRegion = UINT32_MAX;
+
+    Operation operation = Operation::load;
+    uint8_t bytes = 0;  ///< for each lane
+    /// Neighbouring instructions whose addresses differ by a constant share one event, at the first one's site.
+    /// That site's `followers` says how many of the next sites it stands for.
+    uint16_t followers = 0;
+    uint32_t offset = 0;          ///< added to the event's addresses
+    uint32_t region = kNoRegion;  ///< the one that the address was computed from, in Launch::regions
+    bool synchronizes = false;    ///< an atomic, or marked relaxed, acquire or release
+    bool observes = false;        ///< it synchronizes, and the kernel uses the value that it read
+    uint8_t value_axes = 0;       ///< for a store, the axes of threadIdx that its value depends on: bit 0 for x
+
+    bool operator==(const Access&) const = default;
+};
+
+enum class ShuffleMode : uint8_t { up, down, butterfly, index };
 
 /// A place in the kernel at which events are recorded.
 struct Site {
@@ -32,7 +58,12 @@ struct Site {
     SourceLine called_from;  ///< for inlined code, the line of the outermost call
     uint8_t barrier = 0;     ///< which of the block's 16 barriers; __syncthreads() is 0
 
+    ShuffleMode shuffle = ShuffleMode::up;
+    Access access;
+
     bool operator==(const Site&) const = default;
+    /// Its events have a value for each lane: an address, or the operands of a shuffle or a __syncwarp().
+    bool has_addresses() const { return kind >= SiteKind::access; }
     bool is_branch() const { return kind == SiteKind::branch || kind == SiteKind::leave; }
 };
 
@@ -41,9 +72,12 @@ struct Event {
     Cycles time;  ///< at a barrier, the arrival
     uint32_t site = 0;
     LaneMask active = 0;
-    uint64_t detail = 0;  ///< read through the accessor for the site's kind
+    uint64_t detail = 0;   ///< read through the accessor for the site's kind
+    uint32_t pattern = 0;  ///< at a site with addresses: into Launch::patterns
 
     bool operator==(const Event&) const = default;
+    /// The lowest active lane's.
+    uint64_t address() const { return detail; }
     LaneMask taken() const { return static_cast<LaneMask>(detail); }
     bool diverged() const { return taken() != 0 && taken() != active; }
     Cycles wait() const { return {static_cast<int64_t>(detail)}; }

@@ -35,6 +35,17 @@ void validate_line(const Capture& capture, SourceLine line) {
     require(!line.known() || line.file < capture.sources.size(), "source line");
 }
 
+void validate_access(const Launch& launch, size_t site) {
+    const Access& access = launch.sites[site].access;
+    require(std::has_single_bit(access.bytes) && access.bytes <= 32, "access size");
+    require(access.region == Access::kNoRegion || access.region < launch.regions.size(), "region");
+    for (size_t next = site + 1; next <= site + access.followers; ++next) {
+        require(next < launch.sites.size() && launch.sites[next].kind == SiteKind::access &&
+                    launch.sites[next].access.followers == 0,
+                "group of accesses");
+    }
+}
+
 void validate_launch(const Capture& capture, const Launch& launch) {
     const LaunchShape& shape = launch.shape;
     require(within(shape.block.volume(), 1, 1024) && within(shape.grid.volume(), 1, uint64_t{1} << 53) &&
@@ -53,10 +64,14 @@ void validate_launch(const Capture& capture, const Launch& launch) {
     require(launch.clocks.ghz.size() <= limits::kSms, "number of SMs");
     validate_line(capture, launch.definition);
     for (const SourceLine line : launch.selects) validate_line(capture, line);
-    for (const Site& site : launch.sites) {
-        validate_line(capture, site.where);
-        validate_line(capture, site.called_from);
+    validate_line(capture, launch.stray.line);
+    for (size_t s = 0; s < launch.sites.size(); ++s) {
+        validate_line(capture, launch.sites[s].where);
+        validate_line(capture, launch.sites[s].called_from);
+        if (launch.sites[s].kind == SiteKind::access) validate_access(launch, s);
     }
+    for (const Region& region : launch.regions)
+        require(region.bytes <= uint64_t{1} << 48 && region.base < uint64_t{1} << 63, "region");
 }
 
 void validate_events(const Launch& launch, const Warp& warp, LaneMask lanes) {
@@ -66,6 +81,7 @@ void validate_events(const Launch& launch, const Warp& warp, LaneMask lanes) {
         require(event.active != 0 && (event.active & ~lanes) == 0, "lane mask");
         require(previous <= event.time && event.time <= warp.end, "event time");
         const Site& site = launch.site_of(event);
+        if (site.has_addresses()) require(event.pattern < launch.patterns.size(), "address pattern");
         if (site.is_branch()) require((event.detail & ~uint64_t{event.active}) == 0, "branch mask");
         if (site.kind == SiteKind::barrier) {
             require(within(event.wait().count, 0, (warp.end - event.time).count), "barrier wait");

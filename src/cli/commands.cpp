@@ -10,6 +10,7 @@
 #include "base/text.hpp"
 #include "capture/file.hpp"
 #include "cli/doctor.hpp"
+#include "cli/fail_on.hpp"
 #include "cli/launch_choice.hpp"
 #include "cli/report.hpp"
 #include "cli/watch.hpp"
@@ -109,6 +110,7 @@ std::vector<const Capture*> obtain_captures(const Options& options, Loaded& load
 }
 
 int run(const Options& options) {
+    const FailOn gate(options.fail_on);
     Loaded loaded;
     const Capture& capture = *obtain_captures(options, loaded).front();
     const Runs launches = loaded.analyse_all(capture);
@@ -122,10 +124,11 @@ int run(const Options& options) {
     if (!launches.empty() || (!options.png.empty() && capture.exit_status == 0)) {
         show(one_page_each(launches), choose_launch(capture, launch_choice(options)), options);
     }
-    return capture.exit_status;
+    return capture.exit_status != 0 ? capture.exit_status : gate.status({&capture}, reported);
 }
 
 int compare_runs(const Options& options) {
+    const FailOn gate(options.fail_on);
     Loaded loaded;
     const std::vector<const Capture*> captures = obtain_captures(options, loaded);
     const bool takes_all = captures.size() == 1 && options.launches.empty();
@@ -151,17 +154,18 @@ int compare_runs(const Options& options) {
     print(options.json ? comparison_json(runs) : comparison_text(runs),
           ran_program && !options.json ? stderr : stdout);
     show({runs}, 0, options);
-    return status;
+    return status != 0 ? status : gate.status(captures, runs);
 }
 
 int report(const Options& options) {
+    const FailOn gate(options.fail_on);
     Loaded loaded;
     const Capture& capture = loaded.add(load_capture(options.targets.front()));
     const Runs launches = options.launches.empty()
                               ? loaded.analyse_all(capture)
                               : Runs{loaded.analyse(capture, choose_launch(capture, launch_choice(options)))};
     print(options.json ? report_json(capture, launches) : report_text(capture, launches));
-    return 0;
+    return gate.status({&capture}, launches);
 }
 
 void draw(const Options& options) {

@@ -64,7 +64,9 @@ uint64_t index_in(Dim3 extent, const std::string& text, std::string_view noun) {
 viz::ViewState general_state(const FigureOptions& options) {
     viz::ViewState state{.view = static_cast<viz::View>(choice_of("--view", options.view, viz::kViewNames)),
                          .color = static_cast<viz::ColorBy>(choice_of("--color", options.color, viz::kColorNames)),
+                         .buffer = options.buffer,
                          .title = options.title};
+    if (!options.line.empty()) state.line = static_cast<uint32_t>(parse_count(options.line, UINT32_MAX));
     if (!options.time.empty()) {
         const viz::Span range = range_in("--zoom", options.time);
         if (range.length() < 1e-6 || range.to > 100)

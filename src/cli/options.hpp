@@ -19,6 +19,8 @@ struct FigureOptions {
     std::string block;
     std::string warp;
     std::string thread;
+    std::string line;
+    std::string buffer;
     std::string time;
     std::string sms;
 };
@@ -34,6 +36,7 @@ struct Options {
     std::vector<std::string> sources;
     std::vector<std::string> program_arguments;
     std::vector<std::string> saves;
+    std::vector<std::string> fail_on;
     std::vector<std::string> outputs;
     std::string png;
     bool no_window = false;

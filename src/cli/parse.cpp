@@ -38,7 +38,7 @@ void add_recording_options(CLI::App& command, Options& options) {
     add("--sms", "COUNT", "Give the simulated GPU (by default the toy) this many SMs");
     add("--blocks-per-sm", "COUNT", "And room for this many blocks on each");
     add_flag("--whole", "Simulate every block of a large launch");
-    add("--probes", "LEVEL", "auto, schedule, barriers or branches");
+    add("--probes", "LEVEL", "auto, schedule, barriers, branches or memory");
     add("--buffer", "BYTES", "Room for events (1G)");
     add("--repeats", "COUNT", "Timed runs on a GPU (15)");
     add("--timeout", "SECONDS", "Stop a kernel that runs longer (30)");
@@ -60,6 +60,15 @@ void add_build_options(CLI::App& command, Options& options) {
     add("--nvcc", "FLAGS", "Other compiler flags, as in --nvcc=-std=c++20", options.flags.others);
 }
 
+void add_fail_option(CLI::App& command, Options& options) {
+    command
+        .add_option("--fail-on", options.fail_on,
+                    "Exit with status 3 on these findings: kinds joined by commas, or 'wrong' or 'any'")
+        ->type_name("KIND")
+        ->delimiter(',')
+        ->allow_extra_args(false);
+}
+
 void add_launch_option(CLI::App& command, Options& options, const std::string& names) {
     command.add_option(names, options.launches, "Which of a program's launches: its number, or its kernel")
         ->type_name("LAUNCH")
@@ -72,10 +81,13 @@ void add_figure_options(CLI::App& command, FigureOptions& figure) {
                          const std::string& help) {
         command.add_option(name, value, help)->type_name(type)->group("Figure");
     };
-    add("--view", figure.view, "VIEW", "overview, grid, timeline, lanes or barriers");
+    add("--view", figure.view, "VIEW",
+        "overview, grid, timeline, lanes, barriers, occupancy, index, memory or banks");
     add("--show-block", figure.block, "INDEX", "The block to show: 5 or 2,1");
     add("--show-warp", figure.warp, "NUMBER", "The warp of that block");
     add("--show-thread", figure.thread, "INDEX", "The thread of that block");
+    add("--show-line", figure.line, "NUMBER", "The source line whose access the memory and banks views show");
+    add("--show-buffer", figure.buffer, "NAME", "The buffer or shared array to show");
     add("--zoom", figure.time, "FROM..TO", "The part of the time axis to show, in percent");
     add("--sms-shown", figure.sms, "FIRST..LAST", "The SMs that the timeline shows");
     add("--color", figure.color, "auto|warp|sm|start", "What colours the grid");
@@ -102,7 +114,9 @@ void add_recording_commands(CLI::App& app, Options& options) {
         ->allow_extra_args(false);
     compare.add_option("TARGET", options.targets, "Targets or captures; or one target, and an option given twice")
         ->required();
-    run.add_option("-o,--output", options.outputs, "Save the capture")->type_name("FILE.wwcap")->expected(1);
+    run.add_option("-o,--output", options.outputs, "Save the capture")
+        ->type_name("FILE.wwcap")
+        ->allow_extra_args(false);
     compare.add_option("-o,--output", options.outputs, "Save the captures: once for each run")
         ->type_name("FILE.wwcap")
         ->allow_extra_args(false);
@@ -111,6 +125,7 @@ void add_recording_commands(CLI::App& app, Options& options) {
         command->add_flag("--no-window", options.no_window, "Never open the window");
         command->add_flag("--json", options.json, "Print the result as JSON");
         add_recording_options(*command, options);
+        add_fail_option(*command, options);
         add_build_options(*command, options);
         add_launch_option(*command, options, "--show-launch");
         add_figure_options(*command, options.figure);
@@ -129,6 +144,7 @@ void add_capture_commands(CLI::App& app, Options& options) {
         add_launch_option(*command, options, "--show-launch,--launch");
     for (CLI::App* command : {&view, &render}) add_figure_options(*command, options.figure);
     render.add_option("-o,--output", options.png, "The figure")->type_name("FILE.png")->required();
+    add_fail_option(report, options);
     report.add_flag("--json", options.json, "As JSON");
 }
 

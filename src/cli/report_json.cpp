@@ -2,6 +2,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "analysis/lines.hpp"
 #include "analysis/provenance.hpp"
 #include "cli/report.hpp"
 
@@ -18,6 +19,23 @@ Json if_known(bool known, T value) {
 Json median_of(const Timing& timing) { return timing.known() ? Json(std::llround(timing.median().count)) : Json(); }
 
 Json axes_of(Dim3 extent) { return std::array{extent.x, extent.y, extent.z}; }
+
+Json lines_json(const Analysis& analysis) {
+    Json lines = Json::array();
+    for (const auto& [line, totals] : totals_by_line(analysis)) {
+        lines.push_back({{"file", analysis.capture.sources[line.file].name},
+                         {"line", line.line},
+                         {"lane_use", totals.lane_use()},
+                         {"branches", if_known(analysis.has_branch_data(), totals.branches)},
+                         {"divergent_branches", if_known(analysis.has_branch_data(), totals.divergent_branches)},
+                         {"barrier_wait_cycles", std::llround(totals.barrier_wait)},
+                         {"global_requests", if_known(analysis.has_memory_data(), totals.global.requests)},
+                         {"global_sectors", if_known(analysis.has_memory_data(), totals.global.units)},
+                         {"shared_requests", if_known(analysis.has_memory_data(), totals.shared.requests)},
+                         {"shared_wavefronts", if_known(analysis.has_memory_data(), totals.shared.units)}});
+    }
+    return lines;
+}
 
 Json launch_json(const Analysis& analysis) {
     const Launch& launch = analysis.launch;
@@ -55,11 +73,17 @@ Json launch_json(const Analysis& analysis) {
     json["lane_use"] = if_known(analysis.has_branch_data(), analysis.lane_use());
     json["barrier_arrivals"] = if_known(analysis.has_barrier_data(), analysis.totals.barrier_arrivals);
     json["barrier_wait_cycles"] = if_known(analysis.has_barrier_data(), std::llround(analysis.totals.barrier_wait));
-    // No probe level records memory accesses.
-    for (const char* key : {"global_load_requests", "global_load_sectors", "global_store_requests",
-                            "global_store_sectors", "shared_load_wavefronts", "shared_store_wavefronts"}) {
-        json[key] = nullptr;
+    json["achieved_occupancy"] = analysis.achieved_occupancy();
+    for (const Operation operation : {Operation::load, Operation::store, Operation::atomic}) {
+        const auto add = [&](const std::string& space, const std::string& units, const Traffic& traffic) {
+            const std::string stem = fmt::format("{}_{}_", space, to_string(operation));
+            json[stem + "requests"] = if_known(analysis.has_memory_data(), traffic.requests);
+            json[stem + units] = if_known(analysis.has_memory_data(), traffic.units);
+        };
+        add("global", "sectors", analysis.memory.sum(launch, MemorySpace::global, operation));
+        add("shared", "wavefronts", analysis.memory.sum(launch, MemorySpace::shared, operation));
     }
+    json["lines"] = lines_json(analysis);
     return json;
 }
 
@@ -69,9 +93,10 @@ Json finding_json(const Finding& finding, const Capture& capture, const Json& la
     json["launch"] = launch;
     json["line"] = if_known(finding.line.known(), finding.line.line);
     json["file"] = finding.line.known() ? Json(capture.sources[finding.line.file].name) : Json();
+    json["other_line"] = if_known(finding.other_line.known(), finding.other_line.line);
     json["message"] = finding.message;
     json["advice"] = finding.advice;
-    json["view"] = finding.view;
+    json["view"] = if_known(!finding.view.empty(), finding.view);
     return json;
 }
 
@@ -120,6 +145,7 @@ std::string comparison_json(const Runs& runs) {
     summary["within_noise"] = comparison.within_noise;
     summary["verdict"] = comparison.verdict;
     summary["reason"] = comparison.reason;
+    summary["warning"] = if_known(!comparison.warning.empty(), comparison.warning);
     return dumped(json);
 }
 

@@ -6,6 +6,7 @@
 
 #include "analysis/provenance.hpp"
 #include "base/text.hpp"
+#include "cli/annotated_source.hpp"
 #include "cli/report.hpp"
 
 namespace ww::cli {
@@ -22,6 +23,19 @@ std::string time_text(const Analysis& analysis) {
     if (!time.known()) return "not timed without probes";
     return fmt::format("{} without probes (median of {}); {} with", timing_text(time),
                        counted(time.runs.size(), "run"), timing_text(analysis.launch.probed_time));
+}
+
+std::string traffic_text(const Analysis& analysis, MemorySpace space, const std::string& among) {
+    if (!analysis.has_memory_data()) return "not recorded";
+    const Traffic traffic = analysis.memory.sum(analysis.launch, space);
+    if (traffic.requests == 0) return "none" + among;
+    const std::string requests = counted(traffic.requests, "request");
+    if (space == MemorySpace::shared) {
+        return fmt::format("{} in {}; {} lost to bank conflicts{}", requests,
+                           counted(traffic.units, "pass", "passes"), grouped(traffic.excess()), among);
+    }
+    return fmt::format("{} for {}; {} of the bytes moved are used{}", requests, counted(traffic.units, "sector"),
+                       percent(share(traffic.bytes_used, traffic.units * kSectorBytes)), among);
 }
 
 std::string finding_text(const Finding& finding, const std::string& options = "") {
@@ -65,8 +79,9 @@ std::string launch_report(const Analysis& analysis) {
                 fmt::format("{} of {} used, in {}", analysis.schedule.sms.size(), analysis.capture.device.sm_count,
                             counted(ceil_div(shape.blocks(), analysis.schedule.wave_size), "wave")));
     text += row("occupancy",
-                fmt::format("up to {}: {} an SM, limited by {}; {} registers a thread",
-                            percent(analysis.theoretical_occupancy()), counted(launch.plain.blocks_per_sm, "block"),
+                fmt::format("{} of a possible {}: {} an SM, limited by {}; {} registers a thread",
+                            percent(analysis.achieved_occupancy()), percent(analysis.theoretical_occupancy()),
+                            counted(launch.plain.blocks_per_sm, "block"),
                             to_string(occupancy(analysis.capture.device, shape, launch.plain).limiter()),
                             launch.plain.registers));
     text +=
@@ -80,6 +95,8 @@ std::string launch_report(const Analysis& analysis) {
                     percent(share(totals.barrier_wait, totals.warp_cycles)), among);
     text += row("barriers", !analysis.has_barrier_data() ? "not recorded"
                                                          : (totals.barrier_arrivals == 0 ? "none" + among : waits));
+    text += row("global", traffic_text(analysis, MemorySpace::global, among)) +
+            row("shared", traffic_text(analysis, MemorySpace::shared, among));
     for (const std::string& note : launch.notes) text += row("note", note);
     for (const Finding& finding : analysis.findings) text += finding_text(finding);
     return text;
@@ -89,7 +106,8 @@ std::string launch_report(const Analysis& analysis) {
 
 std::string report_text(const Capture& capture, const Runs& launches) {
     std::string text = program_report(capture);
-    for (const Analysis* launch : launches) text += (text.empty() ? "" : "\n") + launch_report(*launch);
+    for (const Analysis* launch : launches)
+        text += (text.empty() ? "" : "\n") + launch_report(*launch) + annotated_source(*launch);
     return text;
 }
 
@@ -119,14 +137,24 @@ std::string comparison_text(const Runs& runs) {
     size_t width = 18;
     for (const std::string& label : comparison.labels) width = std::max(width, label.size() + 2);
     const auto line = [&](const std::string& name, const std::vector<std::string>& values) {
-        std::string text = fmt::format("  {:<14}", name);
+        std::string text = fmt::format("  {:<18}", name);
         for (const std::string& value : values) text += fmt::format("{:>{}}", value, width);
         return text + "\n";
     };
-    std::string text =
-        fmt::format("{}.\n{}\n\n{}", comparison.verdict, comparison.reason, line("", comparison.labels));
+    std::string text = fmt::format("{}.\n{}\n\n{}", comparison.verdict,
+                                   trim(comparison.reason + " " + comparison.warning), line("", comparison.labels));
     for (const ComparedRow& compared : comparison.rows) text += line(compared.name, compared.values);
-    text += "\n";
+    for (size_t i = 0; i < runs.size(); ++i) {
+        // What all the runs have in common explains nothing.
+        for (const Finding& finding : runs[i]->findings) {
+            const auto has_it = [&](const Analysis* run) {
+                return std::ranges::count(run->findings, finding.kind, &Finding::kind) > 0;
+            };
+            if (!std::ranges::all_of(runs, has_it))
+                text += fmt::format("\n  {}: {}: {}.", comparison.labels[i], finding.kind, finding.message);
+        }
+    }
+    text += text.back() == '\n' ? "\n" : "\n\n";
     for (size_t i = 0; i < runs.size(); ++i)
         text += fmt::format("{}: {}\n", comparison.labels[i], provenance(runs[i]->capture, runs[i]->launch));
     return text;

@@ -4,7 +4,7 @@ namespace ww::gpu {
 
 ProbeBuffer::ProbeBuffer(const probe::Layout& layout)
     : layout_(layout), memory_(layout.bytes, "the probes' buffer") {
-    memory_.clear();
+    memory_.clear(0, layout.addresses);  // addresses are read only where an event says that there are some
 }
 
 uint64_t ProbeBuffer::claims() const {

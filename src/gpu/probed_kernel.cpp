@@ -33,7 +33,7 @@ ProbedKernel load_at(const Gpu& gpu, const Job& job, const SiteTable& sites, con
 
 ProbedKernel load_probed(const Gpu& gpu, const Job& job, const SiteTable& sites, const Resources& plain,
                          BlockSample event_sample) {
-    const uint64_t room = std::min(job.probes.buffer_bytes, gpu.free_memory() / 2);
+    const uint64_t room = std::min(job.probes.buffer_bytes, gpu.free_memory() / 4);
     std::vector<std::string> notes;
     for (ProbeLevel level = job.probes.deepest();; level = static_cast<ProbeLevel>(static_cast<int>(level) - 1)) {
         try {

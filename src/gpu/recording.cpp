@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "gpu/probed_kernel.hpp"
+#include "kernel/regions.hpp"
 
 namespace ww::gpu {
 namespace {
@@ -100,9 +101,19 @@ Launch Recording::record_sample(BlockSample sample) {
                   .probed = probed.resources,
                   .probed_time = stage_.restore ? repeat(run) : Timing{{first}},
                   .notes = probed.notes,
-                  .sites = sites.sites()};
+                  .sites = sites.sites_for(probed.layout.level)};
     const probe::ClockHint hint = gpu_.measure_clocks();
-    probe::decode(buffer().layout(), buffer().read(), hint, launch);
+    const probe::Readback readback = buffer().read();
+    probe::decode(probed.layout, readback, hint, launch);
+    std::vector<Allocation> allocations = stage_.allocations;
+    for (const ptx::Variable& variable : job_.module->variables) {
+        if (variable.space != ptx::Space::global || job_.pinned_variables.contains(variable.name)) continue;
+        if (const auto address = kernel.find_global(variable.name))
+            allocations.push_back({*address, variable.bytes(), variable.name});
+    }
+    describe_memory(launch, job_, sites,
+                    {stage_.parameters, allocations,
+                     probe::shared_addresses_in(probed.layout, readback, sites.shared_variables().size())});
     return launch;
 }
 

@@ -13,6 +13,7 @@ namespace ww::gpu {
 struct Stage {
     Kernel plain;
     std::vector<Bytes> parameters;
+    std::vector<Allocation> allocations;
     /// Puts memory back as it was before the launch. Null if the kernel may run only once.
     std::function<void()> restore;
     /// Called with the probed module before it runs; may be null.

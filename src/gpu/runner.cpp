@@ -30,8 +30,12 @@ Runner::Runner(const Gpu& gpu, const Job& job) : job_(job), plain_(gpu.loadable_
     }
     check_recordable(job.shape);
     kernel.allow_dynamic_shared(job.shape.dynamic_shared);
-    recording_ = std::make_unique<Recording>(
-        gpu, job, Stage{kernel, upload_arguments(), [this] { restore_inputs(); }, nullptr});
+    Stage stage{kernel, upload_arguments(), {}, [this] { restore_inputs(); }, nullptr};
+    for (const auto& buffer : buffers_) {
+        if (buffer) stage.allocations.push_back({buffer->live.address(), buffer->live.size(), ""});
+    }
+
+    recording_ = std::make_unique<Recording>(gpu, job, std::move(stage));
 }
 
 std::vector<Bytes> Runner::upload_arguments() {

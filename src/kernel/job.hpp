@@ -66,7 +66,7 @@ struct ProbeChoice {
     std::optional<ProbeLevel> level;
     uint64_t buffer_bytes = uint64_t{1} << 30;  ///< the most that events may take
 
-    ProbeLevel deepest() const { return level.value_or(ProbeLevel::branches); }
+    ProbeLevel deepest() const { return level.value_or(ProbeLevel::memory); }
     BlockSample event_sample(const LaunchShape& shape) const {
         constexpr uint64_t kWarpsInDetail = 4096;
         if (level) return {};
@@ -91,8 +91,8 @@ struct Job {
     uint32_t repeats = 15;
     std::chrono::duration<double> timeout{30};
     bool keep_outputs = false;
-    bool cooperative = false;             ///< its blocks may wait for each other with a grid sync
-    std::vector<Allocation> allocations;  ///< in a program on a GPU, all that it has
+    bool cooperative = false;  ///< its blocks may wait for each other with a grid sync
+
     /// Variables that the probed kernel must share with another module, and their addresses there.
     std::map<std::string, uint64_t> pinned_variables;
 };

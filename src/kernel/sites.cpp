@@ -57,14 +57,35 @@ bool waits_at_barrier(const ptx::Statement& statement) {
     return (instruction.has("sync") || instruction.has("red")) && !instruction.has("warp");
 }
 
+bool may_regroup(const ptx::Statement& statement) {
+    const ptx::Instruction& instruction = statement.instruction;
+    return !statement.targets.empty() || instruction.has("sync") || instruction.has("aligned") ||
+           statement.is("bar") || statement.is("barrier") || statement.is("ret") || statement.is("exit") ||
+           statement.is("nanosleep");
+}
+
+const ptx::Operand* address_of(const ptx::Instruction& instruction) {
+    const auto found = std::ranges::find(instruction.operands, ptx::Operand::Kind::address, &ptx::Operand::kind);
+    return found == instruction.operands.end() ? nullptr : &*found;
+}
+
 SiteTable::SiteTable(const ptx::Module& module, const ptx::Function& kernel, const FileMap& files)
     : functions_(module.reachable_from(kernel)) {
     for (const ptx::Function* function : functions_) add_function(*function, files);
+    control_sites_ = sites_.size();
+    find_shared_variables(module);
+    for (const ptx::Function* function : functions_) add_memory_sites(module, *function, files);
 }
 
 bool SiteTable::records(uint32_t site, ProbeLevel level) const {
     if (site == kNone) return false;
+    if (site >= control_sites_) return level >= ProbeLevel::memory;
     return level >= (sites_[site].kind == SiteKind::barrier ? ProbeLevel::barriers : ProbeLevel::branches);
+}
+
+std::vector<Site> SiteTable::sites_for(ProbeLevel level) const {
+    return {sites_.begin(),
+            sites_.begin() + static_cast<ptrdiff_t>(level >= ProbeLevel::memory ? sites_.size() : control_sites_)};
 }
 
 uint32_t SiteTable::add(SiteKind kind, Site site) {
@@ -81,13 +102,13 @@ void SiteTable::add_function(const ptx::Function& function, const FileMap& files
         const ptx::BasicBlock& block = graph.blocks()[b];
         // The set of running lanes can change where a block starts, and where a call returns.
         const bool kernel_entry = b == 0 && function.is_kernel && block.predecessors.empty();
-        bool may_regroup = !kernel_entry && !graph.is_trivial(b);
+        bool is_new_group = !kernel_entry && !graph.is_trivial(b);
         Site latest;
         for (size_t i = 0; i < block.instructions.size(); ++i) {
             const ptx::Statement& statement = function.body[block.instructions[i]];
             Point& point = points[block.instructions[i]];
             // A barrier's own event says who arrived, and when.
-            if (may_regroup && !(waits_at_barrier(statement) && !statement.is_guarded())) {
+            if (is_new_group && !(waits_at_barrier(statement) && !statement.is_guarded())) {
                 point.path =
                     add(SiteKind::path, main_line(function, std::span(block.instructions).subspan(i), files));
             }
@@ -96,7 +117,7 @@ void SiteTable::add_function(const ptx::Function& function, const FileMap& files
             if (const auto kind = point.leaves_unless_taken ? SiteKind::leave : kind_of(graph, statement))
                 point.own = add(*kind, latest);
             if (waits_at_barrier(statement)) sites_.back().barrier = barrier_number(statement.instruction);
-            may_regroup = statement.is("call");
+            is_new_group = statement.is("call");
         }
     }
 }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "capture/launch.hpp"
+#include "kernel/dataflow.hpp"
 #include "ptx/module.hpp"
 
 namespace ww {
@@ -18,23 +19,44 @@ Site locate(const ptx::Function& function, uint32_t location, const FileMap& fil
 /// Whether `statement` makes the warp wait for the rest of its block.
 bool waits_at_barrier(const ptx::Statement& statement);
 
+/// Whether other lanes may be running after `statement` than before it.
+bool may_regroup(const ptx::Statement& statement);
+
+/// The operand that holds a memory instruction's address; null if it has none.
+const ptx::Operand* address_of(const ptx::Instruction& instruction);
+
 /// Where a kernel's events are recorded. Probes and the simulator both work from this table, so their site
 /// numbers agree.
 class SiteTable {
 public:
     static constexpr uint32_t kNone = UINT32_MAX;
 
+    /// A __shared__ variable that the kernel can reach.
+    struct SharedVariable {
+        const ptx::Variable* variable = nullptr;
+        const ptx::Function* function = nullptr;    ///< null for one of the module's
+        const ptx::Statement* statement = nullptr;  ///< its declaration in `function`
+    };
+
     /// The sites at one instruction.
     struct Point {
         uint32_t path = kNone;             ///< just before it
         uint32_t own = kNone;              ///< the instruction itself, if it is a branch, barrier or exit
         bool leaves_unless_taken = false;  ///< at this `leave`, it is the lanes that do not jump that exit
+        uint32_t memory = kNone;  ///< at the memory level: a group of accesses, a __syncwarp() or a shuffle
+        ptx::Space space = ptx::Space::generic;  ///< of that group
+        int64_t offset = 0;                      ///< added to the instruction's base to give the group's address
     };
 
     /// Covers `kernel` and all that it may call, whatever the probe level.
     SiteTable(const ptx::Module& module, const ptx::Function& kernel, const FileMap& files);
 
     const std::vector<Site>& sites() const { return sites_; }
+    /// Without the memory level's, which come last, unless `level` records them.
+    std::vector<Site> sites_for(ProbeLevel level) const;
+    const std::vector<SharedVariable>& shared_variables() const { return shared_; }
+    /// What each access's address may have been computed from, by site.
+    const std::map<uint32_t, Roots>& roots() const { return roots_; }
     const std::vector<const ptx::Function*>& functions() const { return functions_; }
     Point at(const ptx::Function& function, size_t statement) const { return points_.at(&function)[statement]; }
     /// Whether events at `site` are recorded at `level`. False for kNone.
@@ -42,10 +64,15 @@ public:
 
 private:
     void add_function(const ptx::Function& function, const FileMap& files);
+    void find_shared_variables(const ptx::Module& module);
+    void add_memory_sites(const ptx::Module& module, const ptx::Function& function, const FileMap& files);
     uint32_t add(SiteKind kind, Site site);
 
     std::vector<const ptx::Function*> functions_;
     std::vector<Site> sites_;
+    size_t control_sites_ = 0;
+    std::vector<SharedVariable> shared_;
+    std::map<uint32_t, Roots> roots_;
     std::map<const ptx::Function*, std::vector<Point>> points_;
 };
 

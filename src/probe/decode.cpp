@@ -13,6 +13,8 @@
 namespace ww::probe {
 namespace {
 
+constexpr uint32_t kLostPattern = UINT32_MAX;
+
 constexpr uint64_t low_bits(uint64_t value, int count) { return value & ((uint64_t{1} << count) - 1); }
 
 /// `stamp - origin` for stamps that keep only `bits` bits, and so may have wrapped.
@@ -132,12 +134,31 @@ private:
             const size_t warp = warp_of(chunk < layout_.seeded_chunks ? chunk / layout_.seeded_lanes
                                                                       : read<uint32_t>(layout_.owners, chunk));
             for (size_t at = chunk; at < readback_.events.size() && readback_.events[at].site != 0; at += columns) {
-                visit(warp, readback_.events[at]);
+                visit(warp, at);
             }
         }
     }
 
-    Event to_event(size_t w, const EventRecord& record) const {
+    /// Nothing if they were to be listed, and there was no room.
+    std::optional<Addresses> addresses_at(size_t at) const {
+        const EventRecord& event = readback_.events[at];
+        const AddressRecord& record = readback_.addresses.at(at);
+        auto lower = static_cast<uint32_t>(record.first);
+        if (record.jumpers == AddressRecord::kListed) {
+            return lower < readback_.address_lists.size() ? std::optional(readback_.address_lists[lower])
+                                                          : std::nullopt;
+        }
+        Addresses addresses{};
+        for_each_lane(event.active, [&](uint32_t lane) {
+            if (lane != first_lane(event.active))
+                lower += has_lane(record.jumpers, lane) ? record.jump : event.detail;
+            addresses[lane] = record.first >> 32 << 32 | lower;
+        });
+        return addresses;
+    }
+
+    Event to_event(size_t w, size_t at) {
+        const EventRecord& record = readback_.events[at];
         if (record.site > launch_.sites.size()) overwritten();
         const uint64_t start = read<WarpRecord>(layout_.warps, w).start;
         const uint64_t time = uint64_t{record.time_high} << 32 | record.time;
@@ -147,6 +168,11 @@ private:
             .active = record.active};
         const Site& site = launch_.site_of(event);
         if (site.is_branch()) event.detail = record.detail;
+        if (site.has_addresses()) {
+            if (event.active == 0) overwritten();
+            const std::optional<Addresses> addresses = addresses_at(at);
+            if (!addresses || !patterns_.describe(event, *addresses)) event.pattern = kLostPattern;
+        }
         if (site.kind == SiteKind::barrier) {
             event.detail = low_bits((uint64_t{record.detail_high} << 32 | record.detail) - time, kEventClockBits);
         }
@@ -155,16 +181,16 @@ private:
 
     void decode_events() {
         launch_.dropped_events = layout_.dropped_events(claims_in(readback_.tables));
-        for_each_record([&](size_t w, const EventRecord& /*record*/) { ++launch_.warps[w].event_count; });
+        for_each_record([&](size_t w, size_t /*at*/) { ++launch_.warps[w].event_count; });
         uint32_t total = 0;
         for (Warp& warp : launch_.warps) {
             warp.first_event = total;
             total += std::exchange(warp.event_count, 0);
         }
         launch_.events.resize(total);
-        for_each_record([&](size_t w, const EventRecord& record) {
+        for_each_record([&](size_t w, size_t at) {
             Warp& warp = launch_.warps[w];
-            launch_.events[warp.first_event + warp.event_count++] = to_event(w, record);
+            launch_.events[warp.first_event + warp.event_count++] = to_event(w, at);
         });
         for (uint64_t owner = 0; owner < layout_.recorded_warps(); ++owner) order_events(owner);
         total = 0;
@@ -173,6 +199,7 @@ private:
             warp.first_event = std::exchange(total, total + warp.event_count);
         }
         launch_.events.resize(total);
+        launch_.patterns = patterns_.take();
     }
 
     /// Sorts one warp's events, and cuts them off at its first loss: a trace with holes would draw a false picture.
@@ -184,9 +211,11 @@ private:
         const auto events = std::span(launch_.events).subspan(warp.first_event, warp.event_count);
         if (!std::ranges::is_sorted(events, {}, &Event::time)) std::ranges::stable_sort(events, {}, &Event::time);
         const auto loss = read<uint64_t>(layout_.losses, owner);
-        if (loss == 0) return;
-        const auto kept = static_cast<uint32_t>(
-            std::ranges::lower_bound(events, on_sm(block.sm, ~loss), {}, &Event::time) - events.begin());
+        auto end = std::ranges::find(events, kLostPattern, &Event::pattern);
+        if (loss == 0 && end == events.end()) return;
+        if (loss != 0)
+            end = std::min(end, std::ranges::lower_bound(events, on_sm(block.sm, ~loss), {}, &Event::time));
+        const auto kept = static_cast<uint32_t>(end - events.begin());
         launch_.dropped_events += warp.event_count - kept;
         warp.event_count = kept;
         warp.truncated = true;
@@ -196,6 +225,7 @@ private:
     const Readback& readback_;
     Launch& launch_;
     uint32_t per_block_;
+    PatternTable patterns_;
     std::vector<uint64_t> origins_ = std::vector<uint64_t>(limits::kSms);
 };
 
@@ -210,7 +240,15 @@ Readback read_back(const Layout& layout, const std::function<void(uint64_t, std:
         read(layout.row_offset(number), std::as_writable_bytes(std::span(row)));
         if (std::ranges::none_of(row, &EventRecord::site)) break;
         readback.events.insert(readback.events.end(), row.begin(), row.end());
+        if (layout.level < ProbeLevel::memory) continue;
+        readback.addresses.resize(readback.events.size());
+        read(layout.row_offset(number) - layout.events + layout.addresses,
+             std::as_writable_bytes(std::span(readback.addresses).last(columns)));
     }
+    uint32_t lists = 0;
+    std::memcpy(&lists, &readback.tables[sizeof(uint64_t)], sizeof lists);
+    readback.address_lists.resize(std::min(lists, layout.lists));
+    read(layout.address_lists, std::as_writable_bytes(std::span(readback.address_lists)));
     return readback;
 }
 
@@ -218,6 +256,17 @@ uint64_t claims_in(const std::vector<std::byte>& tables) {
     uint64_t claims = 0;
     std::memcpy(&claims, tables.data(), sizeof claims);
     return claims;
+}
+
+std::vector<std::optional<uint32_t>> shared_addresses_in(const Layout& layout, const Readback& readback,
+                                                         size_t count) {
+    std::vector<std::optional<uint32_t>> addresses(count);
+    for (size_t i = 0; layout.level >= ProbeLevel::memory && i < std::min(count, kMaxSharedVariables); ++i) {
+        uint32_t stored = 0;
+        std::memcpy(&stored, &readback.tables[layout.shared_addresses + i * sizeof stored], sizeof stored);
+        if (stored != 0) addresses[i] = stored - 1;
+    }
+    return addresses;
 }
 
 void decode(const Layout& layout, const Readback& readback, const ClockHint& hint, Launch& launch) {

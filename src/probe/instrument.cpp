@@ -10,14 +10,6 @@
 namespace ww::probe {
 namespace {
 
-/// Whether other lanes may be running after `statement` than before it.
-bool may_regroup(const ptx::Statement& statement) {
-    const ptx::Instruction& instruction = statement.instruction;
-    return !statement.targets.empty() || instruction.has("sync") || instruction.has("aligned") ||
-           statement.is("bar") || statement.is("barrier") || statement.is("ret") || statement.is("exit") ||
-           statement.is("nanosleep");
-}
-
 class FunctionProber {
 public:
     FunctionProber(const ptx::Function& function, const SiteTable& sites, const Layout& layout)
@@ -26,14 +18,17 @@ public:
     std::vector<ptx::Statement> probed_body() {
         // In a called function that records nothing, ptxas drops the unused prologue.
         add(function_.is_kernel ? snippets_.kernel_entry() : snippets_.function_entry());
+        if (function_.is_kernel) add_shared_addresses(nullptr);
         for (size_t i = 0; i < function_.body.size(); ++i) {
             const SiteTable::Point point = sites_.at(function_, i);
             const ptx::Statement& statement = function_.body[i];
 
             if (statement.kind == ptx::Statement::Kind::label) snippets_.forget_lanes();
             if (sites_.records(point.path, level_)) add(snippets_.path(point.path, event_follows(i)));
+            if (sites_.records(point.memory, level_)) add(memory_probe(statement, point));
             point.leaves_unless_taken ? add_inverted_leave(statement, point.own) : add_probed(statement, point.own);
             if (may_regroup(statement)) snippets_.forget_lanes();
+            if (statement.kind == ptx::Statement::Kind::declaration) add_shared_addresses(&statement);
         }
 
         return std::move(body_);
@@ -54,6 +49,29 @@ private:
                 break;
         }
         return false;
+    }
+
+    /// ptxas decides where shared variables lie, so the kernel has to say. `declaration` is null for the module's.
+    void add_shared_addresses(const ptx::Statement* declaration) {
+        const auto& variables = sites_.shared_variables();
+        for (size_t i = 0; level_ >= ProbeLevel::memory && i < std::min(variables.size(), kMaxSharedVariables);
+             ++i) {
+            if (variables[i].statement == declaration)
+                add(snippets_.shared_address(i, variables[i].variable->name));
+        }
+    }
+
+    std::string memory_probe(const ptx::Statement& statement, const SiteTable::Point& point) {
+        const ptx::Instruction& instruction = statement.instruction;
+        const Site& site = sites_.sites()[point.memory];
+        if (site.kind == SiteKind::warp_sync) return snippets_.warp_sync(point.memory, instruction);
+        if (site.kind == SiteKind::shuffle) return snippets_.shuffle(point.memory, instruction);
+        const std::string& base = address_of(instruction)->name;
+        const auto names_base = [&](const SiteTable::SharedVariable& shared) {
+            return shared.variable->name == base;
+        };
+        return snippets_.access(point.memory, instruction, point.space, point.offset,
+                                std::ranges::any_of(sites_.shared_variables(), names_base));
     }
 
     void add_inverted_leave(const ptx::Statement& jump, uint32_t site) {
@@ -122,8 +140,9 @@ void cap_registers(ptx::Function& kernel, uint32_t most) {
 ptx::Module instrument(const ptx::Module& module, const SiteTable& sites, const Layout& layout,
                        std::optional<uint32_t> max_registers,
                        const std::map<std::string, uint64_t>& pinned_variables) {
-    if (layout.level != ProbeLevel::schedule && sites.sites().size() > kMaxSites) {
-        fail("the kernel has {} places to probe, and events can tell {} apart", sites.sites().size(), kMaxSites);
+    if (const size_t count = sites.sites_for(layout.level).size();
+        layout.level != ProbeLevel::schedule && count > kMaxSites) {
+        fail("the kernel has {} places to probe, and events can tell {} apart", count, kMaxSites);
     }
     ptx::Module probed = module;
     // activemask came with PTX ISA 6.2.

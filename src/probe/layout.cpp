@@ -17,6 +17,8 @@ Config Layout::config(uint64_t base) const {
         .losses = base + losses,
         .cursors = base + cursors,
         .next_chunk = base,
+        .shared_addresses = base + shared_addresses,
+        .address_lists = base + address_lists,
 
     };
 }
@@ -53,10 +55,17 @@ Layout plan_layout(const LaunchShape& shape, ProbeLevel level, BlockSample event
     layout.threads =
         place(layout.thread_sample.size(shape.blocks()) * shape.threads_per_block() * sizeof(ThreadRecord));
     layout.losses = place(recorded * sizeof(uint64_t));
+    const bool has_addresses = level >= ProbeLevel::memory;
+    layout.shared_addresses = place(has_addresses ? kMaxSharedVariables * sizeof(uint32_t) : 0);
     layout.owners = place(uint64_t{layout.chunks} * sizeof(uint32_t));
     layout.cursors = place(has_calls ? recorded * kWarpSize * sizeof(uint64_t) : 0);
     // One slot past the matrix takes the events that are dropped.
     layout.events = place(layout.event_bytes() + sizeof(EventRecord));
+    layout.lists = has_addresses
+                       ? static_cast<uint32_t>(std::min(event_bytes / 4 / sizeof(Addresses), limits::kPatterns / 2))
+                       : 0;
+    layout.addresses = place(has_addresses ? layout.event_bytes() + sizeof(AddressRecord) : 0);
+    layout.address_lists = place(layout.lists * sizeof(Addresses));
     return layout;
 }
 

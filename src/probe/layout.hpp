@@ -15,6 +15,7 @@ inline constexpr int kWarpClockBits = 46;
 inline constexpr int kEventClockBits = 40;
 inline constexpr uint32_t kMaxSites = 0xFFFE;
 inline constexpr uint32_t kChunkEvents = 64;
+inline constexpr size_t kMaxSharedVariables = 256;
 
 /// Where the probes find the buffer's tables, as device addresses.
 struct Config {
@@ -26,6 +27,8 @@ struct Config {
     uint64_t losses = 0;
     uint64_t cursors = 0;
     uint64_t next_chunk = 0;
+    uint64_t shared_addresses = 0;
+    uint64_t address_lists = 0;
 };
 
 struct WarpRecord {
@@ -58,6 +61,17 @@ struct EventRecord {
     uint32_t active = 0;
 };
 
+/// The second half of an event with addresses. Each active lane after the first lies one step past the previous
+/// one, in the low 32 bits: by `jump` if it is in `jumpers`, and otherwise by the event's `detail`. That covers
+/// rows, columns, tiles and broadcasts. Any other pattern is listed in full elsewhere.
+struct AddressRecord {
+    static constexpr uint32_t kListed = kAllLanes;
+
+    uint64_t first = 0;  ///< the first active lane's address; with kListed, the list's number in its low half
+    uint32_t jump = 0;
+    uint32_t jumpers = 0;
+};
+
 /// Where everything lies in one launch's buffer, which must be zeroed before the launch.
 ///
 /// Events fill chunks. Chunks are columns of a matrix with kChunkEvents rows, so that neighbouring warps fill
@@ -71,15 +85,19 @@ struct Layout {
     uint32_t chunks = 0;
     uint32_t seeded_lanes = 0;
     uint32_t seeded_chunks = 0;
+    uint32_t lists = 0;  ///< room for this many full lists of addresses
 
-    // Byte offsets. The count of claimed chunks is at 0, and the events come last.
+    // Byte offsets. The count of claimed chunks is at 0, and that of address lists at 8.
     uint64_t warps = 0;
     uint64_t clock_pairs = 0;
     uint64_t threads = 0;
-    uint64_t losses = 0;   ///< per recorded warp, the complement of the clock at its first dropped event
-    uint64_t owners = 0;   ///< per claimed chunk, its warp
-    uint64_t cursors = 0;  ///< per recorded thread, the probes' state across a call
+    uint64_t losses = 0;            ///< per recorded warp, the complement of the clock at its first dropped event
+    uint64_t shared_addresses = 0;  ///< per shared variable, its address plus one
+    uint64_t owners = 0;            ///< per claimed chunk, its warp
+    uint64_t cursors = 0;           ///< per recorded thread, the probes' state across a call
     uint64_t events = 0;
+    uint64_t addresses = 0;  ///< a second matrix, of AddressRecords
+    uint64_t address_lists = 0;
     uint64_t bytes = 0;
 
     uint64_t recorded_warps() const { return event_sample.size(shape.blocks()) * shape.warps_per_block(); }

@@ -18,24 +18,12 @@ namespace {
 constexpr const char* kRegisters = R"(.reg .b32 %ww_warp, %ww_below, %ww_cursor, %ww_last, %ww_mask, %ww_taken;
 .reg .b32 %ww_block, %ww_linear, %ww_within, %ww_group, %ww_owner, %ww_sm, %ww_slot;
 .reg .b32 %ww_a, %ww_b, %ww_c, %ww_d, %ww_low, %ww_high;
+.reg .b32 %ww_lower, %ww_upper, %ww_first, %ww_first_upper, %ww_step, %ww_jump, %ww_jumpers;
 .reg .b64 %ww_at, %ww_clock, %ww_wide, %ww_timer;
-.reg .pred %ww_extra, %ww_lead, %ww_leaving, %ww_sampled, %ww_p, %ww_q;
+.reg .pred %ww_in, %ww_extra, %ww_lead, %ww_leaving, %ww_sampled, %ww_p, %ww_q;
 )";
 
 constexpr const char* kActive = "activemask.b32 %ww_mask;\n";
-
-std::string load_table(size_t offset) {
-    return fmt::format("ld.const.u64 %ww_at, [{}+{}];\n", kConfigSymbol, offset);
-}
-
-/// Sets %ww_at to element `index` of the table whose address is at `offset` in the Config.
-std::string element(size_t offset, std::string_view index, size_t bytes) {
-    return load_table(offset) + fmt::format("mad.wide.u32 %ww_at, {}, {}, %ww_at;\n", index, bytes);
-}
-
-std::string any_lane(const std::string& condition) {
-    return fmt::format("vote.sync.any.pred %ww_q, {}, %ww_mask;\n", condition);
-}
 
 std::string linear_index(std::string_view target, std::string_view index, Dim3 extent) {
     std::string code = fmt::format("mov.u32 {}, 0;\n", target);
@@ -44,14 +32,6 @@ std::string linear_index(std::string_view target, std::string_view index, Dim3 e
                             "xyz"[axis], extent[axis]);
     }
     return code;
-}
-
-/// A block's first warp reads both clocks together, at its start (0) and at its end (1).
-std::string clock_pair(size_t which) {
-    return "setp.eq.u32 %ww_p, %ww_within, 0;\nmov.u64 %ww_wide, %clock64;\nmov.u64 %ww_timer, %globaltimer;\n" +
-           element(offsetof(Config, clock_pairs), "%ww_block", 2 * sizeof(ClockPair)) +
-           fmt::format("@%ww_p st.global.v2.u64 [%ww_at+{}], {{%ww_wide, %ww_timer}};\n",
-                       which * sizeof(ClockPair));
 }
 
 constexpr const char* kThreadRecord = R"(mov.u32 %ww_a, %laneid;
@@ -76,6 +56,27 @@ st.global.u64 [%ww_at+16], %ww_clock;
 
 std::string Snippets::config_declaration() {
     return fmt::format(".visible .const .align 8 .b8 {}[{}];", kConfigSymbol, sizeof(Config));
+}
+
+std::string Snippets::load_table(size_t offset) {
+    return fmt::format("ld.const.u64 %ww_at, [{}+{}];\n", kConfigSymbol, offset);
+}
+
+/// Sets %ww_at to element `index` of the table whose address is at `offset` in the Config.
+std::string Snippets::element(size_t offset, std::string_view index, size_t bytes) {
+    return load_table(offset) + fmt::format("mad.wide.u32 %ww_at, {}, {}, %ww_at;\n", index, bytes);
+}
+
+std::string Snippets::any_lane(const std::string& condition) {
+    return fmt::format("vote.sync.any.pred %ww_q, {}, %ww_mask;\n", condition);
+}
+
+/// A block's first warp reads both clocks together, at its start (0) and at its end (1).
+std::string Snippets::clock_pair(size_t which) {
+    return "setp.eq.u32 %ww_p, %ww_within, 0;\nmov.u64 %ww_wide, %clock64;\nmov.u64 %ww_timer, %globaltimer;\n" +
+           element(offsetof(Config, clock_pairs), "%ww_block", 2 * sizeof(ClockPair)) +
+           fmt::format("@%ww_p st.global.v2.u64 [%ww_at+{}], {{%ww_wide, %ww_timer}};\n",
+                       which * sizeof(ClockPair));
 }
 
 std::string Snippets::label() { return fmt::format("$ww_{}", labels_++); }
@@ -205,20 +206,20 @@ std::string Snippets::reserve_slot() {
            "cvt.u64.u32 %ww_wide, %ww_cursor;\nadd.u64 %ww_at, %ww_at, %ww_wide;\n";
 }
 
-std::string Snippets::store_event(const std::string& detail) const {
+std::string Snippets::store_event(const std::string& detail, const std::string& lanes) const {
     return fmt::format(
-        "@%ww_lead st.global.v4.u32 [%ww_at], {{%ww_low, %ww_high, {}, %ww_mask}};\n@%ww_lead add.u32 %ww_cursor, "
-        "%ww_cursor, {};\n",
-        detail, layout_.chunks * sizeof(EventRecord));
+        "@%ww_lead st.global.v4.u32 [%ww_at], {{%ww_low, %ww_high, {}, {}}};\n"
+        "@%ww_lead add.u32 %ww_cursor, %ww_cursor, {};\n",
+        detail, lanes, layout_.chunks * sizeof(EventRecord));
 }
 
-std::string Snippets::append(uint32_t site, const std::string& detail) {
+std::string Snippets::append(uint32_t site, const std::string& detail, const std::string& lanes) {
     return reserve_slot() +
            fmt::format(
                "mov.u64 %ww_clock, %clock64;\nmov.b64 {{%ww_low, %ww_high}}, %ww_clock;\nmad.lo.u32 %ww_high, "
                "%ww_high, 65536, {};\n",
                site + 1) +
-           store_event(detail);
+           store_event(detail, lanes);
 }
 
 std::string Snippets::branch(uint32_t site, const std::string& condition) {

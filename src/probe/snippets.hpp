@@ -34,12 +34,21 @@ public:
     std::string exit(uint32_t site);
     /// The same for the lanes that meet `condition`.
     std::string leave(uint32_t site, const std::string& condition);
+    // The memory level, in snippets_memory.cpp. Each goes before its instruction.
+    /// `is_symbol` says that the instruction's base is a shared variable, and not a register.
+    std::string access(uint32_t site, const ptx::Instruction& instruction, ptx::Space space, int64_t offset,
+                       bool is_symbol);
+    std::string shuffle(uint32_t site, const ptx::Instruction& instruction);
+    std::string warp_sync(uint32_t site, const ptx::Instruction& instruction);
+    std::string shared_address(size_t number, const std::string& name) const;
+
     /// Says that the running lanes may differ from those of the latest probe.
     void forget_lanes() { knows_lanes_ = false; }
 
 private:
     bool has_events() const { return layout_.level != ProbeLevel::schedule; }
     std::string identify() const;
+    static std::string clock_pair(size_t which);
     std::string sample_test(BlockSample sample) const;
     std::string locate() const;
     std::string find_owner() const;
@@ -50,8 +59,13 @@ private:
     std::string claim_chunk() const;
     std::string ensure_room();
     std::string reserve_slot();
-    std::string store_event(const std::string& detail) const;
-    std::string append(uint32_t site, const std::string& detail);
+    std::string store_event(const std::string& detail, const std::string& lanes = "%ww_mask") const;
+    std::string append(uint32_t site, const std::string& detail, const std::string& lanes = "%ww_mask");
+    std::string addresses(uint32_t site, const std::string& set_up, bool is_wide, bool is_partial);
+    std::string list_addresses() const;
+    static std::string load_table(size_t offset);
+    static std::string element(size_t offset, std::string_view index, size_t bytes);
+    static std::string any_lane(const std::string& condition);
 
     std::string skip_unless(const std::string& uniform_condition, const std::string& code);
     std::string label();

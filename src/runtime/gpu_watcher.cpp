@@ -148,7 +148,8 @@ private:
 
     /// Why running the kernel again, after restoring memory, might change what the program does; empty if it
     /// cannot.
-    std::string obstacle_to_repeating(const Call& call, const gpu::Gpu& gpu) const {
+    std::string obstacle_to_repeating(const Call& call, const std::vector<Allocation>& allocations,
+                                      const gpu::Gpu& gpu) const {
         constexpr size_t kMostAllocations = 1024;
         const std::set<std::string_view> names = names_used(call.job);
         if (names.contains("vprintf")) return "it prints";
@@ -156,8 +157,7 @@ private:
         if (std::ranges::count(functions, "malloc", &ptx::Function::name) > 0 || names.contains("free"))
             return "the program's kernels allocate memory";
         if (has_other_threads()) return "the program has several host threads";
-        if (call.job.allocations.size() > kMostAllocations ||
-            gpu::Snapshot::bytes_for(call.job.allocations) > gpu.free_memory() / 2)
+        if (allocations.size() > kMostAllocations || gpu::Snapshot::bytes_for(allocations) > gpu.free_memory() / 2)
             return "the program has too much memory to save and restore";
         for (size_t i = 0; i < call.parameters.size(); ++i) {
             if (call.job.kernel->parameters[i].alignment < sizeof(uint64_t)) continue;
@@ -166,7 +166,7 @@ private:
                 const auto holds = [&](const Allocation& allocation) {
                     return word - allocation.base <= allocation.bytes;
                 };
-                if (std::ranges::none_of(call.job.allocations, holds) && is_mapped(word))
+                if (std::ranges::none_of(allocations, holds) && is_mapped(word))
                     return "it is passed memory that warpwatch did not see allocated";
             }
         }
@@ -176,11 +176,13 @@ private:
     gpu::Stage stage_for(Call& call, const gpu::Kernel& plain) const {
         const std::map<std::string, Allocation> variables = variables_of(call, plain);
         std::vector<Allocation> constants;
-        for (const auto& [base, bytes] : allocations_) call.job.allocations.push_back({base, bytes, ""});
+        std::vector<Allocation> allocations;
+        allocations.reserve(allocations_.size());
+        for (const auto& [base, bytes] : allocations_) allocations.push_back({base, bytes, ""});
         for (const ptx::Variable& variable : call.job.module->variables) {
             const auto found = variables.find(variable.name);
             if (found == variables.end()) continue;
-            (variable.space == ptx::Space::constant ? constants : call.job.allocations).push_back(found->second);
+            (variable.space == ptx::Space::constant ? constants : allocations).push_back(found->second);
             if (variable.space == ptx::Space::global) call.job.pinned_variables[variable.name] = found->second.base;
         }
         const auto copy_constants = [constants, name = call.job.kernel->name](const gpu::LoadedModule& probed) {
@@ -190,7 +192,7 @@ private:
                                "copy a __constant__ variable");
             }
         };
-        return {plain, call.parameters, nullptr, copy_constants};
+        return {plain, call.parameters, allocations, nullptr, copy_constants};
     }
 
     bool try_to_record(Call& call, const gpu::Kernel& plain, const gpu::Gpu& gpu) {
@@ -209,10 +211,10 @@ private:
         if (!reason.empty()) return false;
 
         gpu::Stage stage = stage_for(call, plain);
-        const std::string only_once = obstacle_to_repeating(call, gpu);
+        const std::string only_once = obstacle_to_repeating(call, stage.allocations, gpu);
         std::unique_ptr<gpu::Snapshot> snapshot;
         if (only_once.empty()) {
-            snapshot = std::make_unique<gpu::Snapshot>(job.allocations);
+            snapshot = std::make_unique<gpu::Snapshot>(stage.allocations);
             stage.restore = [&] { snapshot->restore(); };
         }
         gpu::Recording recording(gpu, job, std::move(stage));

@@ -28,7 +28,8 @@ std::string_view ptx_in(const void* image) {
 
 uint64_t bytes_in(const Launch& launch) {
     return std::span(launch.blocks).size_bytes() + std::span(launch.warps).size_bytes() +
-           std::span(launch.threads).size_bytes() + std::span(launch.events).size_bytes();
+           std::span(launch.threads).size_bytes() + std::span(launch.events).size_bytes() +
+           std::span(launch.patterns).size_bytes();
 }
 
 std::string scalars_of(const Call& call) {

@@ -12,7 +12,7 @@ void BlockRunner::start(uint64_t block) {
     trace_ = {.index = block, .warps = std::vector<WarpTrace>(unfinished_)};
     warps_.resize(unfinished_);
     states_.assign(unfinished_, State::ready);
-    for (uint32_t w = 0; w < unfinished_; ++w) warps_[w].start(launch_, block, w, trace_.warps[w]);
+    for (uint32_t w = 0; w < unfinished_; ++w) warps_[w].start(launch_, trace_, w);
     barriers_.fill({});
     exits_counted_.clear();
     shared_.assign(launch_.program.dynamic_shared_offset + launch_.shape.dynamic_shared, std::byte{});

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "capture/trace.hpp"
+#include "capture/launch.hpp"
 #include "sim/program.hpp"
 
 // What running a block leaves for the timing model: what it asked of the GPU, but not yet when.
@@ -29,6 +29,8 @@ struct BlockTrace {
     std::vector<uint32_t> round_sizes;  ///< how many warps arrive at each round
     uint64_t instructions = 0;          ///< warp instructions
     std::string printed;
+    PatternTable patterns;  ///< which its events' patterns refer to
+    Stray stray;
 };
 
 }  // namespace ww::sim

@@ -55,10 +55,14 @@ struct Context {
     std::array<SharedPattern, 16> patterns{};    ///< see Op::repeats_pattern
     std::array<uint64_t, 512> cached_sectors{};  ///< the block's share of L1, direct-mapped
 
+    /// An access just outside its buffer, which a GPU would let pass. It reads zeros, and what it writes is lost.
+    mutable std::optional<Fault> stray;
+    alignas(32) mutable std::array<std::byte, 32> padding{};
+
     uint64_t read(Slot slot, uint32_t lane) const { return read_lane(frame, slot, lane); }
     void write(Slot slot, uint32_t lane, uint64_t value) const { write_lane(frame, slot, lane, value); }
 
-    /// The host bytes behind a lane's address. Throws Fault if they are not all the kernel's, or are misaligned.
+    /// The host bytes behind a lane's address. Throws Fault if they are far from the kernel's own, or misaligned.
     std::byte* locate(ptx::Space space, uint64_t address, uint32_t size, uint32_t lane,
                       std::string_view verb) const;
 };

@@ -105,9 +105,10 @@ void price_run(Run& run, const Speeds& speeds) {
             op.offset = static_cast<int64_t>(start);
         }
         for (size_t i = 0; i < op.output_count; ++i) ready[op.outputs[i].offset] = start + cost.latency;
+        op.start = static_cast<float>(start);
         issue += cost.issue;
         longest = std::max(longest, start + cost.latency);
-        run.polls |= among(instruction.opcode, {"atom", "nanosleep"}) ||
+        run.polls |= among(instruction.opcode, {"atom", "nanosleep", "mbarrier"}) ||
                      (instruction.opcode == "ld" &&
                       (instruction.has("volatile") || instruction.has("acquire") || instruction.has("relaxed")));
         run.stores |= instruction.opcode == "st" && op.space != ptx::Space::local;

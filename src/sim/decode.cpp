@@ -77,40 +77,30 @@ private:
         }
     }
 
-    bool is_used(const std::string& name) const {
-        return std::ranges::any_of(sites_.functions(), [&](const ptx::Function* function) {
-            return std::ranges::any_of(function->body, [&](const ptx::Statement& statement) {
-                return std::ranges::count(statement.instruction.operands, name, &ptx::Operand::name) > 0;
-            });
-        });
-    }
-
     void place_shared() {
-        std::vector<std::string> dynamic;
-        const auto place = [&](const ptx::Variable& variable, const std::string& key) {
-            if (variable.is_extern) {
-                dynamic.push_back(key);
-                return;
-            }
-            const uint64_t offset = round_up<uint64_t>(program_.static_shared, variable.alignment);
-            places_[key] = {ptx::Space::shared, offset};
+        const auto& variables = sites_.shared_variables();
+        auto& addresses = program_.shared_addresses;
+        addresses.resize(variables.size());
+        for (size_t i = 0; i < variables.size(); ++i) {
+            const ptx::Variable& variable = *variables[i].variable;
+            if (variable.is_extern) continue;
+            const uint64_t offset =
+                std::min<uint64_t>(round_up<uint64_t>(program_.static_shared, variable.alignment), 1 << 26);
+            addresses[i] = static_cast<uint32_t>(offset);
             program_.static_shared = static_cast<uint32_t>(
                 std::min<uint64_t>(offset + std::min<uint64_t>(variable.bytes(), 1 << 26), 1 << 26));
-        };
-        for (const ptx::Variable& variable : module_.variables) {
-            if (variable.space == ptx::Space::shared && is_used(variable.name)) place(variable, variable.name);
         }
-        for (const ptx::Function* function : sites_.functions()) {
-            for (const ptx::Statement& statement : function->body) {
-                for (const ptx::Variable& variable : statement.variables) {
-                    if (variable.space == ptx::Space::shared)
-                        place(variable, Operands::shared_key(*function, statement.scope, variable.name));
-                }
-            }
-        }
+        const bool has_dynamic = std::ranges::count(addresses, std::optional<uint32_t>()) > 0;
         program_.dynamic_shared_offset =
-            dynamic.empty() ? program_.static_shared : round_up(program_.static_shared, 16U);
-        for (const std::string& key : dynamic) places_[key] = {ptx::Space::shared, program_.dynamic_shared_offset};
+            has_dynamic ? round_up(program_.static_shared, 16U) : program_.static_shared;
+        for (size_t i = 0; i < variables.size(); ++i) {
+            const auto& [variable, function, statement] = variables[i];
+            const uint32_t address = addresses[i].value_or(program_.dynamic_shared_offset);
+            addresses[i] = address;
+            places_[function == nullptr ? variable->name
+                                        : Operands::shared_key(*function, statement->scope, variable->name)] = {
+                ptx::Space::shared, address};
+        }
     }
 
     void decode_call(Decoding& d, Run& run) const {
@@ -150,8 +140,8 @@ private:
             decode_barrier(d);
             return Run::End::barrier;
         }
-        for (const auto family : {decode_moves, decode_access, decode_comparison, decode_conversion, decode_float,
-                                  decode_integer, decode_bits}) {
+        for (const auto family : {decode_moves, decode_access, decode_mbarrier, decode_comparison,
+                                  decode_conversion, decode_float, decode_integer, decode_bits}) {
             if (!family(d)) continue;
             if (options_.vectorize) vectorize(d.instruction, d.op, options_.allow_avx2);
             return Run::End::next;
@@ -174,7 +164,7 @@ private:
                     if (index == block.instructions.front() || routine.runs.back().end != Run::End::next)
                         routine.runs.push_back({.path_site = point.path});
                     Run& run = routine.runs.back();
-                    Op op{.statement = current};
+                    Op op{.statement = current, .site = point.memory, .site_offset = point.offset};
                     operands.move_to(*current);
                     Decoding decoding{current->instruction, operands, op};
                     run.end = decode_statement(decoding, run, graph);

@@ -37,6 +37,7 @@ bool decode_float(Decoding& decoding);
 bool decode_comparison(Decoding& decoding);
 bool decode_conversion(Decoding& decoding);
 bool decode_access(Decoding& decoding);
+bool decode_mbarrier(Decoding& decoding);
 
 /// Instructions that wait for other lanes of the warp: shuffles, votes and the like.
 bool decode_rendezvous(Decoding& decoding);

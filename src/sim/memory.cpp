@@ -83,6 +83,22 @@ const GlobalMemory::Region& GlobalMemory::host_region_of(uint64_t address) const
     return after == host_regions_.begin() ? nowhere_ : std::prev(after)->second;
 }
 
+bool GlobalMemory::is_near(uint64_t address) const {
+    constexpr uint64_t kReach = 64 << 10;
+    const Region& region = region_of(on_host(address + kReach) ? address : address + kReach);
+    return &region != &nowhere_ && address + kReach - region.base < region.bytes.size() + 2 * kReach;
+}
+
+std::vector<const GlobalMemory::Region*> GlobalMemory::regions() const {
+    std::vector<const Region*> all;
+    all.reserve(host_regions_.size());
+    for (const auto& [base, region] : host_regions_) all.push_back(&region);
+    for (const auto& region : regions_) {
+        if (region) all.push_back(region.get());
+    }
+    return all;
+}
+
 std::string GlobalMemory::describe(uint64_t address) const {
     const uint64_t near = on_host(address + (uint64_t{1} << 36)) ? 0 : uint64_t{1} << 36;
     const Region& region = region_of(address + near);

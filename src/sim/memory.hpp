@@ -64,6 +64,11 @@ public:
 
     std::span<std::byte> contents(uint64_t address) const { return region_of(address).bytes; }
 
+    /// Whether an address that missed is so close to a region that a GPU would have it mapped too.
+    bool is_near(uint64_t address) const;
+    /// The regions, in order.
+    std::vector<const Region*> regions() const;
+
     /// "byte 4,000 of c, which has 4,000", for an address that missed.
     std::string describe(uint64_t address) const;
 

@@ -73,6 +73,9 @@ struct Op {
     bool merged = false;  ///< a shared load that ptxas would fold into a wider one
     uint8_t pattern = 0;
     const ptx::Statement* statement = nullptr;
+    uint32_t site = UINT32_MAX;  ///< at which the memory level records it
+    float start = 0;             ///< cycles into its run
+    int64_t site_offset = 0;     ///< in place of `offset`, for that
 };
 
 template <class T>

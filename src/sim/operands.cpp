@@ -124,7 +124,13 @@ std::optional<Slot> Operands::fixed_register(const std::string& name) {
                                                       "%dynamic_smem_size",
                                                       "%total_smem_size"};
     const size_t dot = name.find('.');
-    const auto* found = std::ranges::find(kNames, name.substr(0, dot));
+    // Without clusters, each block is a cluster of its own.
+    const std::string stem = name.substr(0, dot);
+    if (stem == "%cluster_nctarank" || stem == "%cluster_nctaid") return constant(1, kU32);
+    if (stem == "%cluster_ctarank" || stem == "%cluster_ctaid") return constant(0, kU32);
+    if (stem == "%is_explicit_cluster") return constant(0, kPredicate);
+    const auto* found =
+        std::ranges::find(kNames, stem == "%clusterid" ? "%ctaid" : (stem == "%nclusterid" ? "%nctaid" : stem));
     const int axis = dot == std::string::npos ? 0 : name.back() - 'x';
     if ((found == kNames.end() && !name.starts_with("%envreg")) || axis < 0 || axis > 2) return std::nullopt;
     const Slot slot = registers_[{0, name}] = allocate(4);

@@ -104,7 +104,8 @@ struct Program {
     uint32_t parameter_bytes = 0;
     uint32_t static_shared = 0;
     uint32_t dynamic_shared_offset = 0;
-    bool reads_placement = false;  ///< %smid or %warpid
+    std::vector<std::optional<uint32_t>> shared_addresses;  ///< of SiteTable::shared_variables()
+    bool reads_placement = false;                           ///< %smid or %warpid
 };
 
 struct DecodeOptions {

@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "capture/limits.hpp"
 #include "kernel/legality.hpp"
+#include "kernel/regions.hpp"
 #include "sim/grid.hpp"
 #include "sim/timing.hpp"
 
@@ -86,6 +87,17 @@ const Simulator::Decoded& Simulator::decoded(const Job& job, const Settings& set
     return decoded_.emplace(key, Decoded{std::move(sites), std::move(program)}).first->second;
 }
 
+std::vector<Allocation> Simulator::allocations(const ptx::Module& module) {
+    std::map<uint64_t, std::string> names;
+    for (const auto& [name, address] : globals_of(module)) names[address] = name;
+    std::vector<Allocation> all;
+    for (const GlobalMemory::Region* region : memory_.regions()) {
+        if (region->base != parameters_ && region->base != grid_workspace_)
+            all.push_back({region->base, region->bytes.size(), names[region->base]});
+    }
+    return all;
+}
+
 /// Checks the launch, and puts its parameters in place.
 Resources Simulator::prepare(const Job& job, const Program& program, const std::vector<Bytes>& parameters,
                              const Settings& settings) {
@@ -137,7 +149,7 @@ Launch Simulator::launch(const Job& job, const std::vector<Bytes>& parameters, c
                   .clocks = {.ghz = std::vector(device.sm_count, device.clock_ghz)},
                   .thread_sample = thread_sample_for(expected),
                   .event_sample = level == ProbeLevel::schedule ? BlockSample{} : job.probes.event_sample(expected),
-                  .sites = sites.sites()};
+                  .sites = sites.sites_for(level)};
     const uint64_t most_events =
         std::min(job.probes.buffer_bytes / 16, job.probes.level ? limits::kEvents : uint64_t{1} << 23);
     const LaunchState state{program,
@@ -160,6 +172,7 @@ Launch Simulator::launch(const Job& job, const std::vector<Bytes>& parameters, c
         const uint64_t done = trace.index + 1;
         instructions += trace.instructions;
         if (settings.on_print && !trace.printed.empty()) settings.on_print(trace.printed);
+        if (launch.stray.text.empty()) launch.stray = trace.stray;
         if (recording) timing.dispatch(std::move(trace));
         if (settings.on_progress) settings.on_progress(done, instructions);
         recording = instructions < settings.instruction_budget && done < expected.blocks();
@@ -167,6 +180,7 @@ Launch Simulator::launch(const Job& job, const std::vector<Bytes>& parameters, c
     });
     if (launch.blocks.empty()) fail("interrupted before any block had finished, so there is nothing to keep");
     settle_time(launch, timing.finish(), profile_, settings);
+    describe_memory(launch, job, sites, {parameters, allocations(*job.module), program.shared_addresses});
     return launch;
 }
 

@@ -53,6 +53,7 @@ private:
     };
 
     bool fits_in_l2() const { return static_cast<double>(memory_.used()) <= profile_.speeds.l2_bytes; }
+    std::vector<Allocation> allocations(const ptx::Module& module);
     const Decoded& decoded(const Job& job, const Settings& settings);
     Resources prepare(const Job& job, const Program& program, const std::vector<Bytes>& parameters,
                       const Settings& settings);

@@ -49,6 +49,11 @@ void TimingModel::dispatch(BlockTrace trace) {
     Seat& seat = seats_[free.seat];
     seat.trace = std::move(trace);
     seat.block = launch_.blocks.size();
+    seat.patterns.clear();
+    for (const Pattern& pattern : seat.trace.patterns.take()) {
+        seat.patterns.push_back(
+            launch_.events.size() < state_.most_events ? patterns_.intern(pattern).value_or(kNowhere) : kNowhere);
+    }
     seat.unfinished = shape.warps_per_block();
     seat.warps.clear();
     launch_.blocks.push_back(block);
@@ -144,14 +149,19 @@ void TimingModel::finish_warp(Seat& seat, uint32_t warp, double time) {
     record.first_event = static_cast<uint32_t>(launch_.events.size());
     record.truncated = trace.dropped > 0;
     launch_.dropped_events += trace.dropped;
+    bool has_room = true;
     for (const Event& event : trace.events) {
         if (event.site == kNowhere) {
             if (block.has_threads())
                 for_each_lane(event.active, [&](uint32_t lane) {
                     launch_.threads[block.first_thread + warp * kWarpSize + lane].end = event.time;
                 });
-        } else if (launch_.events.size() < state_.most_events) {
-            launch_.events.push_back(event);
+            continue;
+        }
+        const uint32_t pattern = launch_.site_of(event).has_addresses() ? seat.patterns[event.pattern] : 0;
+        has_room &= launch_.events.size() < state_.most_events && pattern != kNowhere;
+        if (has_room) {
+            launch_.events.emplace_back(event).pattern = pattern;
             ++record.event_count;
         } else {
             record.truncated = true;
@@ -171,6 +181,7 @@ Nanoseconds TimingModel::finish() {
         ordered.insert(ordered.end(), events.begin(), events.end());
     }
     launch_.events = std::move(ordered);
+    launch_.patterns = patterns_.take();
     return {end_ / state_.profile.device.clock_ghz};
 }
 

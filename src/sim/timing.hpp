@@ -45,6 +45,7 @@ private:
     /// Room for one block on one SM. Seat s is on SM s % sm_count.
     struct Seat {
         BlockTrace trace;
+        std::vector<uint32_t> patterns;  ///< the launch's number for each of the block's
         size_t block = 0;
         std::vector<Cursor> warps;
         std::map<uint32_t, Round> rounds;
@@ -81,6 +82,7 @@ private:
     double l2_free_ = 0;
     double dram_free_ = 0;
     double end_ = 0;
+    PatternTable patterns_;
 };
 
 }  // namespace ww::sim

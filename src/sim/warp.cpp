@@ -1,4 +1,5 @@
-// A warp's set-up, its main loop, and its trace. warp_paths.cpp has how lanes part and meet.
+// A warp's set-up and its main loop. warp_paths.cpp has how lanes part and meet, and warp_events.cpp what is
+// recorded.
 #include "sim/warp.hpp"
 
 #include <algorithm>
@@ -8,12 +9,14 @@
 
 namespace ww::sim {
 
-void WarpRunner::start(const LaunchState& launch, uint64_t block, uint32_t number, WarpTrace& trace) {
+void WarpRunner::start(const LaunchState& launch, BlockTrace& block, uint32_t number) {
     launch_ = &launch;
-    trace_ = &trace;
-    block_ = block;
+    block_trace_ = &block;
+    trace_ = &block.warps[number];
+    block_ = block.index;
     number_ = number;
-    has_events_ = launch.event_sample.contains(block, launch.shape.blocks());
+    has_events_ = launch.event_sample.contains(block_, launch.shape.blocks());
+    has_addresses_ = has_events_ && launch.level >= ProbeLevel::memory;
     alive_ = launch.shape.lanes_of(number);
     carry_ = spins_ = busy_rounds_ = 0;
     exchange_.present = 0;
@@ -100,7 +103,10 @@ void WarpRunner::execute(Context& context, const Run& run, LaneMask lanes) {
     try {
         for (const Op* end = op + run.ops.size(); op != end; ++op) {
             context.active = op->guarded ? lanes & read_mask(context.frame, op->guard) : lanes;
-            if (context.active != 0) op->run(*op, context);
+            if (context.active == 0) continue;
+            if (has_addresses_ && op->site != kNowhere) record_memory(context, *op);
+            op->run(*op, context);
+            if (context.stray) note_stray(context, *op);
         }
     } catch (const Fault&) {
         executing_ = op->statement;
@@ -164,33 +170,10 @@ WarpRunner::Pause WarpRunner::run(Context& context, uint64_t budget) {
         try {
             if (const auto pause = follow(context, limit)) return *pause;
         } catch (const Fault& fault) {
-            const LaunchShape& shape = launch_->shape;
-            throw KernelFault(
-                fault.kind, launch_->locator.line_of(*executing_),
-                fmt::format("thread {} of block {}, at {}, {}.",
-                            index_text(shape.block.index_of(number_ * kWarpSize + fault.lane), shape.block),
-                            index_text(shape.grid.index_of(block_), shape.grid),
-                            launch_->locator.name_of(*executing_), fault.what));
+            throw KernelFault(fault.kind, launch_->locator.line_of(*executing_),
+                              describe(fault, *executing_) + ".");
         }
     }
-}
-
-void WarpRunner::record(uint32_t site, LaneMask lanes, uint64_t detail) {
-    if (!has_events_ || !launch_->sites.records(site, launch_->level)) return;
-    if (trace_->events.size() >= launch_->most_events_per_warp) {
-        ++trace_->dropped;
-        return;
-    }
-    trace_->events.push_back({Cycles{static_cast<int64_t>(demand_.latency)}, site, lanes, detail});
-}
-
-/// Says whether any of `lanes` last ran with another group.
-bool WarpRunner::note_group(LaneMask lanes) {
-    if (!has_events_ || launch_->level < ProbeLevel::branches || std::exchange(latest_group_, lanes) == lanes)
-        return false;
-    bool changed = false;
-    for_each_lane(lanes, [&](uint32_t lane) { changed |= std::exchange(last_group_[lane], lanes) != lanes; });
-    return changed;
 }
 
 void WarpRunner::close_segment() {

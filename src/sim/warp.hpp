@@ -46,7 +46,7 @@ public:
     enum class Pause : uint8_t { finished, at_barrier, polled, out_of_turn, stuck };
 
     /// Readies the runner for warp `number` of a block, keeping the storage it already has.
-    void start(const LaunchState& launch, uint64_t block, uint32_t number, WarpTrace& trace);
+    void start(const LaunchState& launch, BlockTrace& block, uint32_t number);
     /// Runs about `budget` instructions at most. Throws Error naming the thread and the line.
     Pause run(Context& context, uint64_t budget);
 
@@ -115,15 +115,21 @@ private:
     bool finish_rendezvous_if_complete(Context& context);
     std::optional<Pause> unblock(Context& context);
 
-    void record(uint32_t site, LaneMask lanes, uint64_t detail = 0);
+    /// Null if it is not recorded.
+    Event* record(uint32_t site, LaneMask lanes, uint64_t detail = 0);
+    void record_memory(const Context& context, const Op& op);
+    void note_stray(Context& context, const Op& op);
+    std::string describe(const Fault& fault, const ptx::Statement& statement) const;
     bool note_group(LaneMask lanes);
     void close_segment();
 
     const LaunchState* launch_ = nullptr;
+    BlockTrace* block_trace_ = nullptr;
     WarpTrace* trace_ = nullptr;
     uint64_t block_ = 0;
     uint32_t number_ = 0;
     bool has_events_ = false;
+    bool has_addresses_ = false;
 
     std::shared_ptr<Frame> kernel_frame_;
     std::vector<Path> paths_;  ///< the last that is ready runs next

@@ -54,6 +54,7 @@ void WarpRunner::end_run(Context& context, Path& path, const Run& run) {
 void WarpRunner::wait_with_others(Context& context, Path& path, const Run& run) {
     context.active = path.lanes;
     if (run.end == Run::End::rendezvous) {
+        if (has_addresses_ && run.last.site != kNowhere) record_memory(context, run.last);
         path.state = Path::State::at_rendezvous;
         path.awaited = arrive_at_rendezvous(run.last, context, exchange_);
         finish_rendezvous_if_complete(context);

@@ -67,7 +67,8 @@ TEST_F(Cli, BadInputNamesTheCauseAndLeavesNoFile) {
     expect_refusal({"run", "copy", "-o", "missing/x.wwcap"}, 2, "no directory missing");
     expect_refusal({"run", "copy", "--backend", "gpu", "-o", "x.wwcap"}, 1, "--backend sim");
     expect_refusal({"run", "copy", "--launch", "<<<2147483647, 1024>>>", "-o", "x.wwcap"}, 1, "out of memory");
-    expect_refusal({"run", "copy", "--arg", "in=[3]", "-o", "x.wwcap"}, 1, "of buffer in, which has 12 bytes");
+    expect_refusal({"run", "copy", "--n", "1M", "--arg", "in=[3]", "-o", "x.wwcap"}, 1,
+                   "of buffer in, which has 12 bytes");
     expect_refusal({"report", "x.wwcap"}, 2, "No such file");
     expect_refusal({"frobnicate"}, 2, "--help");
     EXPECT_TRUE(is_empty(scratch.path()));

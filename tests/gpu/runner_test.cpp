@@ -38,7 +38,7 @@ TEST_F(OnGpu, GalleryMatchesTheCpuWithAndWithoutProbes) {
 
 TEST_F(OnGpu, AwkwardControlFlowGivesTheSameResultsUnderProbes) {
     NEEDS_TOOLKIT();
-    for (const std::string& kernel : control_flow_kernels()) {
+    for (const std::string& kernel : kernels_in("control_flow")) {
         for (const bool as_written : {false, true}) {
             Request request = flow_request(kernel);
             request.as_written = as_written;
@@ -124,7 +124,8 @@ TEST_F(OnGpu, ProbesThatCannotBeUsedStepDownAndSaySo) {
         gpu::run_job(gpu(), {.module = &module, .kernel = module.kernels()[0], .repeats = 1}).launch;
     EXPECT_EQ(launch.level, ProbeLevel::schedule);
     EXPECT_THAT(launch.notes,
-                ElementsAre(HasSubstr("stepped down from branches"), HasSubstr("stepped down from barriers")));
+                ElementsAre(HasSubstr("stepped down from memory"), HasSubstr("stepped down from branches"),
+                            HasSubstr("stepped down from barriers")));
 }
 
 TEST_F(OnGpu, ProbesKeepTheOccupancyThatTheDriverAndOurCalculationAgreeOn) {

@@ -15,8 +15,17 @@ JobResult run_probed(const Job& job, ProbeLevel level, uint64_t buffer_bytes, Bl
     const SiteTable sites(*job.module, *job.kernel, job.files);
     const probe::Layout layout =
         probe::plan_layout(job.shape, level, sample, buffer_bytes, sites.functions().size() > 1);
-    const ptx::Module module = ptx::parse(ptx::print(probe::instrument(*job.module, sites, layout)));
+
     sim::Simulator simulator(sim::load_profile("h100"));
+    // The buffers and the variables lie where they do for the plain kernel, as in a program on a GPU.
+    const std::vector<Bytes> parameters = simulator.upload(job.arguments);
+    std::map<std::string, uint64_t> pinned;
+    for (const ptx::Variable& variable : job.module->variables) {
+        if (variable.space == ptx::Space::global)
+            pinned[variable.name] = simulator.globals_of(*job.module).at(variable.name);
+    }
+    const ptx::Module module =
+        ptx::parse(ptx::print(probe::instrument(*job.module, sites, layout, std::nullopt, pinned)));
     const uint64_t buffer = simulator.memory().allocate(layout.bytes, "the probes' buffer");
     std::ranges::copy(bytes_of(layout.config(buffer)),
                       simulator.memory().contents(simulator.globals_of(module).at(probe::kConfigSymbol)).begin());
@@ -24,9 +33,9 @@ JobResult run_probed(const Job& job, ProbeLevel level, uint64_t buffer_bytes, Bl
                      .kernel = module.find(job.kernel->name),
                      .shape = job.shape,
                      .probes = {ProbeLevel::schedule}};
-    const std::vector<Bytes> parameters = simulator.upload(job.arguments);
     const Launch placed = simulator.launch(probed, parameters, {});
-    JobResult result{.launch = {.sites = sites.sites()}, .outputs = simulator.download(job.arguments, parameters)};
+    JobResult result{.launch = {.sites = sites.sites_for(level)},
+                     .outputs = simulator.download(job.arguments, parameters)};
     const auto read = [&](uint64_t offset, std::span<std::byte> bytes) {
         std::ranges::copy(simulator.memory().contents(buffer).subspan(offset, bytes.size()), bytes.begin());
     };
@@ -40,6 +49,11 @@ std::vector<std::string> untimed_events(const Launch& launch, size_t warp) {
     for (const Event& event : launch.events_of(launch.warps[warp])) {
         lines.push_back(fmt::format("site {} {:08x} {:08x}", event.site, event.active,
                                     launch.site_of(event).is_branch() ? event.taken() : 0));
+        if (launch.site_of(event).has_addresses()) {
+            for_each_lane(event.active, [&](uint32_t lane) {
+                lines.back() += fmt::format(" {:x}", event.address() + launch.patterns[event.pattern][lane]);
+            });
+        }
     }
     return lines;
 }
@@ -124,7 +138,7 @@ TEST(Probes, RecordTheGalleryAsTheSimulatorDoes) {
 
 TEST(Probes, RecordAwkwardControlFlowAsTheSimulatorDoes) {
     NEEDS_TOOLKIT();
-    for (const std::string& kernel : control_flow_kernels()) {
+    for (const std::string& kernel : kernels_in("control_flow")) {
         for (const bool as_written : {false, true}) {
             const Request request{
                 .target = test_kernel("control_flow"), .launch = {.kernel = kernel}, .as_written = as_written};
@@ -132,6 +146,17 @@ TEST(Probes, RecordAwkwardControlFlowAsTheSimulatorDoes) {
             const PreparedKernel prepared(request, open_target(request), h100());
             for (const ProbeLevel level : kProbeLevels) expect_same_trace(prepared.job(), level);
         }
+    }
+}
+
+TEST(Probes, RecordEveryKindOfAccessAsTheSimulatorDoes) {
+    NEEDS_TOOLKIT();
+    for (const std::string& kernel : kernels_in("hazards")) {
+        if (kernel == "sound_lock") continue;  // how long it spins depends on the probes
+        const Request request{
+            .target = test_kernel("hazards"), .launch = {.kernel = kernel}, .as_written = kernel.size() % 2 == 0};
+        SCOPED_TRACE(command_for(request));
+        expect_same_trace(PreparedKernel(request, open_target(request), h100()).job(), ProbeLevel::memory);
     }
 }
 
@@ -147,7 +172,8 @@ TEST(Probes, RecordRandomKernelsAndShapesAsTheSimulatorDoes) {
                       .shape = shape,
                       .arguments = {{.name = "out", .buffer_bytes = 1024 * shape.blocks()}}};
         // The smaller buffer seeds only lane 0, so that the other lanes have to claim their chunks.
-        expect_same_trace(job, ProbeLevel::branches, seed % 2 == 0 ? 1 << 22 : 1024 * (63 * shape.warps() + 15));
+        expect_same_trace(job, seed % 4 < 2 ? ProbeLevel::branches : ProbeLevel::memory,
+                          seed % 2 == 0 ? 1 << 22 : 1024 * (63 * shape.warps() + 15));
     }
 }
 
@@ -186,6 +212,7 @@ void expect_ptxas_accepts(const Request& request) {
     const SiteTable sites(compiled.module, compiled.kernel(), compiled.files);
     for (const ProbeLevel level : kProbeLevels) {
         for (const uint32_t architecture : {75U, 90U}) {
+            if (architecture < compiled.module.architecture) continue;
             const std::optional<uint32_t> cap = architecture == 90 ? std::optional(32U) : std::nullopt;
             const LaunchShape shape = cap ? LaunchShape{{300, 200}, {5, 3, 7}} : LaunchShape{{2}, {64}};
             const probe::Layout layout = probe::plan_layout(shape, level, {cap ? 4U : 0U}, 1 << 30, true);
@@ -203,11 +230,14 @@ TEST(Probes, PtxasAcceptsEveryGalleryKernelAtEveryLevel) {
 
 TEST(Probes, PtxasAcceptsAwkwardControlFlow) {
     NEEDS_TOOLKIT();
-    for (const std::string& kernel : control_flow_kernels()) {
+    for (const std::string& kernel : kernels_in("control_flow")) {
         for (const bool as_written : {false, true})
             expect_ptxas_accepts(
                 {.target = test_kernel("control_flow"), .launch = {.kernel = kernel}, .as_written = as_written});
     }
+    for (const char* kernel : {"scattered", "racy_half_synced", "sound_shuffle_of_sixteen"})
+        expect_ptxas_accepts({.target = test_kernel("hazards"), .launch = {.kernel = kernel}});
+    expect_ptxas_accepts({.target = in_checkout("tests/data/ptx/triton_add.ptx")});
     expect_ptxas_accepts({.target = test_kernel("hardware"), .launch = {.kernel = "register_hungry"}});
 }
 

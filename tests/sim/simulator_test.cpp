@@ -104,8 +104,8 @@ TEST(Simulator, PrintsBlockByBlock) {
 
 TEST(Simulator, NamesTheThreadAndLineOfAFault) {
     NEEDS_TOOLKIT();
-    EXPECT_EQ(failure_of(progress("overrun")),
-              "thread 63 of block 0, at line 73, writes byte 256 of buffer out, which has 256 bytes.");
+    EXPECT_EQ(simulate(progress("overrun")).launch.stray.text,
+              "thread 63 of block 0, at line 73, writes byte 256 of buffer out, which has 256 bytes");
     EXPECT_THAT(failure_of(progress("insist")), AllOf(HasSubstr("thread 37"), HasSubstr("threadIdx.x != 37")));
     EXPECT_THAT(failure_of(progress("every_space", {.arguments = {"out=zeros"}})), HasSubstr("--shared"));
     EXPECT_THAT(failure_of({.target = test_kernel("hardware"), .launch = {.kernel = "wild_write"}}),

@@ -10,9 +10,9 @@ Path in_checkout(const Path& relative) { return canonical(data_directory() / "ke
 
 std::string test_kernel(const std::string& name) { return in_checkout("tests/data/kernels/" + name + ".cu"); }
 
-std::vector<std::string> control_flow_kernels() {
+std::vector<std::string> kernels_in(const std::string& file) {
     std::vector<std::string> names;
-    for (const auto& definition : compile::find_definitions(read_file(test_kernel("control_flow")))) {
+    for (const auto& definition : compile::find_definitions(read_file(test_kernel(file)))) {
         if (definition.is_kernel) names.push_back(definition.name);
     }
     return names;

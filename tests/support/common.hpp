@@ -27,8 +27,8 @@ Path in_checkout(const Path& relative);
 /// tests/data/kernels/NAME.cu.
 std::string test_kernel(const std::string& name);
 
-/// The kernels in control_flow.cu.
-std::vector<std::string> control_flow_kernels();
+/// The kernels in test_kernel(file).
+std::vector<std::string> kernels_in(const std::string& file);
 
 /// captures/NAME.wwcap.
 Capture committed(const std::string& name);

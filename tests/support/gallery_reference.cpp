@@ -152,6 +152,8 @@ const std::map<std::string, std::function<void(const Reference&)>>& references()
 std::vector<Request> gallery_requests() {
     std::vector<Request> requests;
     for (const std::string& name : gallery::names()) {
+        if (open_target({.target = name}).header.lesson.starts_with("Wrong on purpose"))
+            continue;  // no result is right
         Request usual{.target = name, .repeats = 1};
         if (name == "fma" || name == "tail_wave") usual.launch.n = "4096";
         const Header header = open_target(usual).header;

@@ -26,7 +26,7 @@ TEST_F(OpenViewer, TabsAndKeysChooseTheView) {
     viewer.point_at(viz::Point{300, 30});
     viewer.click();
     EXPECT_EQ(viewer.state().view, viz::View::grid);
-    viewer.press("5");
+    viewer.press("9");
     viewer.press("Tab");
     EXPECT_EQ(viewer.state().view, viz::View::overview);
 }
@@ -53,7 +53,7 @@ TEST_F(OpenViewer, ZoomKeepsThePointUnderThePointerAndPanningStopsAtTheEdge) {
 }
 
 TEST_F(OpenViewer, ASelectionFollowsIntoOtherViewsAndSteppingSkipsUnsampledBlocks) {
-    viewer.press("5");
+    viewer.press("9");
     viewer.point_at(viz::Point{900, 500});
     viewer.click();
     const std::optional<uint64_t> block = viewer.state().block;

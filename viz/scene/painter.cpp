@@ -53,6 +53,12 @@ public:
         cairo_restore(cairo_);
     }
 
+    void operator()(const Area& area) const {
+        for (const Point& point : area.points) cairo_line_to(cairo_, point.x, point.y);
+        use(area.color);
+        cairo_fill(cairo_);
+    }
+
     void operator()(const Label& label) const {
         use(label.color);
         show_text(cairo_, label.text, label.font, {label.bounds.x, label.bounds.center().y});

@@ -37,6 +37,12 @@ struct Line {
     bool arrow = false;  ///< at the last point
 };
 
+/// A filled polygon.
+struct Area {
+    std::vector<Point> points;
+    Color color;
+};
+
 struct Label {
     Rect bounds;
     std::string text;
@@ -56,7 +62,7 @@ struct Clip {
     std::optional<Rect> rect;
 };
 
-using Shape = std::variant<Box, Line, Label, Image, Clip>;
+using Shape = std::variant<Box, Line, Area, Label, Image, Clip>;
 
 /// What lies under the pointer.
 struct Pick {

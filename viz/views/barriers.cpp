@@ -85,7 +85,7 @@ void mark_rounds(Scene& scene, const Subject& subject, std::vector<BarrierRound>
         const BarrierRound& round = rounds[i];
         const double at = x(round.last_arrival.real());
         const std::string line = subject.capture.name_of(subject.launch.sites[round.site]);
-        const bool worst = i == 0 && round.arrivals > 1;
+        const bool worst = i == 0 && round.arrivals > 1 && subject.hazard == nullptr;
         const Color color = worst ? theme.emphasis : theme.ink;
         if (worst) {
             const TextStyle bold{{22, Face::bold}, color};
@@ -99,6 +99,39 @@ void mark_rounds(Scene& scene, const Subject& subject, std::vector<BarrierRound>
         const double radius = std::clamp(height / 4, 4.0, worst ? 11.0 : 7.0);
         scene.box({at - radius, plot.y + (round.last_warp + 0.5) * height - radius, 2 * radius, 2 * radius},
                   {.fill = color, .stroke = theme.background, .stroke_width = 2, .radius = radius});
+    }
+}
+
+/// The two accesses of a race, or where a thread went instead of the barrier.
+void mark_hazard(Scene& scene, const Subject& subject, const Rect& plot, const Scale& x) {
+    const Launch& launch = subject.launch;
+    const Theme& theme = scene.theme();
+    const uint32_t warps = launch.shape.warps_per_block();
+    std::vector<std::pair<Point, std::string>> marks;
+    for (const AccessAt& at : subject.hazard->accesses) {
+        const Site& site = launch.sites[at.site];
+        const bool is_race = subject.hazard->accesses.size() > 1;
+        marks.emplace_back(Point{x(launch.events[at.event].time.real()),
+                                 plot.y + (static_cast<double>(at.warp % warps) + 0.5) * plot.height / warps},
+                           (is_race ? verb_for(site.access.operation) + " at " : "no barrier before ") +
+                               subject.capture.name_of(site.where));
+    }
+    std::erase_if(marks, [&](const auto& mark) { return !plot.inset(-1).contains(mark.first); });
+    if (marks.size() == 2) scene.add(Line{{marks[0].first, marks[1].first}, theme.emphasis, 4, true});
+    std::optional<Rect> taken;
+    for (const auto& [point, text] : marks) {
+        scene.box({point.x - 13, point.y - 13, 26, 26},
+                  {.fill = theme.emphasis, .stroke = theme.background, .stroke_width = 3, .radius = 13});
+        const TextStyle style{
+            {24, Face::bold}, theme.emphasis, point.x < plot.center().x ? Align::left : Align::right};
+        Point anchor{point.x + (style.align == Align::left ? 36 : -36),
+                     std::clamp(point.y, plot.y + 20, std::max(plot.y + 20, plot.bottom() - 20))};
+        if (taken && taken->overlaps(text_bounds(anchor, text, style).inset(-12, -8)))
+            anchor.y = taken->center().y + (anchor.y < plot.center().y ? 44 : -44);
+        if (!plot.encloses(text_bounds(anchor, text, style))) continue;
+        taken = text_bounds(anchor, text, style).inset(-12, -8);
+        scene.box(*taken, {.fill = theme.background, .stroke = theme.emphasis, .stroke_width = 2, .radius = 8});
+        scene.text(anchor, text, style);
     }
 }
 
@@ -145,6 +178,7 @@ void draw_barriers(Scene& scene, Rect room, const Subject& subject) {
                    {font, theme.ink, Align::right});
     }
     mark_rounds(scene, subject, rounds, room, x);
+    if (subject.hazard != nullptr) mark_hazard(scene, subject, room, x);
     scene.add_viewport({room, std::max(1.0, barriers_extent(subject) / 20), 1});
 }
 

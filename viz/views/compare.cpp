@@ -44,6 +44,9 @@ std::string what_changed(const Comparison& comparison, size_t run) {
 View telling_view(const Runs& runs, const Comparison& comparison) {
     if (comparison.rows[1].name == "lane use") return View::lanes;
     if (comparison.rows[1].name == "barrier wait" && runs[0]->totals.barrier_arrivals > 0) return View::barriers;
+    if (comparison.rows[1].name == "sectors a request") return View::memory;
+    if (comparison.rows[1].name == "passes a request") return View::banks;
+    if (comparison.rows[1].name == "occupancy") return View::occupancy;
     return View::timeline;
 }
 
@@ -66,7 +69,7 @@ void draw_comparison(Scene& scene, const Runs& runs, const ViewState& state) {
     const Theme& theme = scene.theme();
     const Comparison comparison = compare(runs);
     Rect room = draw_frame(scene, {.title = state.title.empty() ? comparison.verdict : state.title,
-                                   .remark = comparison.reason,
+                                   .remark = std::string(trim(comparison.reason + " " + comparison.warning)),
                                    .footer = footer_for(runs, comparison)});
     const View view = state.view == View::overview ? telling_view(runs, comparison) : state.view;
     const Panel& panel = panel_for(view);

@@ -19,7 +19,7 @@ Scene make_figure(const std::vector<const Analysis*>& runs, const ViewState& sta
     }
     const Panel& panel = panel_for(state.view);
     const Subject subject(*runs.front(), state, state.view);
-    const Rect room = draw_frame(scene, {.title = state.title.empty() ? panel.title(subject) : state.title,
+    const Rect room = draw_frame(scene, {.title = state.title.empty() ? title_of(panel, subject) : state.title,
                                          .launch = launch_text(subject.launch),
                                          .footer = {provenance(subject.capture, subject.launch)}});
     panel.draw(scene, room, subject);

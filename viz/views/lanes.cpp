@@ -5,6 +5,7 @@
 #include <memory>
 #include <set>
 
+#include "analysis/sync_faults.hpp"
 #include "base/text.hpp"
 #include "scene/strips.hpp"
 #include "views/panel.hpp"
@@ -40,8 +41,9 @@ public:
         const Rect absent{plot_.x, row(present).y + 2, plot_.width, plot_.bottom() - row(present).y - 4};
         if (present < kWarpSize) {
             scene_.box(absent, style_of(scene_.theme(), LaneState::absent));
-            scene_.text_if_fits(absent.inset(10, 2), describe_lanes(~lowest_lanes(present)) + ": no thread",
-                                {{24}, scene_.theme().muted, Align::center});
+            if (subject_.hazard == nullptr)
+                scene_.text_if_fits(absent.inset(10, 2), describe_lanes(~lowest_lanes(present)) + ": no thread",
+                                    {{24}, scene_.theme().muted, Align::center});
         }
         scene_.add(Clip{});
         for (uint32_t lane = 0; lane < kWarpSize; lane += row(0).height >= 21 ? 1 : 4) {
@@ -97,6 +99,33 @@ public:
                                  (shown_[i - 1].running & stretch.running) != 0;
             if (rejoins) mark(stretch, "reconverged", theme.ink);
         }
+    }
+
+    /// An arc to each lane that reads one which is not there.
+    void mark_shuffle(const AccessAt& at, const Rect& band) const {
+        const Launch& launch = subject_.launch;
+        const Event& event = launch.events[at.event];
+        const double left = x(event.time);
+        if (left < plot_.x || left > plot_.right()) return;
+        const Color color = scene_.theme().emphasis;
+        const double side = left < plot_.center().x ? 1 : -1;
+        double reach = 0;
+        for_each_lane(event.active, [&](uint32_t lane) {
+            const uint32_t source = shuffle_source(launch, event, lane).value_or(lane);
+            if (has_lane(event.active, source)) return;
+            reach += plot_.width / 90;
+            const double from = row(source).center().y;
+            const double to = row(lane).center().y;
+            const std::vector<Point> points{
+                {left, from}, {left + side * (reach + 20), from}, {left + side * (reach + 20), to}, {left, to}};
+            scene_.add(Line{points, scene_.theme().background, 5});
+            scene_.add(Line{points, color, 2.5, false, true});
+            scene_.box({left - 5, from - 5, 10, 10}, {.fill = color, .radius = 5});
+        });
+        scene_.line({left, band.bottom() - 2}, {left, plot_.bottom()}, color, 2);
+        LabelRow({band.x, band.y, band.width, 26})
+            .place(scene_, left, "the shuffle at " + subject_.capture.name_of(launch.site_of(event).where),
+                   {{21, Face::bold}, color});
     }
 
     void add_picking() const {
@@ -193,7 +222,8 @@ void draw_lanes(Scene& scene, Rect room, const Subject& subject) {
     const LanePlot plot(scene, subject, room, stretches);
     plot.draw_lanes();
     plot.label_paths(paths);
-    plot.mark_splits(splits);
+    const bool shows_shuffle = subject.hazard != nullptr && subject.hazard->kind == "inactive-lane-shuffle";
+    shows_shuffle ? plot.mark_shuffle(subject.hazard->accesses[0], splits) : plot.mark_splits(splits);
     plot.add_picking();
     scene.add_viewport({room, std::max(1.0, lanes_extent(subject) / 20), 1});
 }

@@ -99,7 +99,7 @@ void draw_overview(Scene& scene, Rect room, const Subject& subject) {
 }
 
 std::string overview_title(const Subject& subject) {
-    return panel_for(most_telling(subject.analysis)).title(inner_subject(subject));
+    return title_of(panel_for(most_telling(subject.analysis)), inner_subject(subject));
 }
 
 }  // namespace

@@ -30,6 +30,20 @@ size_t most_interesting_block(const Analysis& analysis, View view) {
     }
 }
 
+const Finding* hazard_for(const Analysis& analysis, const ViewState& state, View view) {
+    const uint32_t warps = analysis.launch.shape.warps_per_block();
+    if (state.line || !state.buffer.empty()) return nullptr;
+    for (const Finding& finding : analysis.findings) {
+        if (finding.headline.empty() || !finding.warp || finding.view != kViewNames[static_cast<size_t>(view)])
+            continue;
+        const bool elsewhere =
+            (state.block && *state.block != analysis.launch.blocks[*finding.warp / warps].index) ||
+            (view != View::barriers && state.warp && *state.warp != *finding.warp % warps);
+        if (!elsewhere) return &finding;
+    }
+    return nullptr;
+}
+
 /// The last thread that does any work, which has the most to show in its index arithmetic.
 uint32_t last_working_thread(const Launch& launch, size_t block) {
     for (uint32_t thread = launch.shape.threads_per_block(); thread-- > 0;) {
@@ -49,11 +63,14 @@ Subject::Subject(const Analysis& run, const ViewState& chosen, View view)
       launch(run.launch),
       state(chosen),
       block(most_interesting_block(run, view)) {
+    hazard = hazard_for(run, chosen, view);
+    const size_t example = hazard != nullptr ? hazard->warp.value_or(0) : run.most_divergent_warp;
+    if (hazard != nullptr) block = example / launch.shape.warps_per_block();
     if (state.block) block = launch.find_block(*state.block).value_or(block);
     const LaunchShape& shape = launch.shape;
     const bool has_thread = state.thread && *state.thread < shape.threads_per_block();
     const bool has_warp = state.warp && *state.warp < shape.warps_per_block();
-    warp = has_warp ? *state.warp : static_cast<uint32_t>(run.most_divergent_warp % shape.warps_per_block());
+    warp = has_warp ? *state.warp : static_cast<uint32_t>(example % shape.warps_per_block());
     thread = has_warp ? warp * kWarpSize : last_working_thread(launch, block);
     if (has_thread) {
         thread = *state.thread;
@@ -61,8 +78,10 @@ Subject::Subject(const Analysis& run, const ViewState& chosen, View view)
     }
 }
 
-std::string Subject::block_name(size_t position) const {
-    return "block " + index_text(launch.shape.grid.index_of(launch.blocks[position].index), launch.shape.grid);
+std::string Subject::block_name(size_t position) const { return ww::block_name(launch, position); }
+
+std::string title_of(const Panel& panel, const Subject& subject) {
+    return subject.hazard != nullptr ? subject.hazard->headline : panel.title(subject);
 }
 
 Pick Subject::pick_block(size_t position) const {
@@ -87,8 +106,9 @@ Pick Subject::pick_warp(size_t position, uint32_t number) const {
 }
 
 const Panel& panel_for(View view) {
-    static constexpr std::array kPanels{&kOverviewPanel, &kGridPanel, &kTimelinePanel, &kLanesPanel,
-                                        &kBarriersPanel};
+    static constexpr std::array kPanels{&kOverviewPanel, &kGridPanel,     &kTimelinePanel,
+                                        &kLanesPanel,    &kBarriersPanel, &kOccupancyPanel,
+                                        &kIndexPanel,    &kMemoryPanel,   &kBanksPanel};
     static_assert(kPanels.size() == kViewNames.size());
     return *kPanels[static_cast<size_t>(view)];
 }

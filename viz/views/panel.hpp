@@ -22,8 +22,9 @@ struct Subject {
     size_t block = 0;  ///< position in Launch::blocks
     uint32_t warp = 0;
     uint32_t thread = 0;
-    bool compact = false;      ///< the view shares its figure with others
-    double shared_extent = 0;  ///< if not 0, the length of the axis that compared launches share
+    const Finding* hazard = nullptr;  ///< a mistake in the kernel that this view and this block show
+    bool compact = false;             ///< the view shares its figure with others
+    double shared_extent = 0;         ///< if not 0, the length of the axis that compared launches share
 
     size_t warp_position() const { return block * launch.shape.warps_per_block() + warp; }
     /// "block 2" or "block (2, 1)".
@@ -44,11 +45,18 @@ struct Panel {
 
 const Panel& panel_for(View view);
 
+/// The panel's own, unless the subject has a hazard to name.
+std::string title_of(const Panel& panel, const Subject& subject);
+
 extern const Panel kOverviewPanel;
 extern const Panel kGridPanel;
 extern const Panel kTimelinePanel;
 extern const Panel kLanesPanel;
 extern const Panel kBarriersPanel;
+extern const Panel kOccupancyPanel;
+extern const Panel kIndexPanel;
+extern const Panel kMemoryPanel;
+extern const Panel kBanksPanel;
 
 BoxStyle style_of(const Theme& theme, LaneState state);
 std::string name_of(LaneState state);

@@ -9,9 +9,10 @@
 
 namespace ww::viz {
 
-enum class View { overview, grid, timeline, lanes, barriers };
+enum class View { overview, grid, timeline, lanes, barriers, occupancy, index, memory, banks };
 
-inline constexpr std::array<std::string_view, 5> kViewNames{"overview", "grid", "timeline", "lanes", "barriers"};
+inline constexpr std::array<std::string_view, 9> kViewNames{"overview",  "grid",  "timeline", "lanes", "barriers",
+                                                            "occupancy", "index", "memory",   "banks"};
 
 enum class ColorBy { automatic, warp, sm, start };
 
@@ -24,9 +25,11 @@ struct ViewState {
     std::optional<uint64_t> block;  ///< linear index in the grid
     std::optional<uint32_t> warp;
     std::optional<uint32_t> thread;  ///< linear index in the block
-    Span across;                     ///< the visible part of the view's width
-    Span down;                       ///< and of its height
-    std::string title;               ///< in place of the computed one
+    std::optional<uint32_t> line;    ///< in the source, for the views of one access
+    std::string buffer;
+    Span across;        ///< the visible part of the view's width
+    Span down;          ///< and of its height
+    std::string title;  ///< in place of the computed one
 
     bool operator==(const ViewState&) const = default;
 };

@@ -9,7 +9,7 @@ namespace ww::viz {
 namespace {
 
 Rect tab_rect(size_t index) {
-    constexpr double kWidth = 176;
+    constexpr double kWidth = 164;
     return {52 + kWidth * static_cast<double>(index), 0, kWidth, kTabBarHeight};
 }
 

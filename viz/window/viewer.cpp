@@ -139,7 +139,7 @@ void Viewer::step_block(int step) {
     const Subject subject(*pages_[page_].front(), state_, state_.view);
     const std::vector<Block>& blocks = subject.launch.blocks;
     const bool needs_events =
-        (state_.view == View::lanes || state_.view == View::barriers) && subject.analysis.has_barrier_data();
+        state_.view >= View::lanes && state_.view != View::occupancy && subject.analysis.has_barrier_data();
     size_t block = subject.block;
     for (size_t tries = 0; tries < blocks.size(); ++tries) {
         block = (block + (step > 0 ? 1 : blocks.size() - 1)) % blocks.size();

@@ -23,7 +23,7 @@ Addresses addresses_of(const Op& op, Context& context, uint32_t bytes, bool is_l
     if (shared != 0) {
         context.patterns[op.pattern].has_offsets = false;
         if (!op.merged)
-            context.demand->wavefronts += static_cast<float>(shared_wavefronts(addresses, shared, bytes));
+            context.demand->wavefronts += static_cast<float>(shared_wavefronts(addresses, shared, bytes, is_load));
     }
     if (global != 0) charge_global(context, addresses, global, bytes, is_load);
     return addresses;

@@ -30,16 +30,12 @@ enum class Form : uint8_t {
 using Answer = std::pair<uint64_t, bool>;
 
 Answer shuffle(const Op& op, const Context& context, const Exchange& exchange, uint32_t lane) {
-    const auto b = static_cast<int>(context.read(op.inputs[1], lane) & 31);
-    const uint64_t c = context.read(op.inputs[2], lane);
-    const auto segment = static_cast<int>(c >> 8 & 31);
-    const int own = static_cast<int>(lane);
-    const int bound = (own & segment) | (static_cast<int>(c & 31) & ~segment);
-    const int source = std::array{own - b, own + b, own ^ b, (own & segment) | (b & ~segment)}[op.variant];
-    const bool valid = static_cast<Form>(op.variant) == Form::shuffle_up ? source >= bound : source <= bound;
-    const auto from = static_cast<uint32_t>(valid ? source : own);
+    const ShuffleOperands operands{
+        ShuffleOperands::pack(context.read(op.inputs[1], lane), context.read(op.inputs[2], lane), 0)};
+    const std::optional<uint32_t> source = operands.source(static_cast<ShuffleMode>(op.variant), lane);
+    const uint32_t from = source.value_or(lane);
     // What a lane that takes no part supplies is undefined.
-    return {has_lane(exchange.present, from) ? exchange.values[from] : 0, valid};
+    return {has_lane(exchange.present, from) ? exchange.values[from] : 0, source.has_value()};
 }
 
 uint64_t reduce(const Op& op, const Exchange& exchange, LaneMask members) {

@@ -4,30 +4,6 @@
 
 namespace ww::sim {
 
-uint32_t shared_wavefronts(const Addresses& addresses, LaneMask lanes, uint32_t bytes) {
-    const uint32_t width = std::max(bytes, 4U);
-    const uint32_t group = 128 / width;  // lanes served together, and banks of that width
-
-    uint32_t total = 0;
-    for (uint32_t first = 0; first < kWarpSize; first += group) {
-        std::array<uint8_t, kWarpSize> depth{};
-        std::array<std::array<uint32_t, kWarpSize>, kWarpSize>
-            words;  // NOLINT(*-member-init): only `depth` entries are read
-        uint8_t deepest = 0;
-        for_each_lane(lanes & lowest_lanes(first + group) & ~lowest_lanes(first), [&](uint32_t lane) {
-            const auto word = static_cast<uint32_t>(addresses[lane]) >> std::countr_zero(width);
-            const uint32_t bank = word & (group - 1);
-            for (uint32_t i = 0; i < depth[bank]; ++i) {
-                if (words[bank][i] == word) return;
-            }
-            words[bank][depth[bank]] = word;
-            deepest = std::max(deepest, ++depth[bank]);
-        });
-        total += deepest;
-    }
-    return total;
-}
-
 void charge_global(Context& context, const Addresses& addresses, LaneMask lanes, uint32_t bytes, bool is_load) {
     Addresses sectors;
     size_t count = 0;

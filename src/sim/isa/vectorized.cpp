@@ -125,7 +125,7 @@ void learn_pattern(const Op& op, const Context& context, SharedPattern& pattern)
     if (pattern.extent < 4 * kWarpSize) return;  // within one row of banks, no two words share a bank
     Addresses addresses;
     std::ranges::copy(offsets, addresses.begin());
-    pattern.wavefronts = shared_wavefronts(addresses, active, 4);
+    pattern.wavefronts = shared_wavefronts(addresses, active, 4, true);
 }
 
 template <bool IsLoad, class Register>

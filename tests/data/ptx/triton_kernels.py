@@ -1,5 +1,6 @@
 """Two Triton kernels. Running this writes their PTX beside it, and needs no GPU."""
 
+import re
 from pathlib import Path
 
 import triton
@@ -25,8 +26,8 @@ for kernel, types in ((add, ["*fp32", "*fp32", "*fp32", "i32"]), (row_sum, ["*fp
     source = triton.compiler.ASTSource(kernel, signature, {"BLOCK": 256})
     compiled = triton.compile(source, target=GPUTarget("cuda", 80, 32))
     print(kernel.__name__, "needs", compiled.metadata.shared, "shared bytes")
-    # The debug sections and the folders name this machine, and say nothing about the kernel.
-    ptx = compiled.asm["ptx"].split("\t.section\t.debug_abbrev")[0]
+    # One debug section and the folders name this machine, and say nothing about the kernel.
+    ptx = re.sub(r"\t\.section\t\.debug_info\s*\{[^}]*\}", "", compiled.asm["ptx"])
     here = Path(__file__).resolve().parent
     for folder in (here, Path(triton.__file__).parent.parent):
         ptx = ptx.replace(f"{folder}/", "")

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "capture/banks.hpp"
+#include "capture/capture.hpp"
+
+namespace ww {
+
+inline constexpr uint32_t kSectorBytes = 32;
+inline constexpr uint32_t kLineBytes = 128;
+
+enum class MemorySpace : uint8_t { global, shared };
+
+/// One execution of one memory instruction by one warp.
+struct AccessAt {
+    size_t warp = 0;   ///< position in Launch::warps
+    size_t event = 0;  ///< position in Launch::events
+    uint32_t site = 0;
+
+    bool operator==(const AccessAt&) const = default;
+};
+
+/// What a warp asks of one space with one instruction. A generic instruction can make a request of each.
+struct MemoryRequest {
+    MemorySpace space = MemorySpace::global;
+    Operation operation = Operation::load;
+    uint32_t bytes = 0;  ///< for each lane
+    LaneMask lanes = 0;
+    Addresses addresses{};
+};
+
+/// `site` is the event's own, or one of its followers. The request has no lanes if none uses that space.
+MemoryRequest request_of(const Launch& launch, const Event& event, uint32_t site, MemorySpace space);
+
+/// What serving a request takes: sectors for global memory, and wavefronts for shared.
+struct RequestCost {
+    uint32_t units = 0;
+    uint32_t fewest_units = 0;  ///< for as many distinct bytes, at their best
+    uint32_t bytes_used = 0;    ///< distinct
+};
+
+RequestCost cost_of(const MemoryRequest& request);
+
+/// The distinct multiples of `size` in which the request's addresses lie, in order.
+std::vector<uint64_t> units_touched(const MemoryRequest& request, uint32_t size);
+
+/// The region that an address at `site` is meant to be in, whether or not it is; null if that is not known.
+const Region* region_for(const Launch& launch, const Site& site, uint64_t address);
+
+/// "a[17]", counting in accesses of `bytes` bytes.
+std::string element_name(const Region* region, uint64_t address, uint32_t bytes);
+
+/// "load", "store" or "atomic".
+std::string to_string(Operation operation);
+/// "reads", "writes" or "updates".
+std::string verb_for(Operation operation);
+
+/// "thread 5" or "thread (5, 2)", from a position in Launch::warps and a lane.
+std::string thread_name(const Launch& launch, size_t warp, uint32_t lane);
+/// "block 2" or "block (2, 1)", from a position in Launch::blocks.
+std::string block_name(const Launch& launch, size_t block);
+
+/// Calls `visit(AccessAt)` for each memory instruction that a warp executed, in order.
+template <class Visit>
+void for_each_access(const Launch& launch, size_t warp, Visit&& visit) {
+    const Warp& record = launch.warps[warp];
+    for (size_t event = record.first_event; event < record.first_event + record.event_count; ++event) {
+        const uint32_t first = launch.events[event].site;
+        if (launch.sites[first].kind != SiteKind::access) continue;
+        for (uint32_t site = first; site <= first + launch.sites[first].access.followers; ++site)
+            visit(AccessAt{warp, event, site});
+    }
+}
+
+}  // namespace ww

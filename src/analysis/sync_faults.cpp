@@ -1,0 +1,196 @@
+#include "analysis/sync_faults.hpp"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+namespace ww {
+namespace {
+
+template <class Value>
+std::vector<Value> values_of(const std::map<SourceLine, Value>& by_line) {
+    std::vector<Value> values;
+    values.reserve(by_line.size());
+    for (const auto& [line, value] : by_line) values.push_back(value);
+    return values;
+}
+
+class BarrierCheck {
+public:
+    BarrierCheck(const Capture& capture, const Launch& launch, size_t block,
+                 std::map<SourceLine, SplitBarrier>& found)
+        : capture_(capture), launch_(launch), first_warp_(block * launch.shape.warps_per_block()), found_(found) {}
+
+    void run() {
+        std::vector<Counts> finals;
+        for (uint32_t w = 0; w < launch_.shape.warps_per_block(); ++w) {
+            finals.push_back(
+                replay(w, [&](const Event& event, const Counts& passed) { note_arrival(w, event, passed); }));
+        }
+        std::vector<LaneMask> short_of(finals.size());
+        for (uint32_t w = 0; w < finals.size(); ++w) {
+            for_each_lane(launch_.shape.lanes_of(w),
+                          [&](uint32_t lane) { short_of[w] |= finals[w][lane] < rounds_.size() ? 1U << lane : 0; });
+        }
+        const auto warps = launch_.warps_of(first_warp_ / finals.size());
+        if (std::ranges::any_of(short_of, std::identity{}) && std::ranges::none_of(warps, &Warp::truncated))
+            find_skippers(short_of);
+    }
+
+private:
+    using Counts = std::array<uint32_t, kWarpSize>;
+
+    struct Arrival {
+        uint32_t site = 0;
+        size_t warp = 0;
+        uint32_t lane = 0;
+    };
+
+    /// Calls `visit` with each event, and the barriers that each lane had passed before it.
+    template <class Visit>
+    Counts replay(uint32_t warp, Visit&& visit) const {
+        Counts passed{};
+        for (const Event& event : launch_.events_of(launch_.warps[first_warp_ + warp])) {
+            visit(event, passed);
+            if (launch_.site_of(event).kind != SiteKind::barrier) continue;
+            for (uint32_t lane = 0; lane < kWarpSize; ++lane) passed[lane] += event.active >> lane & 1;
+        }
+        return passed;
+    }
+
+    void report(const Arrival& waiter, uint32_t warp, uint32_t lane, const Event& event) {
+        found_.try_emplace(launch_.sites[waiter.site].where,
+                           SplitBarrier{waiter.site, waiter.warp, waiter.lane, first_warp_ + warp, lane,
+                                        static_cast<size_t>(&event - launch_.events.data()), event.site});
+    }
+
+    void note_arrival(uint32_t warp, const Event& event, const Counts& passed) {
+        const Site& site = launch_.site_of(event);
+        if (site.kind != SiteKind::barrier) return;
+        const uint32_t lane = first_lane(event.active);
+        if (passed[lane] >= rounds_.size())
+            rounds_.resize(passed[lane] + 1, {event.site, first_warp_ + warp, lane});
+        // The compiler may copy a barrier, so they are told apart by line.
+        const Site& first = launch_.sites[rounds_[passed[lane]].site];
+        if (first.where != site.where || first.called_from != site.called_from)
+            report(rounds_[passed[lane]], warp, lane, event);
+    }
+
+    /// The compiler may merge the end of an early return with the kernel's own, so the source has to say.
+    bool leads_to_return(uint32_t branch) const {
+        const SourceLine start = launch_.sites[branch].where;
+        for (uint32_t line = start.line; start.known() && line <= start.line + 3; ++line) {
+            if (capture_.text_of({start.file, line}).find("return") != std::string_view::npos) return true;
+        }
+        return false;
+    }
+
+    /// Looks for threads that miss a barrier, and then run code that the others reach only after it.
+    void find_skippers(const std::vector<LaneMask>& short_of) {
+        std::map<uint32_t, uint32_t> earliest;  // by site, the fewest barriers after which a full attender ran it
+        for (uint32_t w = 0; w < short_of.size(); ++w) {
+            replay(w, [&](const Event& event, const Counts& passed) {
+                const SiteKind kind = launch_.site_of(event).kind;
+                const LaneMask attenders = event.active & ~short_of[w];
+                if (attenders == 0 || (kind != SiteKind::access && kind != SiteKind::branch)) return;
+                uint32_t& fewest = earliest.try_emplace(event.site, UINT32_MAX).first->second;
+                fewest = std::min(fewest, passed[first_lane(attenders)]);
+            });
+        }
+        for (uint32_t w = 0; w < short_of.size(); ++w) {
+            std::array<std::optional<uint32_t>, kWarpSize> latest_branch;
+            LaneMask judged = 0;
+            replay(w, [&](const Event& event, const Counts& passed) {
+                const auto known = earliest.find(event.site);
+                for_each_lane(event.active & short_of[w] & ~judged, [&](uint32_t lane) {
+                    std::optional<uint32_t>& branch = latest_branch[lane];
+                    if (known != earliest.end() && known->second > passed[lane]) {
+                        judged |= 1U << lane;
+                        const Arrival& missed = rounds_[passed[lane]];
+                        if (!found_.contains(launch_.sites[missed.site].where) &&
+                            !(branch && leads_to_return(*branch)))
+                            report(missed, w, lane, event);
+                    }
+                    if (launch_.site_of(event).is_branch()) branch = event.site;
+                });
+            });
+        }
+    }
+
+    const Capture& capture_;
+    const Launch& launch_;
+    size_t first_warp_;
+    std::map<SourceLine, SplitBarrier>& found_;
+    std::vector<Arrival> rounds_;  ///< the first arrival at each of the block's barriers in turn
+};
+
+ShuffleOperands operands_of(const Launch& launch, const Event& event, uint32_t lane) {
+    return {event.address() + launch.patterns[event.pattern][lane]};
+}
+
+void check_shuffles(const Launch& launch, size_t warp, std::map<SourceLine, BlindShuffle>& found) {
+    const auto events = launch.events_of(launch.warps[warp]);
+    // Lanes that have parted pass a shuffle's probe in separate groups, so all that ever come to it count.
+    std::map<uint32_t, LaneMask> comers;
+    for (const Event& event : events) {
+        if (launch.site_of(event).kind == SiteKind::shuffle) comers[event.site] |= event.active;
+    }
+    if (comers.empty()) return;
+
+    LaneMask spoilt = 0;     // lanes that hold something undefined
+    uint32_t distances = 0;  // a bit for each that the current reduction has used
+    uint32_t latest = UINT32_MAX;
+    BlindShuffle origin;
+    for (const Event& event : events) {
+        const Site& site = launch.site_of(event);
+        if (site.kind != SiteKind::shuffle) continue;
+        const bool reduces = site.shuffle == ShuffleMode::down || site.shuffle == ShuffleMode::butterfly;
+        const uint32_t distance = operands_of(launch, event, first_lane(event.active)).distance();
+        if (reduces && std::exchange(latest, distance) == distance) continue;  // a second value, reduced in step
+        if (!reduces || has_lane(distances, distance)) spoilt = distances = 0;
+        distances |= 1U << distance;
+
+        BlindShuffle here{{warp, static_cast<size_t>(&event - launch.events.data()), event.site}};
+        const LaneMask before = spoilt;
+        for_each_lane(event.active, [&](uint32_t lane) {
+            const uint32_t source = shuffle_source(launch, event, lane).value_or(lane);
+            const bool is_absent =
+                !has_lane(comers[event.site] & operands_of(launch, event, lane).members(), source) &&
+                source != lane;
+            here.readers |= is_absent ? 1U << lane : 0;
+            here.absent |= is_absent ? 1U << source : 0;
+            spoilt |= is_absent || has_lane(before, source) ? 1U << lane : 0;
+        });
+        if (before == 0) origin = here;
+        if (reduces ? has_lane(spoilt, first_lane(comers[event.site])) : spoilt != 0)
+            found.try_emplace(launch.sites[origin.at.site].where, origin);
+        if (!reduces) spoilt = distances = 0;
+    }
+}
+
+}  // namespace
+
+std::vector<SplitBarrier> find_split_barriers(const Capture& capture, const Launch& launch) {
+    // Only the memory level can tell that a kernel's barriers are all for the whole block.
+    if (launch.level < ProbeLevel::memory || launch.has_partial_barriers) return {};
+    std::map<SourceLine, SplitBarrier> found;
+    for (size_t block = 0; block < launch.blocks.size(); ++block) {
+        if (launch.blocks[block].has_events) BarrierCheck(capture, launch, block, found).run();
+    }
+    return values_of(found);
+}
+
+std::optional<uint32_t> shuffle_source(const Launch& launch, const Event& event, uint32_t lane) {
+    return operands_of(launch, event, lane).source(launch.site_of(event).shuffle, lane);
+}
+
+std::vector<BlindShuffle> find_blind_shuffles(const Launch& launch) {
+    if (std::ranges::count(launch.sites, SiteKind::shuffle, &Site::kind) == 0) return {};
+    std::map<SourceLine, BlindShuffle> found;
+    for (size_t warp = 0; warp < launch.warps.size(); ++warp) {
+        if (!launch.warps[warp].truncated) check_shuffles(launch, warp, found);
+    }
+    return values_of(found);
+}
+
+}  // namespace ww

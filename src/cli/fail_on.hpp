@@ -1,0 +1,23 @@
+#pragma once
+
+#include <set>
+
+#include "cli/display.hpp"
+
+namespace ww::cli {
+
+/// Turns findings into an exit status, for a grader or a CI job.
+class FailOn {
+public:
+    /// Throws InputError for a word that is no kind of finding.
+    explicit FailOn(const std::vector<std::string>& words);
+
+    /// 3 if there is a finding of a chosen kind, and otherwise 0. Throws Error if a launch was recorded too lightly
+    /// to tell, since that must not pass for a clean result.
+    int status(const std::vector<const Capture*>& captures, const Runs& launches) const;
+
+private:
+    std::set<std::string_view> kinds_;
+};
+
+}  // namespace ww::cli

@@ -1,0 +1,143 @@
+#include "kernel/dataflow.hpp"
+
+#include <algorithm>
+
+namespace ww {
+namespace {
+
+/// Beside the three axes: computed from what lanes have exchanged.
+constexpr uint8_t kExchanged = 8;
+
+bool is_any(const ptx::Statement& statement, std::initializer_list<std::string_view> opcodes) {
+    return std::ranges::any_of(opcodes, [&](std::string_view opcode) { return statement.is(opcode); });
+}
+
+void add_names(const ptx::Operand& operand, std::vector<std::string>& names) {
+    if (!operand.name.empty()) names.push_back(operand.name);
+    for (const ptx::Operand& item : operand.items) add_names(item, names);
+}
+
+bool has_result(const ptx::Statement& statement) {
+    const auto& operands = statement.instruction.operands;
+    if (operands.empty() || operands[0].kind == ptx::Operand::Kind::address) return false;
+    if (is_any(statement, {"bar", "barrier"})) return statement.instruction.has("red");
+    return !is_any(statement, {"bra", "brx", "call", "nanosleep"});
+}
+
+std::vector<std::string> inputs_of(const ptx::Statement& statement) {
+    std::vector<std::string> names;
+    const auto& operands = statement.instruction.operands;
+    for (size_t i = has_result(statement) ? 1 : 0; i < operands.size(); ++i) add_names(operands[i], names);
+    return names;
+}
+
+}  // namespace
+
+std::vector<std::string> results_of(const ptx::Statement& statement) {
+    std::vector<std::string> names;
+    if (has_result(statement)) add_names(statement.instruction.operands[0], names);
+    return names;
+}
+
+Dataflow::Dataflow(const ptx::Function& function, const std::map<std::string, ptx::Space>& variables)
+    : function_(function), axes_{{"%tid.x", 1}, {"%tid.y", 2}, {"%tid.z", 4}, {"%laneid", 7}} {
+    for (const auto& [name, space] : variables) roots_[name] = {{name, 0}};
+    for (const ptx::Statement& statement : function.body) {
+        for (const std::string& name : inputs_of(statement)) users_[name].push_back(&statement);
+    }
+    // Each round carries a fact once more around a loop. Deeper nests than this lose only precision.
+    constexpr int kMostRounds = 8;
+    bool changed = true;
+    for (int round = 0; changed && round < kMostRounds; ++round) {
+        changed = false;
+        for (const ptx::Statement& statement : function.body) changed |= propagate(statement);
+    }
+}
+
+Roots Dataflow::roots_from(const ptx::Statement& statement) const {
+    const ptx::Instruction& instruction = statement.instruction;
+    const bool is_wide = instruction.has("u64") || instruction.has("b64") || instruction.has("s64");
+    if (is_any(statement, {"ld", "ldu", "atom", "shfl"})) {
+        if (!is_wide || instruction.operands.size() < 2) return {};
+        const ptx::Operand& address = instruction.operands[1];
+        const bool is_parameter =
+            function_.is_kernel && instruction.has("param") && instruction.operands[0].items.empty();
+        return {{is_parameter ? address.name : "", is_parameter ? address.value : 0}};
+    }
+    if (!is_any(statement, {"mov", "cvta", "cvt", "add", "sub", "selp", "mad", "or"})) return {};
+    Roots roots;
+    for (size_t i = statement.is("mad") ? 3 : 1; i < instruction.operands.size(); ++i)
+        roots.merge(roots_of(instruction.operands[i].name));
+    return roots;
+}
+
+bool Dataflow::propagate(const ptx::Statement& statement) {
+    const std::vector<std::string> results = results_of(statement);
+    if (results.empty()) return false;
+    const Roots roots = roots_from(statement);
+    uint8_t axes = statement.is("atom") ? 7 : (statement.instruction.has("sync") ? kExchanged : 0);
+    for (size_t i = 1; i < statement.instruction.operands.size(); ++i)
+        axes |= sources_of(statement.instruction.operands[i]);
+
+    bool changed = false;
+    for (const std::string& result : results) {
+        constexpr size_t kMostRoots = 8;
+        for (const auto& root : roots) {
+            Roots& known = roots_[result];
+            changed |=
+                known.insert(known.size() < kMostRoots || known.contains(root) ? root : Roots::value_type{}).second;
+        }
+        if (axes == 0) continue;
+        uint8_t& known = axes_[result];
+        changed |= (axes & ~known) != 0;
+        known |= axes;
+    }
+    return changed;
+}
+
+Roots Dataflow::roots_of(const std::string& name) const {
+    const auto found = roots_.find(name);
+    return found == roots_.end() ? Roots{} : found->second;
+}
+
+uint8_t Dataflow::sources_of(const ptx::Operand& operand) const {
+    const auto found = axes_.find(operand.name);
+    uint8_t axes = found == axes_.end() ? 0 : found->second;
+    for (const ptx::Operand& item : operand.items) axes |= sources_of(item);
+    return axes;
+}
+
+uint8_t Dataflow::axes_of(const ptx::Operand& operand) const {
+    const uint8_t sources = sources_of(operand);
+    return (sources & kExchanged) != 0 ? 0 : sources;
+}
+
+bool Dataflow::is_result_used(const ptx::Statement& statement) const {
+    return std::ranges::any_of(results_of(statement),
+                               [&](const std::string& name) { return users_.contains(name); });
+}
+
+bool Dataflow::reaches_past_selects(const std::string& name, const ptx::Statement& from, bool computed,
+                                    int depth) const {
+    const auto users = users_.find(name);
+    if (users == users_.end() || depth == 0) return false;
+    return std::ranges::any_of(users->second, [&](const ptx::Statement* user) {
+        if (user->is("selp") || user->is("setp") || user->is_guarded()) return false;
+        // What lies beyond a branch may be conditional, unless the arithmetic has been done already.
+        const bool is_straight = user > &from && std::none_of(&from, user, [](const ptx::Statement& between) {
+                                     return !between.targets.empty();
+                                 });
+        if (!is_straight || !has_result(*user) || user->is("shfl")) return computed;
+        const bool computes = computed || !is_any(*user, {"mov", "cvt"});
+        return std::ranges::any_of(results_of(*user), [&](const std::string& next) {
+            return reaches_past_selects(next, *user, computes, depth - 1);
+        });
+    });
+}
+
+bool Dataflow::is_result_always_used(const ptx::Statement& statement) const {
+    const std::vector<std::string> results = results_of(statement);
+    return !results.empty() && reaches_past_selects(results[0], statement, false, 6);
+}
+
+}  // namespace ww

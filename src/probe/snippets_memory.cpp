@@ -1,0 +1,144 @@
+// The probes of the memory level. Each puts a lane's address in %ww_lower and %ww_upper, and says in %ww_in whether
+// the lane takes part.
+
+#include <cstddef>
+
+#include "base/error.hpp"
+#include "kernel/sites.hpp"
+#include "probe/snippets.hpp"
+
+namespace ww::probe {
+namespace {
+
+std::string text_of(const ptx::Operand& operand) {
+    return operand.name.empty() ? std::to_string(static_cast<uint32_t>(operand.value)) : operand.name;
+}
+
+std::string guard_of(const ptx::Instruction& instruction) {
+    return instruction.guard.empty() ? "setp.eq.u32 %ww_in, 0, 0;\n"
+                                     : fmt::format("setp.eq.and.u32 %ww_in, 0, 0, {};\n", instruction.condition());
+}
+
+/// shared_address() of %ww_lower plus `offset`, where `guard` holds.
+std::string as_shared(int64_t offset, std::string_view guard = "") {
+    return fmt::format(
+        "{0}add.u32 %ww_lower, %ww_lower, {1};\n{0}and.b32 %ww_lower, %ww_lower, {2};\n{0}mov.u32 %ww_upper, "
+        "{3};\n",
+        guard, static_cast<uint32_t>(offset) + kSharedBias, kSharedMask, kSharedBase >> 32);
+}
+
+/// Finds whether the lanes of %ww_taken are a step or a jump apart. Sets %ww_p in those that are neither.
+constexpr const char* kFindSteps = R"(and.b32 %ww_a, %ww_taken, %ww_below;
+setp.ne.and.u32 %ww_p, %ww_a, 0, %ww_in;
+bfind.u32 %ww_a, %ww_a;
+shfl.sync.idx.b32 %ww_b, %ww_lower, %ww_a, 31, %ww_mask;
+sub.u32 %ww_b, %ww_lower, %ww_b;
+bfind.u32 %ww_a, %ww_taken;
+shfl.sync.idx.b32 %ww_step, %ww_b, %ww_a, 31, %ww_mask;
+setp.ne.and.u32 %ww_p, %ww_b, %ww_step, %ww_p;
+vote.sync.ballot.b32 %ww_jumpers, %ww_p, %ww_mask;
+bfind.u32 %ww_a, %ww_jumpers;
+shfl.sync.idx.b32 %ww_jump, %ww_b, %ww_a, 31, %ww_mask;
+setp.ne.and.u32 %ww_p, %ww_b, %ww_jump, %ww_p;
+)";
+
+std::string lowest_lane_of(std::string_view mask) {
+    return fmt::format("brev.b32 %ww_a, {};\nclz.b32 %ww_a, %ww_a;\n", mask);
+}
+
+}  // namespace
+
+std::string Snippets::shared_address(size_t number, const std::string& name) const {
+    return fmt::format("setp.lt.u32 %ww_p, %ww_warp, {};\nmov.u32 %ww_a, {};\nadd.u32 %ww_a, %ww_a, 1;\n",
+                       layout_.shape.warps_per_block(), name) +
+           load_table(offsetof(Config, shared_addresses)) +
+           fmt::format("@%ww_p st.global.u32 [%ww_at+{}], %ww_a;\n", number * sizeof(uint32_t));
+}
+
+/// Writes every lane's address to a list of its own, if there is room, and points the record at that.
+std::string Snippets::list_addresses() const {
+    return load_table(offsetof(Config, next_chunk)) +
+           "mov.u32 %ww_first, 0;\n@%ww_lead atom.global.add.u32 %ww_first, [%ww_at+8], 1;\n" +
+           lowest_lane_of("%ww_mask") +
+           fmt::format(R"(shfl.sync.idx.b32 %ww_first, %ww_first, %ww_a, 31, %ww_mask;
+setp.lt.u32 %ww_p, %ww_first, {};
+mov.u32 %ww_a, %laneid;
+mad.lo.u32 %ww_a, %ww_first, 32, %ww_a;
+mov.u32 %ww_jumpers, {};
+)",
+                       layout_.lists, AddressRecord::kListed) +
+           element(offsetof(Config, address_lists), "%ww_a", sizeof(uint64_t)) +
+           "@%ww_p st.global.v2.u32 [%ww_at], {%ww_lower, %ww_upper};\n";
+}
+
+/// `is_wide` if the upper halves may differ, and `is_partial` if some running lanes may take no part.
+std::string Snippets::addresses(uint32_t site, const std::string& set_up, bool is_wide, bool is_partial) {
+    const std::string lanes = find_leader();
+    std::string record = kFindSteps;
+    if (is_wide || is_partial) record += lowest_lane_of("%ww_taken");
+    record += is_partial ? "shfl.sync.idx.b32 %ww_first, %ww_lower, %ww_a, 31, %ww_mask;\n"
+                         : "mov.u32 %ww_first, %ww_lower;\n";
+    record += is_wide ? "shfl.sync.idx.b32 %ww_first_upper, %ww_upper, %ww_a, 31, %ww_mask;\n"
+                        "setp.ne.and.u32 %ww_q, %ww_upper, %ww_first_upper, %ww_in;\nor.pred %ww_p, %ww_p, %ww_q;\n"
+                      : "mov.u32 %ww_first_upper, %ww_upper;\n";
+    record += any_lane("%ww_p");
+    record += skip_unless("%ww_q", list_addresses());
+    record += append(site, "%ww_step", "%ww_taken");
+    record += fmt::format("add.u64 %ww_at, %ww_at, {};\n", layout_.addresses - layout_.events) +
+              "@%ww_lead st.global.v4.u32 [%ww_at], {%ww_first, %ww_first_upper, %ww_jump, %ww_jumpers};\n";
+
+    const std::string code =
+        set_up + (is_partial
+                      ? "vote.sync.ballot.b32 %ww_taken, %ww_in, %ww_mask;\nsetp.ne.u32 %ww_q, %ww_taken, 0;\n" +
+                            skip_unless("%ww_q", record)
+                      : "mov.u32 %ww_taken, %ww_mask;\n" + record);
+    if (layout_.event_sample.is_everything()) return lanes + code;
+    return lanes + "setp.ne.u32 %ww_q, %ww_below, -1;\n" + skip_unless("%ww_q", code);
+}
+
+std::string Snippets::access(uint32_t site, const ptx::Instruction& instruction, ptx::Space space, int64_t offset,
+                             bool is_symbol) {
+    const std::string& name = address_of(instruction)->name;
+    const std::string base = name.empty() ? "0" : name;
+    std::string code = guard_of(instruction);
+    if (space == ptx::Space::shared) {
+        // cvt, unlike mov, takes a register of either width.
+        code += fmt::format("{} %ww_lower, {};\n", is_symbol || name.empty() ? "mov.u32" : "cvt.u32.u32", base) +
+                as_shared(offset);
+        return addresses(site, code, false, !instruction.guard.empty());
+    }
+    code += fmt::format(
+        "mov.u64 %ww_wide, {};\nadd.s64 %ww_wide, %ww_wide, {};\nmov.b64 {{%ww_lower, %ww_upper}}, %ww_wide;\n",
+        base, offset);
+    if (space == ptx::Space::generic) {
+        code += R"(isspacep.shared %ww_p, %ww_wide;
+isspacep.global %ww_q, %ww_wide;
+or.pred %ww_q, %ww_q, %ww_p;
+and.pred %ww_in, %ww_in, %ww_q;
+@%ww_p cvta.to.shared.u64 %ww_wide, %ww_wide;
+@%ww_p cvt.u32.u64 %ww_lower, %ww_wide;
+)" + as_shared(0, "@%ww_p ");
+    }
+    return addresses(site, code, true, space == ptx::Space::generic || !instruction.guard.empty());
+}
+
+std::string Snippets::shuffle(uint32_t site, const ptx::Instruction& instruction) {
+    const auto& operands = instruction.operands;
+    return addresses(
+        site,
+        guard_of(instruction) + fmt::format(R"(and.b32 %ww_a, {}, 31;
+and.b32 %ww_b, {}, 0x1F1F;
+mad.lo.u32 %ww_lower, %ww_b, 256, %ww_a;
+mov.b32 %ww_upper, {};
+)",
+                                            text_of(operands[2]), text_of(operands[3]), text_of(operands[4])),
+        true, false);
+}
+
+std::string Snippets::warp_sync(uint32_t site, const ptx::Instruction& instruction) {
+    const std::string members =
+        fmt::format("mov.b32 %ww_lower, {};\nmov.b32 %ww_upper, 0;\n", text_of(instruction.operands[0]));
+    return addresses(site, guard_of(instruction) + members, false, !instruction.guard.empty());
+}
+
+}  // namespace ww::probe

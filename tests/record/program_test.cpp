@@ -1,0 +1,193 @@
+#include <algorithm>
+
+#include "analysis/analysis.hpp"
+#include "base/process.hpp"
+#include "base/text.hpp"
+#include "capture/file.hpp"
+#include "record/npy.hpp"
+#include "support/both_backends.hpp"
+
+namespace ww::test {
+namespace {
+
+class Programs : public OnBothBackends {
+protected:
+    struct Ran {
+        int status = 0;
+        std::string out;
+        std::string messages;
+        Capture capture;
+    };
+
+    static std::string program(const std::string& name) {
+        return in_checkout("tests/data/programs/" + name + ".cu");
+    }
+
+    /// `warpwatch run`, with "7" on its stdin, and its stdout kept apart.
+    Ran run(const std::vector<std::string>& arguments) const {
+        std::vector<std::string> command{
+            "sh",  "-c",        R"(echo 7 | "$@" >stdout)", "sh",        warpwatch_program(),
+            "run", "--backend", backend_name(GetParam()),   "--repeats", "2",
+            "-o",  "run.wwcap"};
+        command.insert(command.end(), arguments.begin(), arguments.end());
+        remove(scratch / "run.wwcap");
+        const Finished finished = run_command({.arguments = command, .directory = scratch.path()});
+        return {finished.status, read_file(scratch / "stdout"), finished.output,
+                exists(scratch / "run.wwcap") ? load_capture(scratch / "run.wwcap") : Capture{}};
+    }
+
+    std::vector<float> saved(const std::string& name) const {
+        const std::string text = read_npy(scratch / name).bytes;
+        const auto bytes = std::as_bytes(std::span(text));
+        return values_in<float>({bytes.begin(), bytes.end()});
+    }
+
+    ScratchDirectory scratch;
+};
+
+ON_BOTH_BACKENDS(Programs);
+
+TEST_P(Programs, KeepTheirInputOutputArgumentsStatusAndVariables) {
+    const Ran ran = run({program("variables"), "--", "42", "--grid $x"});
+    EXPECT_EQ(ran.out, "the GPU got 7, and total is 102\n6 73 3 --grid $x\n") << ran.messages;
+    EXPECT_EQ(ran.status, 42);
+    ASSERT_EQ(ran.capture.launches.size(), 3U) << ran.messages;
+    const Launch& second = ran.capture.launches[1];
+    EXPECT_EQ(second.kernel + to_string(second.shape) + second.arguments, "accumulate<<<2, 33>>>n = 64");
+    EXPECT_TRUE(second.plain_time.known()) << join(second.notes, "; ");
+    EXPECT_EQ(second.regions.at(0).name, "values");
+    EXPECT_TRUE(Analysis(ran.capture, 1).memory.overruns.empty());
+
+    const Ran filtered = run({program("variables"), "--kernel", "greet", "--", "0", "x"});
+    EXPECT_EQ(filtered.out, "the GPU got 7, and total is 102\n6 73 3 x\n");
+    EXPECT_EQ(filtered.capture.launches.at(0).ordinal, 2U);
+    EXPECT_EQ(filtered.capture.unrecorded.at(0).count, 2U);
+}
+
+TEST_P(Programs, AreBoundedHoweverMuchTheyLaunchAndSurviveACrash) {
+    const Ran crashed = run({program("mishaps"), "--", "crash"});
+    EXPECT_EQ(crashed.status, 128 + SIGABRT);
+    ASSERT_EQ(crashed.capture.launches.size(), 3U) << crashed.messages;
+    EXPECT_EQ(crashed.capture.launches[2].later_launches, 9997U);
+    if (GetParam() == Backend::gpu) return;  // each shape would take a compilation
+
+    const Ran varied = run({program("mishaps"), "--", "shapes"});
+    EXPECT_EQ(varied.out, "20000 cudaSuccess\n");
+    EXPECT_EQ(varied.capture.launches.size(), 256U);
+    EXPECT_EQ(varied.capture.unrecorded.at(0).count, 47U);
+}
+
+TEST_P(Programs, LearnOfFaultsAsFromAGpuAndFailedLaunchesAreFindings) {
+    const Ran null = run({program("mishaps"), "--", "null"});
+    EXPECT_EQ(null.out, "0 cudaErrorIllegalAddress\n") << null.messages;
+    EXPECT_EQ(find_failed_launches(null.capture).at(0).kind, "out-of-bounds");
+    EXPECT_EQ(run({program("mishaps"), "--", "assert"}).out, "0 cudaErrorAssert\n");
+
+    const Ran refused = run({program("mishaps"), "--fail-on", "invalid-launch", "--", "shared"});
+    EXPECT_EQ(refused.out, "20000 cudaSuccess\n");
+    EXPECT_EQ(refused.status, 3);
+    EXPECT_THAT(find_failed_launches(refused.capture).at(0).message,
+                AllOf(HasSubstr("count<<<1, 1, 50000>>> never ran"), HasSubstr("49,152")));
+}
+
+TEST_P(Programs, GetTheRealRuntimesAnswers) {
+    const Ran ran = run({program("runtime_calls")});
+    EXPECT_EQ(ran.out, "checked\n") << ran.messages;
+    EXPECT_EQ(ran.capture.launches.size(), 3U) << ran.messages;
+}
+
+TEST_P(Programs, CanUseThrustCubAndCooperativeGroups) {
+    const Ran ran = run({program("libraries")});
+    EXPECT_EQ(ran.out, "1 49995000 32640 63 5050\n") << ran.messages;
+    EXPECT_TRUE(ran.capture.unrecorded.empty()) << ran.messages;
+    for (size_t i = 0; i < ran.capture.launches.size(); ++i) {
+        for (const Finding& finding : Analysis(ran.capture, i).findings)
+            EXPECT_EQ(finding.headline, "") << ran.capture.launches[i].kernel;
+    }
+}
+
+TEST_P(Programs, ALeetGpuSolutionIsCalledWithMadeArguments) {
+    EXPECT_THAT(run({program("solution")}).messages,
+                AllOf(HasSubstr("solve(const float* input,"), HasSubstr("--arg factor=1")));
+    const Ran ran = run({program("solution"), "--n", "300", "--arg", "factor=0.5", "--arg", "input=iota", "--save",
+                         "output=out.npy"});
+    ASSERT_EQ(ran.status, 0) << ran.messages;
+    EXPECT_EQ(ran.capture.launches.at(0).shape, (LaunchShape{{2}, {256}}));
+    EXPECT_EQ(saved("out.npy").at(299), 149.5F);
+}
+
+TEST_P(Programs, TakeMoreSourcesAndFlagsUnderAnyNames) {
+    const std::string folder = "头文件 $(touch hacked)";
+    const std::string main = "作业 'a' `touch hacked`.CU";
+    create_directory(scratch / folder);
+    write_file(scratch / folder / "value.h", "__device__ int doubled(int);\nconstexpr int kValue = 20;");
+    write_file(scratch / "other.cu", "__device__ int doubled(int x) { return 2 * x; }");
+    write_file(scratch / "host.cpp", "const char* text() { return TEXT; }");
+    write_file(scratch / main,
+               "\xEF\xBB\xBF#include <cstdio>\r\n#include <value.h>\r\nconst char* text();\r\n"
+               "__global__\xC2\xA0void k() { printf(\"%d \", doubled(kValue) + EXTRA); }\r\n"
+               "int main() { k<<<1, 1>>>(); cudaDeviceSynchronize(); puts(text()); }\r\n");
+    const std::vector<std::string> arguments{main,
+                                             "other.cu",
+                                             "host.cpp",
+                                             "-I",
+                                             folder,
+                                             "-DEXTRA=2",
+                                             "-D",
+                                             "TEXT=\"$(touch hacked)\"",
+                                             "--nvcc=-rdc=true"};
+    const Ran first = run(arguments);
+    EXPECT_EQ(first.out, "42 $(touch hacked)\n") << first.messages;
+    EXPECT_EQ(first.capture.launches.at(0).definition.line, 4U);
+    EXPECT_THAT(run(arguments).messages, Not(HasSubstr("compiling")));
+    write_file(scratch / folder / "value.h", "\nconstexpr int kValue = missing;");
+    EXPECT_THAT(run(arguments).messages, HasSubstr("value.h(2)"));
+    EXPECT_THAT(run({main, "--nvcc=-O2;ls"}).messages, HasSubstr("hand to a shell"));
+    EXPECT_FALSE(exists(scratch / "hacked"));
+}
+
+TEST_P(Programs, ACallThatTheSimulatorLacksIsNamed) {
+    write_file(scratch / "graph.cu", "int main() { cudaGraph_t graph; return cudaGraphCreate(&graph, 0); }");
+    const Ran ran = run({"graph.cu"});
+    EXPECT_EQ(ran.status, GetParam() == Backend::sim ? 1 : 0);
+    EXPECT_THAT(ran.messages, HasSubstr(GetParam() == Backend::sim ? "calls cudaGraphCreate, which the simulator"
+                                                                   : "0 launches recorded"));
+}
+
+TEST_P(Programs, ALoneKernelMayIncludeTheHostsHeaders) {
+    write_file(scratch / "lone.cu",
+               "#include <iostream>\ntemplate <int N> __global__ void fill(float* out) { out[threadIdx.x] = N; }");
+    const Ran ran = run({"lone.cu", "--kernel", "fill<5>", "--save", "out=out.npy"});
+    ASSERT_EQ(ran.status, 0) << ran.messages;
+    EXPECT_EQ(saved("out.npy").at(3), 5);
+}
+
+TEST_P(Programs, PtxFromNumbaTritonAndClangRuns) {
+    const auto last_output = [&](const std::string& name, std::vector<std::string> arguments, size_t index) {
+        arguments.push_back(in_checkout("tests/data/ptx/" + name + ".ptx"));
+        const Ran ran = run(arguments);
+        EXPECT_EQ(ran.status, 0) << ran.messages;
+        EXPECT_THAT(ran.out, AllOf(Not(HasSubstr("shared-race")), Not(HasSubstr("out-of-bounds"))));
+        EXPECT_EQ(ran.capture.sources.at(0).name,
+                  name == "clang_scale" ? "clang_scale.ptx" : name.substr(0, name.find('_')) + "_kernels.py");
+        return saved("o.npy").at(index);
+    };
+    EXPECT_EQ(
+        last_output("numba_add", {"--n", "1000", "--arg", "a=iota", "--arg", "b=ones", "--save", "out=o.npy"}, 999),
+        1000);
+    EXPECT_EQ(last_output("numba_block_sum", {"--arg", "values=ones", "--save", "sums=o.npy"}, 3), 256);
+    EXPECT_EQ(last_output("triton_add",
+                          {"--n", "1000", "--grid", "4", "--arg", "0=f32:iota", "--arg", "1=f32:ones", "--arg",
+                           "2=f32", "--save", "2=o.npy"},
+                          999),
+              1000);
+    EXPECT_EQ(last_output("triton_row_sum",
+                          {"--grid", "4", "--shared", "16", "--arg", "0=f32[1024]:ones", "--arg", "1=f32[4]",
+                           "--save", "1=o.npy"},
+                          3),
+              256);
+    EXPECT_EQ(last_output("clang_scale", {"--arg", "0=iota", "--save", "1=o.npy"}, 21), 42);
+}
+
+}  // namespace
+}  // namespace ww::test

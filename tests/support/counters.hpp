@@ -1,0 +1,23 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "record/request.hpp"
+
+// What Nsight Compute and compute-sanitizer say of some launches. tests/tools/record_counters records it.
+namespace ww::test {
+
+/// By name: the gallery, the kernels of hazards.cu that are about races, and patterns of wide shared accesses.
+std::vector<std::pair<std::string, Request>> counted_requests();
+
+/// Global load requests and sectors, global store requests and sectors, shared load and store wavefronts, and 1
+/// for a race.
+using Counters = std::array<uint64_t, 7>;
+
+std::map<std::string, Counters> recorded_counters();
+Counters counters_of(const Capture& capture);
+
+}  // namespace ww::test

@@ -1,0 +1,185 @@
+// The occupancy view: one SM's resources as this launch fills them, and its resident warps over time.
+
+#include <algorithm>
+
+#include "analysis/residency.hpp"
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "views/panel.hpp"
+
+namespace ww::viz {
+namespace {
+
+struct Resource {
+    Limiter limiter;
+    uint32_t capacity = 0;
+    uint32_t per_block = 0;
+    uint32_t room = 0;  ///< for how many blocks
+    std::string each;   ///< what a block takes, in words
+};
+
+std::vector<Resource> resources_of(const Subject& subject) {
+    const Device& device = subject.capture.device;
+    const Launch& launch = subject.launch;
+    const Occupancy room = occupancy(device, launch.shape, launch.plain);
+    const uint32_t own_shared = launch.plain.static_shared + launch.shape.dynamic_shared;
+    return {
+        {Limiter::warp_slots, device.max_warps_per_sm(), launch.shape.warps_per_block(), room.by_warp_slots,
+         fmt::format("{} of {} a block", launch.shape.warps_per_block(), device.max_warps_per_sm())},
+        {Limiter::registers, device.registers_per_sm, room.registers_per_block, room.by_registers,
+         fmt::format("{} a thread, {} a block", launch.plain.registers, grouped(room.registers_per_block))},
+        {Limiter::shared_memory, device.shared_per_sm, room.shared_per_block, room.by_shared_memory,
+         own_shared == 0 && room.shared_per_block > 0
+             ? "only the driver's " + byte_size(room.shared_per_block)
+             : fmt::format("{} of {} a block", byte_size(room.shared_per_block), byte_size(device.shared_per_sm))},
+        {Limiter::block_slots, device.max_blocks_per_sm, 1, room.by_block_slots,
+         fmt::format("1 of {} a block", device.max_blocks_per_sm)}};
+}
+
+/// The blocks that the fullest SM can get from this grid.
+uint32_t blocks_supplied(const Subject& subject) {
+    const Launch& launch = subject.launch;
+    return static_cast<uint32_t>(std::min<uint64_t>(
+        launch.plain.blocks_per_sm, ceil_div<uint64_t>(launch.shape.blocks(), subject.capture.device.sm_count)));
+}
+
+BoxStyle unfilled_style(const Theme& theme) {
+    return {.stroke = theme.running.faded(0.7F), .radius = 4, .dashed = true};
+}
+
+void draw_resource(Scene& scene, Rect row, const Subject& subject, const Resource& resource) {
+    const Theme& theme = scene.theme();
+    const uint32_t blocks = subject.launch.plain.blocks_per_sm;
+    const bool limits = resource.room <= blocks;
+    const Color ink = limits ? theme.emphasis : theme.ink;
+    const bool is_narrow = row.width < 1000;
+    Rect names = row.take_left(is_narrow ? 165 : 300, 12);
+    const bool two_lines = !is_narrow && row.height >= 52;
+    scene.text_in(two_lines ? names.take_top(row.height / 2 + 2) : names, std::string(to_string(resource.limiter)),
+                  {{is_narrow ? 20.0 : 24.0, Face::bold}, ink});
+    if (two_lines) scene.text_in(names.take_top(22), resource.each, {{kSmallestText}, theme.muted});
+    const std::string verdict =
+        resource.room == UINT32_MAX
+            ? "no limit"
+            : "room for " + (is_narrow ? grouped(resource.room) : counted(resource.room, "block"));
+    scene.text_in(row.take_right(is_narrow ? 130 : 250, 12), verdict,
+                  {{is_narrow ? 20.0 : 24.0, limits ? Face::bold : Face::text},
+                   limits ? theme.emphasis : theme.muted,
+                   Align::right});
+
+    scene.box(row, {.fill = theme.panel, .radius = 6});
+    const double width = row.width * share(resource.per_block, resource.capacity);
+    for (uint32_t block = 0; block < blocks && width > 0; ++block) {
+        const Rect part = Rect{row.x + block * width, row.y, width, row.height}.clipped_to(row).inset(
+            std::min(2.0, width / 10), 3);
+        if (block >= blocks_supplied(subject)) {
+            scene.box(part, unfilled_style(theme));
+            continue;
+        }
+        const Color fill = theme.nth(block % 2);
+        scene.box(part, {.fill = fill, .radius = std::min(4.0, width / 4)});
+        for (uint32_t warp = 1; resource.limiter == Limiter::warp_slots && warp < resource.per_block; ++warp) {
+            const double x = row.x + (block + share(warp, resource.per_block)) * width;
+            scene.line({x, part.y}, {x, part.bottom()}, theme.background.faded(0.55F), 1);
+        }
+    }
+    if (limits) scene.box(row.inset(-2), {.stroke = theme.emphasis, .stroke_width = 3, .radius = 8});
+}
+
+void draw_residency(Scene& scene, Rect room, const Subject& subject) {
+    const Theme& theme = scene.theme();
+    const Analysis& analysis = subject.analysis;
+    draw_heading(scene, room, "Warps on an SM",
+                 fmt::format("the mean of the {} used", counted(analysis.schedule.sms.size(), "SM")));
+    room.take_bottom(kAxisHeight);
+    const Rect marks = room.take_top(30);
+    room.take_left(48);
+    const Span time = subject.visible(analysis.schedule.span.count);
+    const double slots = subject.capture.device.max_warps_per_sm();
+    const Scale y{{0, slots}, {room.bottom(), room.y}};
+    for (const double tick : {0.0, slots / 2, slots}) {
+        scene.line({room.x, y(tick)}, {room.right(), y(tick)}, theme.rule.faded(0.45F), 1);
+        scene.text({room.x - 10, y(tick) - (tick == 0 ? 6 : 0)}, brief_number(tick),
+                   {{20}, theme.muted, Align::right});
+    }
+    draw_time_axis(scene, room, time, "time since the first warp started");
+
+    const auto slices = static_cast<size_t>(std::max(room.width / 2, 1.0));
+    const std::vector<double> warps =
+        resident_warps(subject.launch, analysis.schedule, {time.from}, {time.to}, slices);
+    Area area{{{room.x, room.bottom()}}, theme.running.faded(0.85F)};
+    for (size_t i = 0; i < 2 * slices; ++i)
+        area.points.push_back(
+            {room.x + room.width * share((i + 1) / 2, slices), y(std::clamp(warps[i / 2], 0.0, slots))});
+    area.points.push_back({room.right(), room.bottom()});
+    scene.add(std::move(area));
+
+    const double possible = analysis.theoretical_occupancy();
+    const double achieved = analysis.achieved_occupancy();
+    scene.add(Line{{{room.x, y(possible * slots)}, {room.right(), y(possible * slots)}}, theme.emphasis, 3, true});
+    scene.line({room.x, y(achieved * slots)}, {room.right(), y(achieved * slots)}, theme.ink, 2);
+    Rect key{room.x, marks.y - 4, room.width, 24};
+    const auto name_line = [&](const std::string& text, Color color, bool dashed) {
+        const TextStyle style{{20, Face::bold}, color, Align::right};
+        if (text_width(text, style.font) + 50 > key.width) return;
+        scene.text_in(key.take_right(text_width(text, style.font), 10), text, style);
+        const Rect swatch = key.take_right(36, 28);
+        scene.add(Line{{{swatch.x, swatch.center().y}, {swatch.right(), swatch.center().y}},
+                       color,
+                       dashed ? 3.0 : 2.0,
+                       dashed});
+    };
+    name_line("theoretical " + percent(possible), theme.emphasis, true);
+    name_line("achieved " + percent(achieved), theme.ink, false);
+
+    scene.on_pointer(room, [room, warps](Point point) {
+        return Pick{brief_number(
+                        warps[std::min(warps.size() - 1, static_cast<size_t>((point.x - room.x) / room.width *
+                                                                             static_cast<double>(warps.size())))]) +
+                    " warps on an SM"};
+    });
+    scene.add_viewport({room, std::max(1.0, analysis.schedule.span.count / 50), 1});
+}
+
+void draw_occupancy(Scene& scene, Rect room, const Subject& subject) {
+    const Theme& theme = scene.theme();
+    Rect heading = room.take_top(kHeadingHeight, 4);
+    if (blocks_supplied(subject) < subject.launch.plain.blocks_per_sm && heading.width > 1000) {
+        Rect key = heading.take_right(430);
+        key.height = kLegendHeight;
+        draw_legend(scene, key, {{unfilled_style(theme), "room that this grid is too small to fill"}});
+    }
+    draw_heading(scene, heading, "One SM", "each box is a block's share");
+    const double height = std::clamp(room.height * 0.095, 30.0, 72.0);
+    for (const Resource& resource : resources_of(subject))
+        draw_resource(scene, room.take_top(height, height * 0.22), subject, resource);
+    room.take_top(14);
+    draw_residency(scene, room, subject);
+}
+
+double occupancy_extent(const Subject& subject) { return subject.analysis.schedule.span.count; }
+
+std::string occupancy_title(const Subject& subject) {
+    const Launch& launch = subject.launch;
+    const Device& device = subject.capture.device;
+    const uint32_t possible = launch.plain.blocks_per_sm * launch.shape.warps_per_block();
+    if (blocks_supplied(subject) < launch.plain.blocks_per_sm) {
+        return fmt::format("An SM has room for {} warps, but this grid gives it only {}", possible,
+                           blocks_supplied(subject) * launch.shape.warps_per_block());
+    }
+    if (possible == device.max_warps_per_sm()) {
+        return fmt::format("All {} warp slots can fill, and on average {} do", possible,
+                           percent(subject.analysis.achieved_occupancy()));
+    }
+    std::string limiter(to_string(occupancy(device, launch.shape, launch.plain).limiter()));
+    limiter[0] = static_cast<char>(std::toupper(limiter[0]));
+    return fmt::format("{} {} an SM to {}: {} of its {} warps", limiter,
+                       limiter.ends_with('s') ? "limit" : "limits", counted(launch.plain.blocks_per_sm, "block"),
+                       possible, device.max_warps_per_sm());
+}
+
+}  // namespace
+
+const Panel kOccupancyPanel{occupancy_title, occupancy_extent, draw_occupancy};
+
+}  // namespace ww::viz
