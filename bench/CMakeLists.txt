@@ -4,6 +4,9 @@ target_link_libraries(bench_probe_cost PRIVATE ww_record)
 add_executable(bench_model_error model_error.cpp)
 target_link_libraries(bench_model_error PRIVATE ww_test_support)
 
+add_executable(bench_counters counters.cpp)
+target_link_libraries(bench_counters PRIVATE ww_test_support)
+
 add_executable(bench_simulator simulator.cpp)
 target_link_libraries(bench_simulator PRIVATE ww_record benchmark::benchmark_main)
 

@@ -1,5 +1,5 @@
-// lesson: Wrong on purpose: without a barrier, the last thread may read the message before the first has written
-// it. warpwatch: --grid 2 --block 128 --arg in=[blocks] --arg out=[blocks]
+// lesson: Wrong on purpose: with no barrier, the last thread may read the message before it is written.
+// warpwatch: --grid 2 --block 128 --arg in=[blocks] --arg out=[blocks]
 
 __global__ void missing_barrier(const int* in, int* out) {
     __shared__ int mailbox;

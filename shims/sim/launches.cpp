@@ -110,6 +110,12 @@ cudaError_t cudaLaunchCooperativeKernel(const void* function, dim3 grid, dim3 bl
 }
 
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* function, void** arguments) {
+    if (attribute_of(*config, cudaLaunchAttributeClusterDimension) != nullptr) {
+        std::fputs(
+            "warpwatch: error: the simulator does not model clusters. On a GPU, --backend gpu can run this.\n",
+            stderr);
+        return report(cudaErrorNotSupported);
+    }
     return launch(call_of(*config, function, arguments));
 }
 

@@ -1,6 +1,8 @@
 #include "gpu/probed_kernel.hpp"
 
+#include <algorithm>
 #include "base/error.hpp"
+
 #include "base/text.hpp"
 #include "probe/instrument.hpp"
 
@@ -29,13 +31,32 @@ ProbedKernel load_at(const Gpu& gpu, const Job& job, const SiteTable& sites, con
     return held;
 }
 
+/// Why "auto" should do without probes at `level`; empty if it need not.
+std::string reason_to_spare(const SiteTable& sites, ProbeLevel level, Nanoseconds plain_time) {
+    if (level <= ProbeLevel::barriers) return {};
+    if (plain_time.count > 1e9) return fmt::format("the kernel takes {} even without them", to_string(plain_time));
+    // The time that ptxas takes grows faster than the places do. It is not worth seconds for a library's kernel,
+    // whose lines the user cannot see.
+    const std::vector<Site> places = sites.sites_for(level);
+    const auto own =
+        static_cast<size_t>(std::ranges::count_if(places, [](const Site& site) { return site.where.known(); }));
+    if (places.size() <= (2 * own > places.size() ? 800 : 100)) return {};
+    return fmt::format("compiling probes for {} places would take long", grouped(places.size()));
+}
+
 }  // namespace
 
 ProbedKernel load_probed(const Gpu& gpu, const Job& job, const SiteTable& sites, const Resources& plain,
-                         BlockSample event_sample) {
+                         BlockSample event_sample, Nanoseconds plain_time) {
     const uint64_t room = std::min(job.probes.buffer_bytes, gpu.free_memory() / 4);
     std::vector<std::string> notes;
     for (ProbeLevel level = job.probes.deepest();; level = static_cast<ProbeLevel>(static_cast<int>(level) - 1)) {
+        if (const std::string reason = reason_to_spare(sites, level, plain_time);
+            !job.probes.level && !reason.empty()) {
+            notes.push_back(
+                fmt::format("stepped down from {0} probes: {1}. --probes {0} insists", to_string(level), reason));
+            continue;
+        }
         try {
             ProbedKernel probed =
                 load_at(gpu, job, sites, plain,

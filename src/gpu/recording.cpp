@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <thread>
 
+#include "base/text.hpp"
 #include "gpu/probed_kernel.hpp"
 #include "kernel/regions.hpp"
 
@@ -43,16 +44,18 @@ Nanoseconds Recording::run_once(const Kernel& kernel) {
     has_run_ = true;
     stopwatch_.stop();
 
+    // A kernel that has been seen to end is not stuck, however much the probes slow it.
+    const auto timeout = std::max(job_.timeout, std::chrono::duration<double>(50 * plain_time_.count / 1e9));
     const auto began = Clock::now();
     Status status = kNotReady;
     while ((status = stopwatch_.poll()) == kNotReady) {
         const auto waited = Clock::now() - began;
-        if (waited > job_.timeout) {
+        if (waited > timeout) {
             abandon_resources();
             throw Timeout(
                 fmt::format("the kernel was still running after {} s, and was stopped. If it is slow and not "
                             "stuck, raise --timeout.",
-                            job_.timeout.count()));
+                            brief_number(timeout.count())));
         }
         if (waited > std::chrono::milliseconds(20)) std::this_thread::sleep_for(std::chrono::milliseconds(1));
     }
@@ -74,7 +77,7 @@ Timing Recording::repeat(const std::function<Nanoseconds()>& run) const {
 }
 
 Timing Recording::time_plain() {
-    run_once(stage_.plain);
+    plain_time_ = run_once(stage_.plain);
     return repeat([&] { return run_once(stage_.plain); });
 }
 
@@ -83,7 +86,7 @@ Launch Recording::record() { return record_sample(job_.probes.event_sample(job_.
 Launch Recording::record_sample(BlockSample sample) {
     const SiteTable sites(*job_.module, *job_.kernel, job_.files);
     buffer_.reset();
-    const ProbedKernel probed = load_probed(gpu_, job_, sites, resources_, sample);
+    const ProbedKernel probed = load_probed(gpu_, job_, sites, resources_, sample, plain_time_);
     if (stage_.adopt) stage_.adopt(probed.module);
     const Kernel kernel = probed.module.kernel(job_.kernel->name);
     buffer_ = std::make_unique<ProbeBuffer>(probed.layout);

@@ -52,6 +52,7 @@ private:
     Resources resources_;
     std::unique_ptr<ProbeBuffer> buffer_;
     Stopwatch stopwatch_;
+    Nanoseconds plain_time_;
     bool has_run_ = false;
 };
 

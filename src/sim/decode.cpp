@@ -36,7 +36,10 @@ void decode_common(Decoding& d) {
 /// bar and barrier. `variant` is sync, arrive, popc, and, or; the inputs are the barrier, the count and the
 /// predicate.
 void decode_barrier(Decoding& d) {
-    if (d.has("cluster")) throw Unsupported{"clusters are not modelled"};
+    if (d.has("cluster")) {  // each block is a cluster of its own, so the wait is an ordinary barrier
+        for (int i = 0; i < 2; ++i) d.add_input({.kind = ptx::Operand::Kind::integer}, kU32);
+        return;
+    }
     d.op.variant = d.choice({"sync", "arrive", "popc", "and", "or"});
     const size_t first = d.has("red") ? 1 : 0;
     const bool counted = d.instruction.operands.size() > 1 + 2 * first;
@@ -136,7 +139,7 @@ private:
             return Run::End::call;
         }
         if (decode_rendezvous(d)) return Run::End::rendezvous;
-        if (d.is("bar") || d.is("barrier")) {
+        if ((d.is("bar") || d.is("barrier")) && !(d.has("cluster") && d.has("arrive"))) {
             decode_barrier(d);
             return Run::End::barrier;
         }
@@ -153,6 +156,11 @@ private:
         const ptx::Function& function = *routine.function;
         const ptx::Statement* current = &function.body.back();
         try {
+            if (function.directives.contains(".reqnctapercluster") ||
+                function.directives.contains(".explicitcluster"))
+                fail(
+                    "the simulator cannot run a kernel with __cluster_dims__: clusters are not modelled. On a GPU, "
+                    "--backend gpu can.");
             Operands operands(function, places_, routine);
             const ptx::FlowGraph graph(function);
             std::vector<uint32_t> first_run;

@@ -7,6 +7,7 @@
 #include "capture/file.hpp"
 #include "record/gallery.hpp"
 #include "support/both_backends.hpp"
+#include "support/counters.hpp"
 
 namespace ww::test {
 namespace {
@@ -120,6 +121,24 @@ TEST_P(Hazards, ScatteredAndGenericAddressesAreKeptForEachLane) {
                                                     "3 writes near[3]", "4 writes near[4]", "5 writes near[5]",
                                                     "3 reads in[3]", "4 reads near[28]", "3 writes out[3]",
                                                     "4 writes out[4]", "5 writes out[5]"));
+}
+
+TEST_P(Hazards, CountsAndRacesAreThoseOfNvidiasTools) {
+    // Ours, in the one column where docs/findings.md explains a difference.
+    const std::map<std::string, std::pair<size_t, uint64_t>> differences{{"block_sum", {4, 512}},
+                                                                         {"matmul_tiled", {4, 16384}},
+                                                                         {"racy_half_synced", {5, 4}},
+                                                                         {"racy_histogram", {6, 1}},
+                                                                         {"sound_lock", {6, 0}}};
+    const auto theirs = recorded_counters();
+    for (const auto& [name, request] : counted_requests()) {
+        Counters expected = theirs.at(name);
+        if (const auto found = differences.find(name); found != differences.end())
+            expected[found->second.first] = found->second.second;
+        Counters ours = counters_of(recorded(request));
+        ours.resize(expected.size());
+        EXPECT_EQ(ours, expected) << name;
+    }
 }
 
 TEST(Memory, TheSimulatorFindsAnOverrunThatWasNotRecorded) {

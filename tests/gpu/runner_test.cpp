@@ -128,6 +128,16 @@ TEST_F(OnGpu, ProbesThatCannotBeUsedStepDownAndSaySo) {
                             HasSubstr("stepped down from barriers")));
 }
 
+TEST_F(OnGpu, AutoSparesASlowKernelItsDeepestProbes) {
+    NEEDS_TOOLKIT();
+    const Launch launch = run({.target = test_kernel("hardware"),
+                               .launch = {.kernel = "late_for_barrier", .arguments = {"milliseconds=1100"}},
+                               .repeats = 1})
+                              .launch;
+    EXPECT_EQ(launch.level, ProbeLevel::barriers);
+    EXPECT_THAT(launch.notes, testing::Contains(HasSubstr("even without them")));
+}
+
 TEST_F(OnGpu, ProbesKeepTheOccupancyThatTheDriverAndOurCalculationAgreeOn) {
     const Launch launch = run({.target = "matmul_tiled"}).launch;
     EXPECT_EQ(launch.probed.blocks_per_sm, launch.plain.blocks_per_sm);

@@ -34,8 +34,9 @@ std::map<std::string, Counters> recorded_counters() {
     const std::string text = read_file(recording_path("counters.csv"));
     for (const std::string_view line : split(trim(text).substr(text.find('\n') + 1), '\n')) {
         const auto cells = split(line, ',');
-        for (size_t i = 0; i < Counters().size(); ++i)
-            counters[std::string(cells[0])][i] = std::stoull(std::string(cells.at(i + 1)));
+        std::vector<uint64_t>& row = counters[std::string(cells[0])];
+        for (size_t i = 1; i < cells.size() && !cells[i].empty(); ++i)
+            row.push_back(std::stoull(std::string(cells[i])));
     }
     return counters;
 }

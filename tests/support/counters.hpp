@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <map>
 #include <string>
 #include <vector>
@@ -14,8 +13,8 @@ namespace ww::test {
 std::vector<std::pair<std::string, Request>> counted_requests();
 
 /// Global load requests and sectors, global store requests and sectors, shared load and store wavefronts, and 1
-/// for a race.
-using Counters = std::array<uint64_t, 7>;
+/// for a race. The patterns have no recorded verdict on that.
+using Counters = std::vector<uint64_t>;
 
 std::map<std::string, Counters> recorded_counters();
 Counters counters_of(const Capture& capture);

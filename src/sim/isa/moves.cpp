@@ -119,7 +119,7 @@ bool decode_moves(Decoding& d) {
         op.run = [](const Op&, Context&) { __sync_synchronize(); };
         return true;
     }
-    static const std::set<std::string_view> hints{"prefetch", "prefetchu", "pmevent", "griddepcontrol"};
+    static const std::set<std::string_view> hints{"prefetch", "prefetchu", "pmevent", "griddepcontrol", "barrier"};
     if (hints.contains(d.instruction.opcode)) op.run = [](const Op&, Context&) {};
     return op.run != nullptr;
 }

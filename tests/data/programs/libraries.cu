@@ -18,12 +18,15 @@ __global__ void sum_twice(const int* in, int* sums) {
     if (blockIdx.x == 0 && threadIdx.x == 0) sums[0] += sums[gridDim.x - 1];
 }
 
+// Compiled for every kind of group, clusters included.
+__device__ __noinline__ void wait_for(cooperative_groups::thread_group group) { group.sync(); }
+
 __global__ void pass_on(int* out) {
 #pragma nv_diag_suppress static_var_with_dynamic_init
     __shared__ cuda::barrier<cuda::thread_scope_block> barrier;
     __shared__ int values[64];
     if (threadIdx.x == 0) init(&barrier, blockDim.x);
-    __syncthreads();
+    wait_for(cooperative_groups::this_thread_block());
     values[threadIdx.x] = threadIdx.x;
     barrier.arrive_and_wait();
     out[threadIdx.x] = values[63 - threadIdx.x];
