@@ -6,7 +6,7 @@ namespace ww::shim {
 namespace {
 
 thread_local cudaError_t last_error = cudaSuccess;
-std::atomic<cudaError_t> fault{cudaSuccess};
+std::atomic<cudaError_t> device_fault{cudaSuccess};
 std::atomic<bool> fault_is_known{false};
 
 struct Wording {
@@ -53,16 +53,16 @@ cudaError_t report(cudaError_t status) {
     return status;
 }
 
-void break_device(cudaError_t status) { fault = status; }
+void break_device(cudaError_t status) { device_fault = status; }
 
 void mend_device() {
-    fault = last_error = cudaSuccess;
+    device_fault = last_error = cudaSuccess;
     fault_is_known = false;
 }
 
-cudaError_t known_fault() { return report(fault_is_known ? fault.load() : cudaSuccess); }
+cudaError_t known_fault() { return report(fault_is_known ? device_fault.load() : cudaSuccess); }
 
-bool is_broken() { return fault != cudaSuccess; }
+bool is_broken() { return device_fault != cudaSuccess; }
 
 cudaError_t synchronize() {
     gpu().flush();

@@ -26,7 +26,7 @@ public:
         for (const size_t block : blocks_) collect(block);
         find_rule();
         for (const Visit& visit : visits_) place(visit);
-        if (is_linear_) place_the_idle();
+        if (is_linear_ && steps_[2] == 0) place_the_idle();
         return std::move(map_);
     }
 
@@ -116,6 +116,8 @@ private:
         map_.swaps_axes = steps_[1] == 1 && steps_[0] > 1;
         const int64_t pitch = map_.swaps_axes ? steps_[0] : (steps_[0] <= 1 ? steps_[1] : 0);
         if (pitch > 1 && pitch < map_.length) map_.width = pitch;
+        // A volume gets a row for each z.
+        if (steps_[2] > 1 && steps_[2] < map_.length) map_.width = steps_[2];
         map_.swaps_axes &= map_.width > 0;
     }
 
@@ -153,8 +155,7 @@ private:
                 where.column += along_row;
                 if (map_.holds(where)) continue;
                 ++map_.turned_away;
-                if (position[2] == 0)
-                    map_.cells.try_emplace(where, IndexMap::Cell{IndexMap::Cell::Kind::turned_away, block, thread});
+                map_.cells.try_emplace(where, IndexMap::Cell{IndexMap::Cell::Kind::turned_away, block, thread});
             }
         }
     }

@@ -23,6 +23,7 @@ public:
 
     void run() {
         std::vector<Counts> finals;
+        finals.reserve(launch_.shape.warps_per_block());
         for (uint32_t w = 0; w < launch_.shape.warps_per_block(); ++w) {
             finals.push_back(
                 replay(w, [&](const Event& event, const Counts& passed) { note_arrival(w, event, passed); }));

@@ -12,7 +12,7 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 template <class T>
-Json if_known(bool known, T value) {
+Json if_known(bool known, const T& value) {
     return known ? Json(value) : Json();
 }
 

@@ -80,7 +80,7 @@ Command command_to_run(const Request& request, const Path& executable, const Pat
     if (request.gpu) command.environment.push_back(visible_devices(*request.gpu));
     std::string libraries = environment("LD_LIBRARY_PATH").value_or("");
     for (const Path& folder : request.flags.library_directories)
-        libraries = absolute(folder).string() + (libraries.empty() ? "" : ":") + libraries;
+        libraries.insert(0, absolute(folder).string() + (libraries.empty() ? "" : ":"));
     if (!libraries.empty()) command.environment.push_back("LD_LIBRARY_PATH=" + libraries);
     return command;
 }

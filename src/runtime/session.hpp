@@ -104,8 +104,11 @@ auto guarded(std::mutex& mutex, Action&& action) noexcept {
 /// Makes the object behind a bridge interface. It is never destroyed, since static destructors may call CUDA.
 template <class Backend>
 Backend* make_backend() noexcept {
-    std::mutex unshared;
-    return guarded(unshared, [] { return new Backend; });
+    try {
+        return new Backend;
+    } catch (const std::exception& error) {
+        give_up(error.what());
+    }
 }
 
 /// The part of a bridge interface that both backends implement alike.

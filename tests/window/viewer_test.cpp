@@ -53,7 +53,7 @@ TEST_F(OpenViewer, ZoomKeepsThePointUnderThePointerAndPanningStopsAtTheEdge) {
 }
 
 TEST_F(OpenViewer, ASelectionFollowsIntoOtherViewsAndSteppingSkipsUnsampledBlocks) {
-    viewer.press("9");
+    viewer.press("5");
     viewer.point_at(viz::Point{900, 500});
     viewer.click();
     const std::optional<uint64_t> block = viewer.state().block;

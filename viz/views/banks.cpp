@@ -91,9 +91,9 @@ public:
                 {column() > 44 && row() > 30 ? 22 : kSmallestText, Face::bold}, ink_on(style.fill), Align::center};
             scene.text_if_fits(
                 cell, count > 1 ? fmt::format("×{}", count) : std::to_string(first_lane(delivery.lanes)), text);
-            const Pick pick{fmt::format("{}\nbank {}, pass {}\n{}",
-                                        element_name(shown_.region, delivery.address, shown_.request.bytes),
-                                        delivery.bank, delivery.pass + 1, describe_lanes(delivery.lanes))};
+            Pick pick{fmt::format("{}\nbank {}, pass {}\n{}",
+                                  element_name(shown_.region, delivery.address, shown_.request.bytes),
+                                  delivery.bank, delivery.pass + 1, describe_lanes(delivery.lanes))};
             scene.on_pointer(cell, [pick](Point /*point*/) { return pick; });
         }
     }

@@ -63,8 +63,8 @@ void draw_sectors(Scene& scene, const ShownRequest& shown, const LineStrip& stri
             const Rect rect = strip.rect_of(sector, kSectorBytes);
             scene.box(rect, {.stroke = is_moved ? theme.ink : theme.rule,
                              .stroke_width = is_moved && !strip.is_upright() ? 3 : 1.5});
-            const Pick pick{fmt::format("the sector at {}\n{}", element_name(shown.region, sector, request.bytes),
-                                        is_moved ? "moved" : "not moved")};
+            Pick pick{fmt::format("the sector at {}\n{}", element_name(shown.region, sector, request.bytes),
+                                  is_moved ? "moved" : "not moved")};
             scene.on_pointer(rect, [pick](Point /*point*/) { return pick; });
         }
     }

@@ -76,7 +76,7 @@ std::optional<AccessAt> choose_access(const Subject& subject, MemorySpace space,
     if (subject.hazard != nullptr && !subject.hazard->accesses.empty()) return subject.hazard->accesses[0];
 
     std::optional<AccessAt> best;
-    std::tuple<bool, uint64_t, uint64_t> best_rank;
+    std::tuple<bool, uint64_t, bool, uint64_t> best_rank;
     const std::vector<Traffic> sites = traffic_in_scope(subject, space);
     for (size_t s = 0; s < sites.size(); ++s) {
         const std::optional<AccessAt>& example = sites[s].example;
@@ -89,7 +89,7 @@ std::optional<AccessAt> choose_access(const Subject& subject, MemorySpace space,
         const bool is_full_store = launch.sites[s].access.operation == Operation::store &&
                                    sites[s].example_cost.bytes_used > launch.sites[s].access.bytes;
         const std::tuple rank{prefer_stores && is_full_store, prefer_stores ? 0 : sites[s].excess(),
-                              sites[s].bytes_used};
+                              launch.sites[s].access.operation == Operation::load, sites[s].bytes_used};
         if (best && rank <= best_rank) continue;
         best = example;
         best_rank = rank;
@@ -169,9 +169,8 @@ std::array<Point, kWarpSize> ShownRequest::draw_lanes(Scene& scene, const Rect& 
                                               element_name(region_for(launch, site, request.addresses[lane]),
                                                            request.addresses[lane], request.bytes)
                                         : "takes no part";
-        const Pick pick{fmt::format("lane {}: {}\n{}", lane, thread_name(launch, at.warp, lane), deed),
-                        launch.blocks[at.warp / launch.shape.warps_per_block()].index, number,
-                        number * kWarpSize + lane};
+        Pick pick{fmt::format("lane {}: {}\n{}", lane, thread_name(launch, at.warp, lane), deed),
+                  launch.blocks[at.warp / launch.shape.warps_per_block()].index, number, number * kWarpSize + lane};
         scene.on_pointer(cell, [pick](Point /*point*/) { return pick; });
     }
     return feet;
