@@ -10,5 +10,10 @@ target_link_libraries(bench_counters PRIVATE ww_test_support)
 add_executable(bench_simulator simulator.cpp)
 target_link_libraries(bench_simulator PRIVATE ww_record benchmark::benchmark_main)
 
+if(WARPWATCH_VIZ)
+    add_executable(bench_window window.cpp)
+    target_link_libraries(bench_window PRIVATE ww_cli)
+endif()
+
 add_executable(bench_calibrate calibrate.cpp)
 target_link_libraries(bench_calibrate PRIVATE ww_record)

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "analysis/barriers.hpp"
-#include "analysis/residency.hpp"
+
 #include "analysis/stretches.hpp"
 
 namespace ww {
@@ -107,7 +107,8 @@ Analysis::Analysis(const Capture& whole, size_t launch_index)
       launch(whole.launches.at(launch_index)),
       index(launch_index),
       schedule(make_schedule(whole.device, launch)),
-      memory(tally_memory(launch)) {
+      memory(tally_memory(launch)),
+      residency(launch, schedule) {
     Tally tally(*this);
     for (size_t block = 0; block < launch.blocks.size(); ++block) {
         if (launch.blocks[block].has_events) tally.add_block(block);
@@ -122,10 +123,6 @@ double Analysis::lanes_filled() const {
 double Analysis::lane_use() const {
     if (!has_branch_data() || totals.working_cycles == 0) return lanes_filled();
     return totals.running_lane_cycles / (totals.working_cycles * kWarpSize);
-}
-
-double Analysis::achieved_occupancy() const {
-    return resident_warps(launch, schedule, {}, schedule.span, 1)[0] / capture.device.max_warps_per_sm();
 }
 
 double Analysis::theoretical_occupancy() const {

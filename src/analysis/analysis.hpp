@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "analysis/findings.hpp"
-#include "analysis/schedule.hpp"
+#include "analysis/residency.hpp"
 #include "analysis/traffic.hpp"
 #include "capture/capture.hpp"
 
@@ -36,6 +36,8 @@ struct Totals {
 /// Everything that reports and figures say about one launch. The capture must outlive it.
 struct Analysis {
     Analysis(const Capture& whole, size_t launch_index);
+    Analysis(const Analysis&) = delete;  // its parts refer to each other
+    Analysis& operator=(const Analysis&) = delete;
 
     const Capture& capture;
     const Launch& launch;
@@ -43,6 +45,7 @@ struct Analysis {
     Schedule schedule;
     Totals totals;
     MemoryTotals memory;
+    Residency residency;
     size_t most_divergent_warp = 0;  ///< position in Launch::warps; a partial warp if none diverged
     size_t most_waiting_block = 0;   ///< position in Launch::blocks
     std::vector<Finding> findings;   ///< the costliest first
@@ -60,7 +63,7 @@ struct Analysis {
     /// The share of an SM's warp slots that this launch can fill.
     double theoretical_occupancy() const;
     /// The share that held a warp, over the launch and the SMs that it used.
-    double achieved_occupancy() const;
+    double achieved_occupancy() const { return residency.mean() / capture.device.max_warps_per_sm(); }
 };
 
 }  // namespace ww

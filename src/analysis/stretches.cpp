@@ -96,12 +96,17 @@ std::vector<Stretch> stretches_of(const Launch& launch, size_t warp) {
     return StretchBuilder(launch, launch.warps[warp], lanes).build();
 }
 
-LaneMask turned_away(const Launch& launch, size_t warp) {
+const Event* guard_event(const Launch& launch, size_t warp) {
     for (const Event& event : launch.events_of(launch.warps[warp])) {
         const Site& site = launch.site_of(event);
-        if (!site.has_addresses()) return site.kind == SiteKind::leave ? event.taken() : 0;
+        if (!site.has_addresses()) return site.kind == SiteKind::leave ? &event : nullptr;
     }
-    return 0;
+    return nullptr;
+}
+
+LaneMask turned_away(const Launch& launch, size_t warp) {
+    const Event* guard = guard_event(launch, warp);
+    return guard == nullptr ? 0 : guard->taken();
 }
 
 }  // namespace ww

@@ -30,6 +30,9 @@ struct Stretch {
 /// that passed a probe last is the one running.
 std::vector<Stretch> stretches_of(const Launch& launch, size_t warp);
 
+/// A warp's very first branch, if one side of it exits; otherwise null.
+const Event* guard_event(const Launch& launch, size_t warp);
+
 /// The lanes of `launch.warps[warp]` that exited at its very first branch, as a bounds guard has them do.
 LaneMask turned_away(const Launch& launch, size_t warp);
 

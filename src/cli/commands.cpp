@@ -31,12 +31,6 @@ std::string launch_choice(const Options& options, size_t run = 0) {
     return options.launches.empty() ? "" : options.launches[std::min(run, options.launches.size() - 1)];
 }
 
-std::vector<Runs> one_page_each(const Runs& launches) {
-    std::vector<Runs> pages;
-    for (const Analysis* launch : launches) pages.push_back({launch});
-    return pages;
-}
-
 void check_outputs(const Options& options) {
     check_figure_options(options.figure, options.png);
     for (const std::string& output : options.outputs) {
@@ -51,13 +45,14 @@ void check_outputs(const Options& options) {
 }
 
 /// A figure in the named file; with no file named, in the window, or failing that in a file of our own naming.
-void show(const std::vector<Runs>& pages, size_t page, const Options& options) {
-    const Runs& runs = pages[page];
+void show(const std::vector<WindowRun>& shown, size_t launch, const Options& options) {
+    Runs runs(shown.size());
+    std::ranges::transform(shown, runs.begin(), [&](const WindowRun& run) { return run.launches[launch]; });
     std::string file = options.png;
     if (file.empty() && (!options.outputs.empty() || options.json || !can_draw())) return;
     if (file.empty() && !options.no_window && can_open_window()) {
         try {
-            open_window(pages, page, options.figure);
+            open_window(shown, launch, options.figure);
             return;
         } catch (const InputError&) {
             throw;
@@ -122,7 +117,7 @@ int run(const Options& options) {
         print(summary_text(capture, reported), capture.is_program ? stderr : stdout);
     }
     if (!launches.empty() || (!options.png.empty() && capture.exit_status == 0)) {
-        show(one_page_each(launches), choose_launch(capture, launch_choice(options)), options);
+        show({{requests_from(options).front(), launches}}, choose_launch(capture, launch_choice(options)), options);
     }
     return capture.exit_status != 0 ? capture.exit_status : gate.status({&capture}, reported);
 }
@@ -153,7 +148,10 @@ int compare_runs(const Options& options) {
     }
     print(options.json ? comparison_json(runs) : comparison_text(runs),
           ran_program && !options.json ? stderr : stdout);
-    show({runs}, 0, options);
+    const std::vector<Request> requests = requests_from(options);
+    std::vector<WindowRun> shown(count);
+    for (size_t i = 0; i < count; ++i) shown[i] = {requests[std::min(i, requests.size() - 1)], {runs[i]}};
+    show(shown, 0, options);
     return status != 0 ? status : gate.status(captures, runs);
 }
 
@@ -181,7 +179,7 @@ void draw(const Options& options) {
         fail("there is no display to open a window on. Try `warpwatch render {} -o figure.png`.",
              shell_quoted(options.targets.front()));
     }
-    open_window(one_page_each(loaded.analyse_all(capture)), chosen, options.figure);
+    open_window({{{.target = options.targets.front()}, loaded.analyse_all(capture), true}}, chosen, options.figure);
 }
 
 std::string gallery_list() {
@@ -199,6 +197,13 @@ int execute(const Options& options) {
         print(gallery_list());
     } else if (options.command == "doctor") {
         print(doctor_report());
+    } else if (options.command.empty()) {
+        if (can_draw() && !can_open_window()) {
+            fail(
+                "there is no display to open a window on. `warpwatch run TARGET --png FILE` and `warpwatch render "
+                "CAPTURE -o FILE.png` need none. See `warpwatch --help`.");
+        }
+        open_window({}, 0, options.figure);
     } else {
         draw(options);
     }

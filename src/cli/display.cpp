@@ -6,7 +6,11 @@
 
 #include <algorithm>
 
+#include <map>
 #include "base/text.hpp"
+
+#include "base/locations.hpp"
+#include "cli/live.hpp"
 #include "record/notation.hpp"
 #include "window/window.hpp"
 
@@ -47,6 +51,24 @@ viz::Span range_in(std::string_view option, const std::string& text) {
     return {number(text.substr(0, dots)), number(dots == std::string::npos ? text : text.substr(dots + 2))};
 }
 
+viz::Span fractions_in(std::string_view option, const std::string& text) {
+    const viz::Span range = range_in(option, text);
+    if (range.length() < 1e-9 || range.to > 100) reject("{} {}: give a rising range within 0..100", option, text);
+    return {range.from / 100, range.to / 100};
+}
+
+/// A time with its unit, or a percentage of `span`.
+Nanoseconds moment_in(const std::string& text, Nanoseconds span) {
+    const std::map<std::string, double> units{{"ns", 1},   {"us", 1e3}, {"µs", 1e3},
+                                              {"ms", 1e6}, {"s", 1e9},  {"%", span.count / 100}};
+    char* end = nullptr;
+    const double value = std::strtod(text.c_str(), &end);
+    const auto unit = units.find(std::string(trim(end)));
+    if (end == text.c_str() || unit == units.end() || !(value >= 0 && value < 1e12))
+        reject("--at {}: give a time such as 1.5us, or a part of the launch such as 40%", text);
+    return {std::min(value * unit->second, 1e15)};
+}
+
 /// A linear index, or one number for each axis of `extent`.
 uint64_t index_in(Dim3 extent, const std::string& text, std::string_view noun) {
     Dim3 index = parse_extent(text);
@@ -67,12 +89,10 @@ viz::ViewState general_state(const FigureOptions& options) {
                          .buffer = options.buffer,
                          .title = options.title};
     if (!options.line.empty()) state.line = static_cast<uint32_t>(parse_count(options.line, UINT32_MAX));
-    if (!options.time.empty()) {
-        const viz::Span range = range_in("--zoom", options.time);
-        if (range.length() < 1e-6 || range.to > 100)
-            reject("--zoom {}: give a rising range within 0..100", options.time);
-        state.across = {range.from / 100, range.to / 100};
-    }
+    if (!options.time.empty()) state.across = fractions_in("--zoom", options.time);
+    if (!options.rows.empty()) state.down = fractions_in("--zoom-rows", options.rows);
+    if (!options.sm.empty()) state.sm = static_cast<uint16_t>(parse_count(options.sm, UINT16_MAX));
+    if (!options.at.empty()) state.playhead = moment_in(options.at, {1});
     return state;
 }
 
@@ -86,6 +106,8 @@ viz::ViewState state_for(const Runs& runs, const FigureOptions& options) {
         if (state.block && !run->launch.find_block(*state.block))
             reject("block {} was not recorded", options.block);
     }
+    if (runs.empty()) return state;
+    if (!options.at.empty()) state.playhead = moment_in(options.at, runs.front()->schedule.span);
     if (!options.sms.empty()) {
         const Schedule& schedule = runs.front()->schedule;
         const viz::Span ids = range_in("--sms-shown", options.sms);
@@ -117,9 +139,24 @@ void write_figure(const Runs& runs, const FigureOptions& options, const Path& fi
     write_file(file, viz::encode_png(viz::rasterize(viz::make_figure(runs, state, canvas_from(options)))));
 }
 
-void open_window(const std::vector<Runs>& pages, size_t first_page, const FigureOptions& options) {
-    viz::Viewer viewer(pages, first_page, state_for(pages[first_page], options), *canvas_from(options).theme);
-    viz::run_window(viewer);
+void open_window(const std::vector<WindowRun>& runs, size_t launch, const FigureOptions& options) {
+    Runs page;
+    std::vector<viz::Run> made;
+    for (const WindowRun& run : runs) {
+        page.push_back(run.launches.at(launch));
+        made.push_back({.form = form_for(run.request), .launches = run.launches});
+        made.back().form.known_capture = run.is_capture;
+    }
+    viz::Workbench bench(window_services(executable_path()), state_for(page, options), *canvas_from(options).theme,
+                         viz::wake_window);
+    viz::run_window(bench, [&] {
+        if (made.empty()) {
+            bench.form = {.target = "vector_add", .block = "32", .n = "128"};
+            bench.rerun();
+        } else {
+            bench.adopt(made, launch, made.size() > 1);
+        }
+    });
 }
 
 std::vector<std::string> fonts_to_install() { return viz::missing_fonts(); }
@@ -145,7 +182,7 @@ void check_figure_options(const FigureOptions& /*options*/, const std::string& f
     if (!file.empty()) cannot_draw();
 }
 void write_figure(const Runs& /*runs*/, const FigureOptions& /*options*/, const Path& /*file*/) { cannot_draw(); }
-void open_window(const std::vector<Runs>& /*pages*/, size_t /*first_page*/, const FigureOptions& /*options*/) {
+void open_window(const std::vector<WindowRun>& /*runs*/, size_t /*launch*/, const FigureOptions& /*options*/) {
     cannot_draw();
 }
 std::vector<std::string> fonts_to_install() { return {}; }

@@ -20,8 +20,15 @@ void check_figure_options(const FigureOptions& options, const std::string& file)
 
 void write_figure(const Runs& runs, const FigureOptions& options, const Path& file);
 
-/// Each page is one figure's runs.
-void open_window(const std::vector<Runs>& pages, size_t first_page, const FigureOptions& options);
+/// A capture's launches, or the one that is being compared, and what would make them again.
+struct WindowRun {
+    Request request;
+    Runs launches;
+    bool is_capture = false;  ///< the target is one, whatever it is called
+};
+
+/// Opens on launch number `launch` of one run, on several runs compared, or with none on a gallery kernel.
+void open_window(const std::vector<WindowRun>& runs, size_t launch, const FigureOptions& options);
 
 /// The packages of the fonts that are not installed.
 std::vector<std::string> fonts_to_install();

@@ -21,6 +21,9 @@ struct FigureOptions {
     std::string thread;
     std::string line;
     std::string buffer;
+    std::string sm;
+    std::string at;
+    std::string rows;
     std::string time;
     std::string sms;
 };

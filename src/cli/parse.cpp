@@ -82,13 +82,16 @@ void add_figure_options(CLI::App& command, FigureOptions& figure) {
         command.add_option(name, value, help)->type_name(type)->group("Figure");
     };
     add("--view", figure.view, "VIEW",
-        "overview, grid, timeline, lanes, barriers, occupancy, index, memory or banks");
+        "overview, grid, timeline, lanes, barriers, occupancy, index, memory, banks or chip");
     add("--show-block", figure.block, "INDEX", "The block to show: 5 or 2,1");
     add("--show-warp", figure.warp, "NUMBER", "The warp of that block");
     add("--show-thread", figure.thread, "INDEX", "The thread of that block");
     add("--show-line", figure.line, "NUMBER", "The source line whose access the memory and banks views show");
     add("--show-buffer", figure.buffer, "NAME", "The buffer or shared array to show");
     add("--zoom", figure.time, "FROM..TO", "The part of the time axis to show, in percent");
+    add("--zoom-rows", figure.rows, "FROM..TO", "The part of the timeline's or the grid's height, likewise");
+    add("--show-sm", figure.sm, "ID", "The SM to highlight");
+    add("--at", figure.at, "TIME", "Put the playhead there: 1.5us, or 40%");
     add("--sms-shown", figure.sms, "FIRST..LAST", "The SMs that the timeline shows");
     add("--color", figure.color, "auto|warp|sm|start", "What colours the grid");
     add("--theme", figure.theme, "light|dark", "The colour scheme");
@@ -164,7 +167,9 @@ std::optional<Options> parse_command_line(int argc, const char* const* argv) {
     add_capture_commands(app, options);
     add_command(app, "list", "List the gallery", "");
     add_command(app, "doctor", "Say what is present and what to install", "");
-    app.footer("Start with:\n  warpwatch compare fma --block 32 --block 33");
+    app.footer(
+        "With no command, it opens a window to play in. Or start with:\n  warpwatch compare fma --block 32 --block "
+        "33");
     const auto* const dashes = std::find(argv, argv + argc, std::string_view("--"));
     if (dashes != argv + argc) options.program_arguments.assign(dashes + 1, argv + argc);
     try {
@@ -176,10 +181,7 @@ std::optional<Options> parse_command_line(int argc, const char* const* argv) {
         const auto chosen = app.get_subcommands();
         reject("{}. See `warpwatch {}--help`.", error.what(), chosen.empty() ? "" : chosen[0]->get_name() + " ");
     }
-    if (app.get_subcommands().empty()) {
-        fmt::print("{}", app.help());
-        return std::nullopt;
-    }
+    if (app.get_subcommands().empty()) return options;
     options.command = app.get_subcommands()[0]->get_name();
     if (options.command == "run") {
         options.sources.insert(options.sources.begin(), options.targets.begin() + 1, options.targets.end());

@@ -49,7 +49,10 @@ struct Request {
 /// A job with the request's settings, and as yet no shape or arguments.
 Job job_for(const Request& request, const ptx::Module& module, const ptx::Function& kernel, const FileMap& files);
 
-/// The command line that makes this request, with defaults left out.
+/// What follows TARGET in the command that makes this request, with defaults left out.
+std::vector<std::string> options_for(const Request& request);
+
+/// The command line that makes this request.
 std::string command_for(const Request& request);
 
 }  // namespace ww

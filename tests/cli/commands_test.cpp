@@ -86,6 +86,8 @@ TEST_F(Cli, FigureOptionsAreChecked) {
     expect_refusal({"render", "a.wwcap", "--size", "1x1", "-o", "b.png"}, 2, "1920x1080");
     expect_refusal({"render", "a.png", "-o", "b.png"}, 2, "not a warpwatch capture");
     expect_refusal({"view", "a.wwcap"}, 1, "warpwatch render");
+    expect_refusal({}, 1, "warpwatch render");
+    expect_refusal({"render", "a.wwcap", "--at", "soon", "-o", "b.png"}, 2, "such as 1.5us");
 }
 
 TEST_F(Cli, AnOutputNeverReplacesTheUsersSource) {

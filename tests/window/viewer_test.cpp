@@ -1,87 +1,175 @@
 #include "window/viewer.hpp"
 
-#include "base/locations.hpp"
-#include "base/process.hpp"
-#include "capture/file.hpp"
+#include <deque>
+
 #include "support/common.hpp"
+#include "window/inspector.hpp"
 
 namespace ww::test {
 namespace {
 
+using viz::Action;
+using viz::View;
+
 class OpenViewer : public testing::Test {
 protected:
-    OpenViewer() { viewer.resize({1920, 1080}); }
+    void open(const Request& request, View view) {
+        captures.push_back(simulated(request));
+        viewer.show_pages({{&analyses.emplace_back(captures.back(), 0)}}, 0);
+        viewer.show(view);
+    }
+
+    void open_many_blocks(View view) {
+        open({.target = "straggler", .launch = {.grid = "2000"}, .sms = 16, .blocks_per_sm = 8}, view);
+    }
 
     std::string tooltip_at(viz::Point point) {
         viewer.point_at(point);
         return viewer.hovered().value_or(viz::Pick{}).tooltip;
     }
 
-    Capture capture = simulated({.target = "straggler", .launch = {.grid = "2000"}, .sms = 16, .blocks_per_sm = 8});
-    Analysis analysis{capture, 0};
-    viz::Viewer viewer{{{&analysis}}, 0, {}, viz::light_theme()};
+    std::string figure_title() const {
+        const viz::Subject subject = viewer.subject();
+        return viz::title_of(viz::panel_for(viewer.state().view), subject);
+    }
+
+    double playhead() const { return viewer.state().playhead.value_or(Nanoseconds{-1}).count; }
+
+    std::deque<Capture> captures;
+    std::deque<Analysis> analyses;
+    viz::Viewer viewer{{}, viz::light_theme()};
 };
 
-TEST_F(OpenViewer, TabsAndKeysChooseTheView) {
-    viewer.point_at(viz::Point{300, 30});
-    viewer.click();
-    EXPECT_EQ(viewer.state().view, viz::View::grid);
-    viewer.press("9");
-    viewer.press("Tab");
-    EXPECT_EQ(viewer.state().view, viz::View::overview);
-}
-
 TEST_F(OpenViewer, ZoomingTheTimelineOpensABlockIntoItsWarps) {
-    viewer.press("3");
+    open_many_blocks(View::timeline);
     EXPECT_THAT(tooltip_at({900, 400}), Not(HasSubstr("warp")));
-    for (int i = 0; i < 10; ++i) viewer.press("W");
+    for (int i = 0; i < 10; ++i) viewer.perform(Action::zoom_in);
     std::string tooltips;
     for (int y = 400; y < 440; y += 4) tooltips += tooltip_at({900, static_cast<double>(y)});
     EXPECT_THAT(tooltips, HasSubstr("hardware slot"));
 }
 
 TEST_F(OpenViewer, ZoomKeepsThePointUnderThePointerAndPanningStopsAtTheEdge) {
-    viewer.press("2");
+    open_many_blocks(View::grid);
     const std::string before = tooltip_at({300, 400});
     EXPECT_THAT(before, HasSubstr("block"));
     viewer.zoom(2);
     EXPECT_EQ(tooltip_at({300, 400}), before);
     viewer.drag({1e6, 0});
     EXPECT_EQ(viewer.state().across, (viz::Span{0, 0.5}));
-    viewer.press("F");
+    viewer.perform(Action::fit);
     EXPECT_EQ(viewer.state().across, viz::Span{});
 }
 
 TEST_F(OpenViewer, ASelectionFollowsIntoOtherViewsAndSteppingSkipsUnsampledBlocks) {
-    viewer.press("5");
+    open_many_blocks(View::barriers);
     viewer.point_at(viz::Point{900, 500});
     viewer.click();
     const std::optional<uint64_t> block = viewer.state().block;
     EXPECT_TRUE(block && viewer.state().warp);
-    viewer.press("4");
-    viewer.press(".");
+    viewer.show(View::lanes);
+    viewer.perform(Action::next_block);
     EXPECT_NE(viewer.state().block, block);
-    EXPECT_TRUE(capture.launches[0].blocks.at(viewer.state().block.value_or(UINT32_MAX)).has_events);
-    viewer.press("Escape");
+    EXPECT_TRUE(captures[0].launches[0].blocks.at(viewer.state().block.value_or(UINT32_MAX)).has_events);
+    viewer.perform(Action::clear);
     EXPECT_FALSE(viewer.state().block);
 }
 
-TEST(Window, OpensUnderXvfbAndAnswersTheKeyboard) {
-    if (!find_program("xvfb-run") || !find_program("xdotool")) GTEST_SKIP() << "needs xvfb-run and xdotool";
-    const ScratchDirectory scratch;
-    save_capture(committed("straggler"), scratch / "run.wwcap");
-    const std::string script = R"sh(
-        "$1" view run.wwcap & viewer=$!
-        window=$(xdotool search --sync --name 'straggler.*overview')
-        xdotool mousemove --window "$window" 400 300 windowfocus --sync "$window" key 5
-        xdotool search --sync --name 'straggler.*barriers'
-        xdotool key p q
-        wait $viewer)sh";
-    const Finished run = run_command(
-        {.arguments = {"timeout", "120", "xvfb-run", "-a", "sh", "-ec", script, "sh", warpwatch_program()},
-         .directory = scratch.path()});
-    EXPECT_EQ(run.status, 0) << run.output;
-    EXPECT_THAT(read_file(scratch / "warpwatch-barriers.png"), testing::StartsWith("\x89PNG"));
+TEST_F(OpenViewer, ASelectionAndThePlayheadEachChangeEveryView) {
+    open({.target = "reduce_interleaved", .launch = {.block = "64", .n = "256"}, .device = "toy"}, View::overview);
+    viewer.resize({960, 540});
+    for (size_t view = 0; view < viz::kViewNames.size(); ++view) {
+        SCOPED_TRACE(viz::kViewNames[view]);
+        viewer.show(static_cast<View>(view));
+        viewer.perform(Action::clear);
+        const std::vector<uint32_t> plain = viewer.frame().pixels;
+        viewer.go_to("1", "34");
+        const std::vector<uint32_t> selected = viewer.frame().pixels;
+        EXPECT_TRUE(selected != plain);
+        viewer.seek({viewer.playback_range().at(0.7)});
+        const std::vector<uint32_t> later = viewer.frame().pixels;
+        viewer.perform(Action::rewind);
+        // This warp makes one global request, so there the playhead has only that to show.
+        EXPECT_EQ(viewer.frame().pixels != later, static_cast<View>(view) != View::memory);
+    }
+}
+
+TEST_F(OpenViewer, FitZoomsToTheSelectionAndBack) {
+    open_many_blocks(View::timeline);
+    viewer.go_to("1000", "");
+    viewer.perform(Action::fit);
+    const viz::Span shown = viz::Span{0, analyses[0].schedule.span.count}.part(viewer.state().across);
+    const Launch& launch = analyses[0].launch;
+    EXPECT_LT(shown.from, launch.wall_time(launch.blocks[1000].sm, launch.start_of(1000)).count);
+    EXPECT_GT(shown.to, launch.wall_time(launch.blocks[1000].sm, launch.end_of(1000)).count);
+    EXPECT_LT(viewer.state().across.length(), 0.2);
+    viewer.perform(Action::fit);
+    EXPECT_EQ(viewer.state().across, viz::Span{});
+}
+
+TEST_F(OpenViewer, ClickingAnSmSelectsItAndDraggingMeasures) {
+    open({.target = "fma", .launch = {.grid = "3"}, .device = "toy"}, View::timeline);
+    viewer.point_at(viz::Point{120, 700});
+    viewer.click();
+    EXPECT_EQ(viewer.state().sm, 1);
+    EXPECT_EQ(viz::inspect(viewer.subject()).facts.at(0).second, "1, at most 1 at once");
+
+    viewer.point_at(viz::Point{5000, 400});
+    viewer.measure({164, 400});
+    EXPECT_EQ(viewer.measurement().value_or(viz::Measurement{}).text, to_string(analyses[0].schedule.span));
+}
+
+TEST_F(OpenViewer, PlayingRunsToTheEndAtTheChosenSpeed) {
+    open({.target = "fma", .launch = {.grid = "3"}, .device = "toy"}, View::chip);
+    viewer.perform(Action::play);
+    viewer.advance(2);
+    EXPECT_DOUBLE_EQ(playhead(), analyses[0].schedule.span.count / 4);
+    EXPECT_THAT(figure_title(), HasSubstr("2 blocks running, 1 waiting, 0 done"));
+    viewer.perform(Action::faster);
+    viewer.advance(2);
+    EXPECT_THAT(figure_title(), HasSubstr("1 block running, 0 waiting, 2 done"));
+    viewer.advance(2);
+    EXPECT_FALSE(viewer.is_playing());
+    EXPECT_THAT(figure_title(), HasSubstr("0 blocks running, 0 waiting, 3 done"));
+}
+
+TEST_F(OpenViewer, StepsGoFromEventToEventAndTheSourceFollows) {
+    open({.target = "diverge_even_odd"}, View::lanes);
+    std::vector<double> times;
+    std::set<uint32_t> lines;
+    for (int step = 0; step < 50; ++step) {
+        viewer.perform(Action::next_event);
+        if (times.empty() || times.back() != playhead()) times.push_back(playhead());
+        lines.insert(viz::line_at_playhead(viewer.subject(), 0).line);
+    }
+    EXPECT_THAT(lines, testing::IsSupersetOf({9U, 11U}));
+    EXPECT_EQ(times.front(), viewer.playback_range().from);
+    EXPECT_EQ(times.back(), viewer.playback_range().to);
+    viewer.perform(Action::previous_event);
+    EXPECT_EQ(playhead(), times.at(times.size() - 2));
+}
+
+TEST_F(OpenViewer, GoingToAThreadInspectsItsArithmetic) {
+    open({.target = "index_2d", .launch = {.grid = "3x2", .block = "8x8"}}, View::grid);
+    viewer.go_to("(2, 1)", "3,5");
+    const viz::Inspection inspection = viz::inspect(viewer.subject());
+    EXPECT_EQ(inspection.heading, "thread (3, 5) of block (2, 1)");
+    EXPECT_THAT(inspection.sums,
+                testing::IsSupersetOf({HasSubstr("2 * 8 + 3 = 19"), HasSubstr("warp 1, lane 11")}));
+    EXPECT_THAT(error_from([&] { viewer.go_to("3,0", ""); }), HasSubstr("the last is (2, 1)"));
+    EXPECT_THAT(error_from([&] { viewer.go_to("0", "first"); }), HasSubstr("not a thread's index"));
+}
+
+TEST_F(OpenViewer, ALineOrAFindingLeadsToItsEvidence) {
+    open({.target = "transpose_tiled", .launch = {.n = "64"}}, View::grid);
+    const std::vector<viz::ListedLine> source = viz::list_source(analyses[0]);
+    EXPECT_TRUE(source.at(11).has_finding && source[11].heat == 1);
+    viewer.show_line({0, 8});
+    EXPECT_THAT(figure_title(), HasSubstr("No conflict"));
+    viewer.show_line({0, 12});
+    EXPECT_THAT(figure_title(), HasSubstr("32-way bank conflict"));
+    viewer.show_line({0, 9});
+    EXPECT_EQ(viewer.state().view, View::barriers);
 }
 
 }  // namespace

@@ -80,6 +80,26 @@ std::vector<std::string> break_lines(const std::string& text, Font font, double 
     return lines;
 }
 
+std::optional<FontFile> best_match(const std::string& query) {
+    FcPattern* pattern = FcNameParse(reinterpret_cast<const FcChar8*>(query.c_str()));
+    FcConfigSubstitute(nullptr, pattern, FcMatchPattern);
+    FcDefaultSubstitute(pattern);
+    FcResult result = FcResultNoMatch;
+    FcPattern* match = FcFontMatch(nullptr, pattern, &result);
+    FcPatternDestroy(pattern);
+    if (match == nullptr) return std::nullopt;
+    FcChar8* path = nullptr;
+    FontFile file;
+    if (FcPatternGetString(match, FC_FILE, 0, &path) == FcResultMatch)
+        file.path = reinterpret_cast<const char*>(path);
+    FcPatternGetInteger(match, FC_INDEX, 0, &file.index);
+    file.index &= 0xFFFF;  // the upper half numbers a variable font's instances
+    FcPatternDestroy(match);
+    const std::string name = lower_case(file.path);
+    if (!name.ends_with(".ttf") && !name.ends_with(".otf") && !name.ends_with(".ttc")) return std::nullopt;
+    return file;
+}
+
 bool has_font(const std::string& query) {
     FcPattern* pattern = FcNameParse(reinterpret_cast<const FcChar8*>(query.c_str()));
     FcFontSet* fonts = FcFontList(nullptr, pattern, nullptr);
@@ -120,6 +140,13 @@ void show_text(cairo_t* cairo, const std::string& text, Font font, Point left_mi
     pango_cairo_show_layout_line(cairo, pango_layout_get_line_readonly(cached_layout(text, font), 0));
     cairo_new_path(cairo);
 }
+
+std::optional<FontFile> font_file(Face face) {
+    if (face == Face::code) return best_match(std::string(kCodeFamily) + ",monospace");
+    return best_match(std::string(kTextFamily) + (face == Face::bold ? ",sans-serif:semibold" : ",sans-serif"));
+}
+
+std::optional<FontFile> chinese_font_file() { return best_match("Noto Sans CJK SC:lang=zh-cn"); }
 
 std::vector<std::string> missing_fonts() {
     std::vector<std::string> missing;

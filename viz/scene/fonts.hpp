@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -32,6 +33,15 @@ std::vector<std::string> wrap_text(const std::string& text, Font font, double wi
 
 /// Draws one line in the current colour, centred on the height `left_middle.y`.
 void show_text(cairo_t* cairo, const std::string& text, Font font, Point left_middle);
+
+struct FontFile {
+    std::string path;
+    int index = 0;  ///< in a collection
+};
+
+/// For whoever draws text without Pango. Nothing if there is no such TrueType or OpenType file.
+std::optional<FontFile> font_file(Face face);
+std::optional<FontFile> chinese_font_file();
 
 /// Those of our fonts that are not installed, and a note if none has Chinese characters.
 std::vector<std::string> missing_fonts();

@@ -161,6 +161,14 @@ void paint(const Scene& scene, Bitmap& bitmap, Point origin) {
     for (const Shape& shape : scene.shapes()) std::visit(painter, shape);
 }
 
+void fill(Bitmap& bitmap, Color color) {
+    const Surface surface = wrap_pixels(bitmap.pixels.data(), bitmap.width, bitmap.height);
+    const Context cairo(cairo_create(surface.get()), cairo_destroy);
+    cairo_set_operator(cairo.get(), CAIRO_OPERATOR_SOURCE);
+    cairo_set_source_rgba(cairo.get(), color.red, color.green, color.blue, color.alpha);
+    cairo_paint(cairo.get());
+}
+
 Bitmap rasterize(const Scene& scene) {
     const auto pixels = [&](double units) { return static_cast<int>(std::lround(units * scene.density())); };
     Bitmap bitmap(pixels(scene.size().width), pixels(scene.size().height), scene.theme().background);

@@ -24,6 +24,8 @@ struct Bitmap {
 /// Paints `scene` over `bitmap` at the scene's density, with its corner at the pixel `origin`.
 void paint(const Scene& scene, Bitmap& bitmap, Point origin = {});
 
+void fill(Bitmap& bitmap, Color color);
+
 /// The scene on its theme's background.
 Bitmap rasterize(const Scene& scene);
 

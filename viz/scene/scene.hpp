@@ -70,6 +70,7 @@ struct Pick {
     std::optional<uint64_t> block;  ///< linear index in the grid
     std::optional<uint32_t> warp;
     std::optional<uint32_t> thread;
+    std::optional<uint16_t> sm;  ///< when it is the SM itself that is pointed at
 };
 
 struct HitRegion {
@@ -84,6 +85,9 @@ struct Viewport {
     double most_zoom_y = 1;
     /// While rows are being magnified, x follows by this power of their zoom.
     double x_follows = 1;
+    double length = 0;              ///< of the time that its width shows; 0 if that is no time axis
+    double ghz = 0;                 ///< if `length` is in cycles; 0 for nanoseconds
+    std::optional<Rect> selection;  ///< where that lies, in fractions of all there is to pan over
 };
 
 enum class Align { left, center, right };

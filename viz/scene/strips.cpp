@@ -10,16 +10,18 @@ StripImage::StripImage(const Rect& rect, double density)
       steps_(static_cast<size_t>(image_.columns) + 2) {}
 
 void StripImage::end_row() {
-    std::array<float, 4> level{};
-    for (size_t column = 0; column + 2 < steps_.size(); ++column) {
-        uint32_t pixel = 0;
-        for (size_t channel = 0; channel < 4; ++channel) {
-            level[channel] += steps_[column][channel];
-            pixel = pixel << 8 | static_cast<uint32_t>(std::clamp(level[channel] * 255.5F, 0.0F, 255.0F));
-        }
-        image_.pixels.push_back(pixel);
+    using Bytes [[gnu::vector_size(16)]] = int32_t;
+    const size_t start = image_.pixels.size();
+    image_.pixels.resize(start + image_.columns);
+    Channels level{};
+    for (int column = 0; column < image_.columns; ++column) {
+        level += steps_[column].change;
+        Bytes bytes = __builtin_convertvector(level * 255.5F, Bytes);
+        bytes = bytes < 0 ? 0 : (bytes > 255 ? 255 : bytes);
+        image_.pixels[start + column] = static_cast<uint32_t>(bytes[0]) << 24 |
+                                        static_cast<uint32_t>(bytes[1] << 16 | bytes[2] << 8 | bytes[3]);
     }
-    std::ranges::fill(steps_, std::array<float, 4>{});
+    std::ranges::fill(steps_, Step{});
     ++image_.rows;
 }
 

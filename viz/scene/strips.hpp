@@ -15,27 +15,32 @@ public:
 
     /// Adds a bar to the current row, between two scene x coordinates.
     void add(double left, double right, Color color, float weight = 1) {
-        const std::array<float, 4> amount{weight, color.red * weight, color.green * weight, color.blue * weight};
-        step(left, amount, 1);
-        step(right, amount, -1);
+        const Channels amount = Channels{1, color.red, color.green, color.blue} * weight;
+        step(left, amount);
+        step(right, -amount);
     }
     void end_row();
     Image finish() { return std::move(image_); }
 
 private:
-    void step(double x, const std::array<float, 4>& amount, float sign) {
+    /// Alpha, red, green and blue, which the compiler works on all at once.
+    using Channels [[gnu::vector_size(16)]] = float;
+
+    struct Step {
+        Channels change{};
+    };
+
+    void step(double x, Channels amount) {
         const double place = std::clamp((x - image_.rect.x) * per_unit_, 0.0, static_cast<double>(image_.columns));
-        const auto column = static_cast<size_t>(place);
-        const auto late = static_cast<float>(place - static_cast<double>(column));
-        for (size_t channel = 0; channel < 4; ++channel) {
-            steps_[column][channel] += sign * (1 - late) * amount[channel];
-            steps_[column + 1][channel] += sign * late * amount[channel];
-        }
+        const auto column = static_cast<int>(place);
+        const Channels late = amount * static_cast<float>(place - column);
+        steps_[column].change += amount - late;
+        steps_[column + 1].change += late;
     }
 
     Image image_;
     double per_unit_;
-    std::vector<std::array<float, 4>> steps_;  ///< the change in alpha, red, green and blue at each column
+    std::vector<Step> steps_;  ///< by column
 };
 
 }  // namespace ww::viz

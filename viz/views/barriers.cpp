@@ -7,7 +7,7 @@
 
 #include "base/text.hpp"
 #include "scene/strips.hpp"
-#include "views/panel.hpp"
+#include "views/playhead.hpp"
 
 namespace ww::viz {
 namespace {
@@ -179,7 +179,12 @@ void draw_barriers(Scene& scene, Rect room, const Subject& subject) {
     }
     mark_rounds(scene, subject, rounds, room, x);
     if (subject.hazard != nullptr) mark_hazard(scene, subject, room, x);
-    scene.add_viewport({room, std::max(1.0, barriers_extent(subject) / 20), 1});
+    if (subject.state.warp)
+        draw_selection(scene, Rect{room.x, room.y + subject.warp * height, room.width, height}.inset(
+                                  0, std::min(height * 0.1, 11.0)));
+    if (const auto now = playhead_on(subject, subject.block)) draw_playhead(scene, room, x(now->real()));
+    scene.add_viewport({room, std::max(1.0, barriers_extent(subject) / 20), 1, 1, time.length(),
+                        launch.clocks.ghz[launch.blocks[subject.block].sm]});
 }
 
 std::string barriers_title(const Subject& subject) {

@@ -4,6 +4,8 @@
 
 #include <cmath>
 
+#include "views/playhead.hpp"
+
 namespace ww::viz {
 namespace {
 
@@ -71,13 +73,28 @@ void BlockMap::draw_as_image(Scene& scene, const ThreadCells& cells, const Tilin
     Image image{
         rect, samples(rect.width, blocks.cell_size().width), samples(rect.height, blocks.cell_size().height), {}};
     const Launch& launch = subject_.launch;
+    const auto index_at = [&](int column, int row) {
+        return blocks.cell_at({rect.x + (column + 0.5) * rect.width / image.columns,
+                               rect.y + (row + 0.5) * rect.height / image.rows});
+    };
+    // In a flat grid, a row's cells follow from its first.
+    const bool is_flat = launch.shape.grid.z == 1;
+    std::vector<uint64_t> across(image.columns);
+    for (int column = 0; is_flat && column < image.columns; ++column)
+        across[column] = index_at(column, 0).value_or(UINT32_MAX) - index_at(0, 0).value_or(0);
+
+    const uint64_t count = launch.shape.blocks();
+    const bool has_all = launch.has_every_block();
+    const uint32_t missing = scene.theme().panel.pixel();
+    image.pixels.resize(static_cast<size_t>(image.rows) * image.columns);
     for (int row = 0; row < image.rows; ++row) {
+        const uint64_t first = index_at(0, row).value_or(count);
+        uint32_t* pixels = image.pixels.data() + static_cast<size_t>(row) * image.columns;
         for (int column = 0; column < image.columns; ++column) {
-            const auto index = blocks.cell_at({rect.x + (column + 0.5) * rect.width / image.columns,
-                                               rect.y + (row + 0.5) * rect.height / image.rows});
-            const auto block = !index || launch.has_every_block() ? index : launch.find_block(*index);
-            image.pixels.push_back(block ? cells.color_of(*block, 0).pixel()
-                                         : (index ? scene.theme().panel.pixel() : 0));
+            const uint64_t index = is_flat ? first + across[column] : index_at(column, row).value_or(count);
+            if (index >= count) continue;
+            const std::optional<size_t> block = has_all ? index : launch.find_block(index);
+            pixels[column] = block ? cells.pixel_of(*block) : missing;
         }
     }
     scene.add(std::move(image));
@@ -99,6 +116,7 @@ void BlockMap::draw_block(Scene& scene, const ThreadCells& cells, size_t block, 
         return;
     }
     scene.box(rect.inset(5), {.fill = theme.panel, .stroke = theme.rule, .radius = 10});
+    if (subject_.state.block && block == subject_.block) draw_selection(scene, rect.inset(6));
     Rect caption = rect.inset(16, 12).take_top(kCaption - 4);
     const double size = rect.width > 330 ? 24 : kSmallestText;
     if (visible.encloses(caption)) {
@@ -118,7 +136,14 @@ void BlockMap::draw(Scene& scene, const ThreadCells& cells) const {
     const Launch& launch = subject_.launch;
     const double most_zoom = std::max(1.0, 0.9 * std::min(visible.width / blocks_.cell_size().width,
                                                           visible.height / blocks_.cell_size().height));
-    scene.add_viewport({visible, most_zoom, most_zoom});
+    Viewport viewport{visible, most_zoom, most_zoom};
+    if (subject_.state.block) {
+        const Rect cell = blocks_.cell(launch.blocks[subject_.block].index);
+        const double side = std::max(cell.width / visible.width, cell.height / visible.height);
+        viewport.selection = {(cell.center().x - visible.x) / visible.width - side / 2,
+                              (cell.center().y - visible.y) / visible.height - side / 2, side, side};
+    }
+    scene.add_viewport(viewport);
     scene.on_pointer(visible, [subject = subject_, blocks](Point point) -> std::optional<Pick> {
         const auto index = blocks.cell_at(point);
         if (!index) return std::nullopt;

@@ -65,6 +65,8 @@ std::vector<std::string> footer_for(const Runs& runs, const Comparison& comparis
 
 }  // namespace
 
+View most_telling(const Runs& runs) { return telling_view(runs, compare(runs)); }
+
 void draw_comparison(Scene& scene, const Runs& runs, const ViewState& state) {
     const Theme& theme = scene.theme();
     const Comparison comparison = compare(runs);

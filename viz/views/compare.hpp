@@ -8,6 +8,9 @@
 
 namespace ww::viz {
 
+/// The view that an overview of several runs draws.
+View most_telling(const std::vector<const Analysis*>& runs);
+
 /// Fills `scene` with two or more runs side by side, on shared axes, under a verdict.
 void draw_comparison(Scene& scene, const std::vector<const Analysis*>& runs, const ViewState& state);
 

@@ -7,6 +7,17 @@
 
 namespace ww::viz {
 
+View view_within(const std::vector<const Analysis*>& runs, View view) {
+    if (view != View::overview) return view;
+    return runs.size() == 1 ? most_telling(*runs[0]) : most_telling(runs);
+}
+
+Subject subject_within(const std::vector<const Analysis*>& runs, size_t run, const ViewState& state) {
+    if (runs.size() == 1 && state.view == View::overview)
+        return inner_subject(Subject(*runs[0], state, state.view));
+    return {*runs[run], state, view_within(runs, state.view)};
+}
+
 Scene make_figure(const std::vector<const Analysis*>& runs, const ViewState& state, const Canvas& canvas) {
     // Any canvas has room for at least a 1440×1000 layout, and a 16:9 one is laid out as 1920×1080.
     const bool wide = canvas.pixels.width / canvas.pixels.height >= 16.0 / 9;

@@ -15,6 +15,13 @@ struct Canvas {
     const Theme* theme = &light_theme();
 };
 
+struct Subject;
+
+/// The view that a figure of `runs` really draws, which for the overview is the most telling one.
+View view_within(const std::vector<const Analysis*>& runs, View view);
+/// What that view draws of one of them.
+Subject subject_within(const std::vector<const Analysis*>& runs, size_t run, const ViewState& state);
+
 /// One run's view, or several runs compared. The runs and the state must outlive the scene.
 Scene make_figure(const std::vector<const Analysis*>& runs, const ViewState& state, const Canvas& canvas);
 

@@ -11,38 +11,6 @@ namespace {
 
 constexpr double kSumHeight = 33;
 
-/// A formula, the same with its numbers put in, and the result.
-using Sum = std::array<std::string, 3>;
-
-std::vector<Sum> index_arithmetic(const Subject& subject) {
-    const LaunchShape& shape = subject.launch.shape;
-    const Thread thread = thread_facts(subject.launch, subject.block, subject.thread);
-    const Dim3 t = thread.thread_idx;
-    const int rank = std::max(shape.grid.rank(), shape.block.rank());
-    std::vector<Sum> sums;
-    sums.reserve(static_cast<size_t>(rank) + 2);
-    for (int axis = 0; axis < rank; ++axis) {
-        sums.push_back({fmt::format("{0:<6} = blockIdx.{1} * blockDim.{1} + threadIdx.{1}",
-                                    rank == 1 ? 'i' : "xyz"[axis], "xyz"[axis]),
-                        fmt::format("= {} * {} + {}", thread.block_idx[axis], shape.block[axis], t[axis]),
-                        fmt::format("= {}", uint64_t{thread.block_idx[axis]} * shape.block[axis] + t[axis])});
-    }
-    const std::string linear = fmt::format("= {}", thread.linear);
-    if (shape.block.rank() == 2) {
-        sums.push_back({"linear = threadIdx.y * blockDim.x + threadIdx.x",
-                        fmt::format("= {} * {} + {}", t.y, shape.block.x, t.x), linear});
-    } else if (shape.block.rank() == 3) {
-        sums.push_back({"linear = (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x",
-                        fmt::format("= ({} * {} + {}) * {} + {}", t.z, shape.block.y, t.y, shape.block.x, t.x),
-                        linear});
-    }
-    sums.push_back(
-        {fmt::format("warp   = {0} / 32, lane = {0} % 32", shape.block.rank() == 1 ? "threadIdx.x" : "linear"),
-         fmt::format("= {0} / 32, {0} % 32", thread.linear),
-         fmt::format("= warp {}, lane {}", thread.warp, thread.lane)});
-    return sums;
-}
-
 void draw_arithmetic(Scene& scene, Rect& room, const Subject& subject) {
     const Theme& theme = scene.theme();
     const std::vector<Sum> sums = index_arithmetic(subject);

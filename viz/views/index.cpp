@@ -56,7 +56,7 @@ void draw_arrows(Scene& scene, Rect room, const Subject& subject, const IndexMap
                              ? style_of(theme, LaneState::absent)
                              : element_style(theme, subject.launch, map, cell);
         style.radius = 8;
-        scene.box(rect, style);
+        style.fill = draw_element(scene, subject, cell, rect, style);
         scene.text_if_fits(rect, std::to_string(element),
                            {font, style.fill.alpha > 0 ? ink_on(style.fill) : theme.muted, Align::center});
         if (cell == nullptr) continue;
@@ -79,11 +79,11 @@ void draw_arrows(Scene& scene, Rect room, const Subject& subject, const IndexMap
     for (uint64_t thread = 0; thread < subject.launch.shape.threads(); ++thread) {
         const IndexMap::Cell cell{
             fates.contains(thread) && fates[thread] == Kind::turned_away ? Kind::turned_away : Kind::handled,
-            thread / per_block};
+            thread / per_block, static_cast<uint32_t>(thread % per_block)};
         BoxStyle style = element_style(theme, subject.launch, map, &cell);
         style.radius = 8;
         const Rect rect = cell_in(threads, static_cast<double>(thread));
-        scene.box(rect, style);
+        style.fill = draw_element(scene, subject, &cell, rect, style);
         scene.text_if_fits(rect, std::to_string(thread % per_block), {font, ink_on(style.fill), Align::center});
         if (thread % per_block != 0) continue;
         const Rect block{rect.x, names.y, per_block * width - 8, 34};

@@ -5,6 +5,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "views/playhead.hpp"
 
 namespace ww::viz {
 namespace {
@@ -81,7 +82,8 @@ public:
                            is_whole ? "" : ", in part");
     }
 
-    bool draw_cells(Scene& scene, const Launch& launch) const {
+    bool draw_cells(Scene& scene, const Subject& subject) const {
+        const Launch& launch = subject.launch;
         const Theme& theme = scene.theme();
         const Font font{
             std::clamp(std::floor(std::min(cell_.height * 0.45, cell_.width * 0.3)), kSmallestText, 32.0)};
@@ -97,9 +99,9 @@ public:
             has_blank |= cell == nullptr;
             const BoxStyle style = element_style(theme, launch, map_, cell);
             const Rect rect = rect_of(row, column).inset(cell_.height > 30 ? 1 : 0.5);
-            scene.box(rect, style);
+            const Color fill = draw_element(scene, subject, cell, rect, style);
             if (cell != nullptr && is_labelled)
-                scene.text(rect.center(), label(cell->thread), {font, ink_on(style.fill), Align::center});
+                scene.text(rect.center(), label(cell->thread), {font, ink_on(fill), Align::center});
         });
         return has_blank;
     }
@@ -227,6 +229,24 @@ BoxStyle element_style(const Theme& theme, const Launch& launch, const IndexMap&
                                                             : (block.x + block.y + block.z) % 2 + block.y % 2 * 2)};
 }
 
+Color draw_element(Scene& scene, const Subject& subject, const IndexMap::Cell* cell, const Rect& rect,
+                   BoxStyle style) {
+    const ViewState& state = subject.state;
+    if (cell != nullptr && style.fill.alpha > 0) {
+        const uint32_t warp = cell->thread / kWarpSize;
+        const auto now = playhead_on(subject, cell->block);
+        const bool is_to_come = now && *now < subject.launch.warps_of(cell->block)[warp].end;
+        const bool is_elsewhere = state.block ? cell->block != subject.block || (state.warp && warp != subject.warp)
+                                              : state.sm && *state.sm != subject.launch.blocks[cell->block].sm;
+        if (is_to_come || is_elsewhere)
+            style.fill = mix(scene.theme().background, style.fill, is_to_come ? 0.16 : 0.35);
+    }
+    scene.box(rect, style);
+    if (cell != nullptr && cell->block == subject.block && state.thread == cell->thread)
+        draw_selection(scene, rect.inset(3));
+    return style.fill;
+}
+
 Pick pick_element(const Subject& subject, const IndexMap& map, Place place) {
     const std::string name = map.region->name + (map.width > 0 ? fmt::format("[{}]", place.row) : "") +
                              fmt::format("[{}]", place.column);
@@ -248,7 +268,7 @@ bool draw_index_grid(Scene& scene, Rect room, const Subject& subject, const std:
     room.take_right(map->width == 0 ? 160 : 4);
     const IndexGrid grid(subject, *map, block, room);
     const size_t before = scene.shapes().size();
-    const bool has_blank = grid.draw_cells(scene, subject.launch);
+    const bool has_blank = grid.draw_cells(scene, subject);
     const bool is_labelled =
         std::any_of(scene.shapes().begin() + static_cast<ptrdiff_t>(before), scene.shapes().end(),
                     [](const Shape& shape) { return std::holds_alternative<Label>(shape); });

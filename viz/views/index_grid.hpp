@@ -10,6 +10,10 @@ namespace ww::viz {
 /// `cell` is null for an element that no thread is known to handle.
 BoxStyle element_style(const Theme& theme, const Launch& launch, const IndexMap& map, const IndexMap::Cell* cell);
 
+/// Draws an element, as the playhead and the selection have it. Returns its fill.
+Color draw_element(Scene& scene, const Subject& subject, const IndexMap::Cell* cell, const Rect& rect,
+                   BoxStyle style);
+
 Pick pick_element(const Subject& subject, const IndexMap& map, IndexMap::Place place);
 
 /// Draws the buffer, or as much as fits around `block`, as cells with the blocks' borders between them.

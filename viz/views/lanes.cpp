@@ -8,7 +8,7 @@
 #include "analysis/sync_faults.hpp"
 #include "base/text.hpp"
 #include "scene/strips.hpp"
-#include "views/panel.hpp"
+#include "views/playhead.hpp"
 
 namespace ww::viz {
 namespace {
@@ -225,7 +225,13 @@ void draw_lanes(Scene& scene, Rect room, const Subject& subject) {
     const bool shows_shuffle = subject.hazard != nullptr && subject.hazard->kind == "inactive-lane-shuffle";
     shows_shuffle ? plot.mark_shuffle(subject.hazard->accesses[0], splits) : plot.mark_splits(splits);
     plot.add_picking();
-    scene.add_viewport({room, std::max(1.0, lanes_extent(subject) / 20), 1});
+    const double ghz = subject.launch.clocks.ghz[subject.launch.blocks[subject.block].sm];
+    const double row = room.height / kWarpSize;
+    if (subject.state.thread)
+        draw_selection(scene, {room.x, room.y + subject.thread % kWarpSize * row, room.width, row * 0.88});
+    if (const auto now = playhead_on(subject, subject.block))
+        draw_playhead(scene, room, Scale{time, {room.x, room.right()}}((*now - warp_of(subject).start).real()));
+    scene.add_viewport({room, std::max(1.0, lanes_extent(subject) / 20), 1, 1, time.length(), ghz});
 }
 
 std::string lanes_title(const Subject& subject) {

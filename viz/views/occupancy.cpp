@@ -2,10 +2,9 @@
 
 #include <algorithm>
 
-#include "analysis/residency.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "views/panel.hpp"
+#include "views/playhead.hpp"
 
 namespace ww::viz {
 namespace {
@@ -90,7 +89,9 @@ void draw_residency(Scene& scene, Rect room, const Subject& subject) {
     const Theme& theme = scene.theme();
     const Analysis& analysis = subject.analysis;
     draw_heading(scene, room, "Warps on an SM",
-                 fmt::format("the mean of the {} used", counted(analysis.schedule.sms.size(), "SM")));
+                 subject.state.sm
+                     ? fmt::format("SM {}", *subject.state.sm)
+                     : fmt::format("the mean of the {} used", counted(analysis.schedule.sms.size(), "SM")));
     room.take_bottom(kAxisHeight);
     const Rect marks = room.take_top(30);
     room.take_left(48);
@@ -105,8 +106,7 @@ void draw_residency(Scene& scene, Rect room, const Subject& subject) {
     draw_time_axis(scene, room, time, "time since the first warp started");
 
     const auto slices = static_cast<size_t>(std::max(room.width / 2, 1.0));
-    const std::vector<double> warps =
-        resident_warps(subject.launch, analysis.schedule, {time.from}, {time.to}, slices);
+    const std::vector<double> warps = analysis.residency.over({time.from}, {time.to}, slices, subject.state.sm);
     Area area{{{room.x, room.bottom()}}, theme.running.faded(0.85F)};
     for (size_t i = 0; i < 2 * slices; ++i)
         area.points.push_back(
@@ -138,7 +138,15 @@ void draw_residency(Scene& scene, Rect room, const Subject& subject) {
                                                                              static_cast<double>(warps.size())))]) +
                     " warps on an SM"};
     });
-    scene.add_viewport({room, std::max(1.0, analysis.schedule.span.count / 50), 1});
+    const Scale x{time, {room.x, room.right()}};
+    if (subject.state.block) {
+        const Span life = playback_span(subject, View::barriers);
+        const Rect band =
+            Rect{x(life.from) - 2, room.y, x(life.to) - x(life.from) + 4, room.height}.clipped_to(room);
+        if (band.width > 0) draw_selection(scene, band);
+    }
+    if (subject.state.playhead) draw_playhead(scene, room, x(subject.state.playhead->count));
+    scene.add_viewport({room, std::max(1.0, analysis.schedule.span.count / 50), 1, 1, time.length()});
 }
 
 void draw_occupancy(Scene& scene, Rect room, const Subject& subject) {

@@ -16,6 +16,8 @@ const Finding* leading_finding(const Analysis& analysis) {
     return found == analysis.findings.end() ? nullptr : &*found;
 }
 
+}  // namespace
+
 View most_telling(const Analysis& analysis) {
     if (const Finding* finding = leading_finding(analysis)) {
         return static_cast<View>(std::ranges::find(kViewNames, finding->view) - kViewNames.begin());
@@ -24,16 +26,18 @@ View most_telling(const Analysis& analysis) {
     return analysis.totals.barrier_arrivals > 0 ? View::barriers : View::grid;
 }
 
-Subject inner_subject(const Subject& subject) {
-    Subject inner(subject.analysis, subject.state, most_telling(subject.analysis));
+Subject inner_subject(const Subject& overview) {
+    Subject inner(overview.analysis, overview.state, most_telling(overview.analysis));
     inner.compact = true;
-    const Finding* finding = leading_finding(subject.analysis);
-    if (finding != nullptr && finding->warp && !subject.state.block) {
-        inner.block = *finding->warp / subject.launch.shape.warps_per_block();
-        inner.warp = static_cast<uint32_t>(*finding->warp % subject.launch.shape.warps_per_block());
+    const Finding* finding = leading_finding(overview.analysis);
+    if (finding != nullptr && finding->warp && !overview.state.block && !overview.state.sm) {
+        inner.block = *finding->warp / overview.launch.shape.warps_per_block();
+        inner.warp = static_cast<uint32_t>(*finding->warp % overview.launch.shape.warps_per_block());
     }
     return inner;
 }
+
+namespace {
 
 void draw_numbers(Scene& scene, Rect room, const Subject& subject) {
     const Analysis& analysis = subject.analysis;

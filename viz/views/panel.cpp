@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
+#include "views/request_parts.hpp"
 
 namespace ww::viz {
 namespace {
@@ -30,16 +31,30 @@ size_t most_interesting_block(const Analysis& analysis, View view) {
     }
 }
 
+/// One with events, if that SM has any.
+std::optional<size_t> first_block_on(const Analysis& analysis, uint16_t sm) {
+    std::optional<size_t> found;
+    const size_t row = analysis.schedule.row_of(sm);
+    if (row == analysis.schedule.sms.size() || analysis.schedule.sms[row].sm != sm) return found;
+    for (const Track& track : analysis.schedule.sms[row].tracks) {
+        for (const Stay& stay : track) {
+            if (analysis.launch.blocks[stay.block].has_events) return stay.block;
+            if (!found) found = stay.block;
+        }
+    }
+    return found;
+}
+
 const Finding* hazard_for(const Analysis& analysis, const ViewState& state, View view) {
     const uint32_t warps = analysis.launch.shape.warps_per_block();
-    if (state.line || !state.buffer.empty()) return nullptr;
+    if (!state.buffer.empty()) return nullptr;
     for (const Finding& finding : analysis.findings) {
         if (finding.headline.empty() || !finding.warp || finding.view != kViewNames[static_cast<size_t>(view)])
             continue;
         const bool elsewhere =
             (state.block && *state.block != analysis.launch.blocks[*finding.warp / warps].index) ||
             (view != View::barriers && state.warp && *state.warp != *finding.warp % warps);
-        if (!elsewhere) return &finding;
+        if (!elsewhere && (!state.line || *state.line == finding.line.line)) return &finding;
     }
     return nullptr;
 }
@@ -64,8 +79,19 @@ Subject::Subject(const Analysis& run, const ViewState& chosen, View view)
       state(chosen),
       block(most_interesting_block(run, view)) {
     hazard = hazard_for(run, chosen, view);
-    const size_t example = hazard != nullptr ? hazard->warp.value_or(0) : run.most_divergent_warp;
-    if (hazard != nullptr) block = example / launch.shape.warps_per_block();
+    size_t example = run.most_divergent_warp;
+    const auto open_on = [&](size_t position) {
+        example = position;
+        block = position / launch.shape.warps_per_block();
+    };
+    if (hazard != nullptr) {
+        open_on(hazard->warp.value_or(0));
+    } else if (view == View::memory || view == View::banks) {
+        if (const auto access =
+                costliest_access(run, state, view == View::memory ? MemorySpace::global : MemorySpace::shared))
+            open_on(access->warp);
+    }
+    if (state.sm && !state.block) block = first_block_on(run, *state.sm).value_or(block);
     if (state.block) block = launch.find_block(*state.block).value_or(block);
     const LaunchShape& shape = launch.shape;
     const bool has_thread = state.thread && *state.thread < shape.threads_per_block();
@@ -94,6 +120,10 @@ Pick Subject::pick_block(size_t position) const {
             .block = launch.blocks[position].index};
 }
 
+Pick Subject::pick_sm(const SmSchedule& sm) {
+    return {.tooltip = fmt::format("SM {} ran {} in all", sm.sm, counted(sm.blocks, "block")), .sm = sm.sm};
+}
+
 Pick Subject::pick_warp(size_t position, uint32_t number) const {
     const Warp& record = launch.warps_of(position)[number];
     const uint16_t sm = launch.blocks[position].sm;
@@ -106,9 +136,9 @@ Pick Subject::pick_warp(size_t position, uint32_t number) const {
 }
 
 const Panel& panel_for(View view) {
-    static constexpr std::array kPanels{&kOverviewPanel, &kGridPanel,     &kTimelinePanel,
-                                        &kLanesPanel,    &kBarriersPanel, &kOccupancyPanel,
-                                        &kIndexPanel,    &kMemoryPanel,   &kBanksPanel};
+    static constexpr std::array kPanels{&kOverviewPanel, &kGridPanel,      &kTimelinePanel, &kLanesPanel,
+                                        &kBarriersPanel, &kOccupancyPanel, &kIndexPanel,    &kMemoryPanel,
+                                        &kBanksPanel,    &kChipPanel};
     static_assert(kPanels.size() == kViewNames.size());
     return *kPanels[static_cast<size_t>(view)];
 }

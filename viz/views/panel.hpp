@@ -31,6 +31,7 @@ struct Subject {
     std::string block_name(size_t position) const;
     /// Where and when a block, or one of its warps, ran.
     Pick pick_block(size_t position) const;
+    static Pick pick_sm(const SmSchedule& sm);
     Pick pick_warp(size_t position, uint32_t number) const;
     /// The visible part of an axis whose own length is `extent`.
     Span visible(double extent) const { return Span{0, std::max({extent, shared_extent, 1.0})}.part(state.across); }
@@ -57,6 +58,11 @@ extern const Panel kOccupancyPanel;
 extern const Panel kIndexPanel;
 extern const Panel kMemoryPanel;
 extern const Panel kBanksPanel;
+extern const Panel kChipPanel;
+
+/// The view that an overview of one launch draws, and its subject.
+View most_telling(const Analysis& analysis);
+Subject inner_subject(const Subject& overview);
 
 BoxStyle style_of(const Theme& theme, LaneState state);
 std::string name_of(LaneState state);

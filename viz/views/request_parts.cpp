@@ -5,6 +5,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "views/playhead.hpp"
 
 namespace ww::viz {
 namespace {
@@ -16,15 +17,18 @@ const Region* region_at(const Launch& launch, const AccessAt& at, MemorySpace sp
                : region_for(launch, launch.sites[at.site], request.addresses[first_lane(request.lanes)]);
 }
 
+std::vector<Traffic> traffic_by_site(const Analysis& analysis, MemorySpace space) {
+    std::vector<Traffic> sites(analysis.launch.sites.size());
+    for (size_t site = 0; site < sites.size(); ++site) sites[site] = analysis.memory.at(site, space);
+    return sites;
+}
+
 /// By site, the traffic of the block or warp that the user chose; of the whole launch if neither.
 std::vector<Traffic> traffic_in_scope(const Subject& subject, MemorySpace space) {
     const Launch& launch = subject.launch;
-    std::vector<Traffic> sites(launch.sites.size());
     const bool one_warp = subject.state.warp || subject.state.thread;
-    if (!one_warp && !subject.state.block) {
-        for (size_t site = 0; site < sites.size(); ++site) sites[site] = subject.analysis.memory.at(site, space);
-        return sites;
-    }
+    if (!one_warp && !subject.state.block && !subject.state.sm) return traffic_by_site(subject.analysis, space);
+    std::vector<Traffic> sites(launch.sites.size());
     for (uint32_t w = 0; w < launch.shape.warps_per_block(); ++w) {
         if (one_warp && w != subject.warp) continue;
         for_each_access(launch, subject.block * launch.shape.warps_per_block() + w, [&](const AccessAt& at) {
@@ -68,16 +72,22 @@ std::vector<TableRow> table_rows(const ShownRequest& shown, size_t most) {
     return rows;
 }
 
-}  // namespace
+/// The subject's warp's latest access by the playhead; before any, its first.
+std::optional<AccessAt> access_at(const Subject& subject, MemorySpace space, Cycles now) {
+    std::optional<AccessAt> latest;
+    for_each_access(subject.launch, subject.warp_position(), [&](const AccessAt& at) {
+        const Event& event = subject.launch.events[at.event];
+        const bool is_wanted =
+            at.site == event.site && is_shared(event.address()) == (space == MemorySpace::shared);
+        if (is_wanted && (!latest || event.time <= now)) latest = at;
+    });
+    return latest;
+}
 
-std::optional<AccessAt> choose_access(const Subject& subject, MemorySpace space, bool prefer_stores) {
-    const Launch& launch = subject.launch;
-    const ViewState& state = subject.state;
-    if (subject.hazard != nullptr && !subject.hazard->accesses.empty()) return subject.hazard->accesses[0];
-
+std::optional<AccessAt> best_of(const std::vector<Traffic>& sites, const Launch& launch, const ViewState& state,
+                                MemorySpace space, bool prefer_stores) {
     std::optional<AccessAt> best;
     std::tuple<bool, uint64_t, bool, uint64_t> best_rank;
-    const std::vector<Traffic> sites = traffic_in_scope(subject, space);
     for (size_t s = 0; s < sites.size(); ++s) {
         const std::optional<AccessAt>& example = sites[s].example;
         if (!example || (state.line && launch.sites[s].where.line != *state.line)) continue;
@@ -95,6 +105,23 @@ std::optional<AccessAt> choose_access(const Subject& subject, MemorySpace space,
         best_rank = rank;
     }
     return best;
+}
+
+}  // namespace
+
+std::optional<AccessAt> costliest_access(const Analysis& analysis, const ViewState& state, MemorySpace space) {
+    return best_of(traffic_by_site(analysis, space), analysis.launch, state, space, false);
+}
+
+std::optional<AccessAt> choose_access(const Subject& subject, MemorySpace space, bool prefer_stores) {
+    if (subject.hazard != nullptr && !subject.hazard->accesses.empty()) return subject.hazard->accesses[0];
+    if (const auto now = playhead_on(subject, subject.block); now && !prefer_stores)
+        return access_at(subject, space, *now);
+    const auto own = best_of(traffic_in_scope(subject, space), subject.launch, subject.state, space, prefer_stores);
+    // The index view is of the whole buffer, and has a place for a thread that never uses it.
+    return own || !prefer_stores
+               ? own
+               : best_of(traffic_by_site(subject.analysis, space), subject.launch, subject.state, space, true);
 }
 
 std::string no_access_title(const Subject& subject, MemorySpace space) {
@@ -163,6 +190,7 @@ std::array<Point, kWarpSize> ShownRequest::draw_lanes(Scene& scene, const Rect& 
                 cell, std::to_string(lane),
                 {{width > 44 ? 22 : kSmallestText}, active ? ink_on(style.fill) : theme.muted, Align::center});
         }
+        if (subject.state.thread == number * kWarpSize + lane) draw_selection(scene, cell);
         feet[lane] = {cell.center().x, cell.bottom()};
         if (!exists) continue;
         const std::string deed = active ? verb_for(request.operation) + " " +

@@ -9,6 +9,9 @@ namespace ww::viz {
 /// With `prefer_stores`, a store comes before any load. Nothing if no recorded access fits.
 std::optional<AccessAt> choose_access(const Subject& subject, MemorySpace space, bool prefer_stores = false);
 
+/// The same over the whole launch, whatever block or time is chosen.
+std::optional<AccessAt> costliest_access(const Analysis& analysis, const ViewState& state, MemorySpace space);
+
 /// Says why choose_access found nothing.
 void draw_no_access(Scene& scene, const Rect& room, const Subject& subject, MemorySpace space);
 std::string no_access_title(const Subject& subject, MemorySpace space);

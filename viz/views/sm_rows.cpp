@@ -6,6 +6,7 @@
 
 #include "base/text.hpp"
 #include "scene/strips.hpp"
+#include "views/playhead.hpp"
 
 namespace ww::viz {
 namespace {
@@ -31,13 +32,9 @@ SmRows::SmRows(Scene& scene, const Subject& subject, const Rect& plot, Span rows
       y_{rows, {plot.y, plot.bottom()}},
       first_row_(static_cast<size_t>(rows.from + 1e-6)),
       end_row_(std::min(schedule_.sms.size(), static_cast<size_t>(std::ceil(rows.to - 1e-6)))),
-      tracks_(schedule_.most_tracks) {}
-
-Color SmRows::color_of(const Stay& stay) const {
-    const Theme& theme = scene_.theme();
-    if (schedule_.in_tail(stay)) return theme.emphasis;
-    return shows_waves(schedule_) ? theme.nth(stay.wave % 2) : theme.running;
-}
+      tracks_(schedule_.most_tracks),
+      odd_wave_(scene.theme().running),
+      even_wave_(shows_waves(schedule_) ? scene.theme().nth(1) : odd_wave_) {}
 
 void SmRows::draw_names() const {
     const auto every = std::bit_ceil(static_cast<size_t>(std::ceil(26 / row_height())));
@@ -55,15 +52,18 @@ void SmRows::draw_image() const {
     const uint32_t lines = pixels < 8 ? 1 : std::min(pixels, tracks_);
     const double top = row_rect(first_row_).y;
     StripImage image({plot_.x, top, plot_.width, row_rect(end_row_).y - top}, scene_.density());
+    const double origin = x_(0);
+    const double scale = x_.pixels.length() / x_.values.length();
     for (size_t row = first_row_; row < end_row_; ++row) {
         const std::vector<Track>& tracks = schedule_.sms[row].tracks;
         for (uint32_t line = 0; line < lines; ++line) {
             const uint32_t first = line * tracks_ / lines;
             const uint32_t end = (line + 1) * tracks_ / lines;
+            const float weight = 1.0F / static_cast<float>(end - first);
             for (uint32_t t = first; t < std::min<size_t>(end, tracks.size()); ++t) {
                 for (const Stay& stay : visible(tracks[t])) {
-                    image.add(x_(stay.start.count), x_(stay.end.count), color_of(stay),
-                              1.0F / static_cast<float>(end - first));
+                    image.add(origin + scale * stay.start.count, origin + scale * stay.end.count, color_of(stay),
+                              weight);
                 }
             }
             image.end_row();
@@ -107,14 +107,41 @@ void SmRows::draw_stay(const Stay& stay, const Rect& track) const {
                               open ? Align::left : Align::center};
         scene_.text_if_fits(label, subject_.block_name(stay.block), style);
     }
-    if (subject_.state.block && stay.block == subject_.block) {
-        scene_.box(bar.inset(-2), {.stroke = scene_.theme().ink, .stroke_width = 2.5, .radius = 4});
+}
+
+/// Drawn apart from the bars, so that it shows however small they are.
+void SmRows::mark_selection() const {
+    const ViewState& state = subject_.state;
+    if (!state.block && !state.sm) return;
+    const Launch& launch = subject_.launch;
+    const size_t row = schedule_.row_of(launch.blocks[subject_.block].sm);
+    if (row < first_row_ || row >= end_row_) return;
+    Rect rect = row_rect(row);
+    rect.height *= kFill;
+    const std::vector<Track>& tracks = schedule_.sms[row].tracks;
+    const Span life = playback_span(subject_, View::barriers);
+    for (size_t track = 0; state.block && track < tracks.size(); ++track) {
+        if (std::ranges::count(stays_between(tracks[track], {life.from}, {life.to}), subject_.block,
+                               &Stay::block) == 0)
+            continue;
+        rect = {x_(life.from), rect.y + static_cast<double>(track) * track_height(), x_(life.to) - x_(life.from),
+                track_height()};
     }
+    if (state.warp && opens_into_warps(launch, track_height())) {
+        rect = warp_area({rect.x, rect.y, rect.width, rect.height - 1}, launch.shape.warps_per_block());
+        rect.height /= launch.shape.warps_per_block();
+        rect.y += subject_.warp * rect.height;
+    }
+    draw_selection(scene_, rect.inset(std::min(0.0, rect.width / 2 - 4), std::min(0.0, rect.height / 2 - 4))
+                               .clipped_to(plot_.inset(-12)));
 }
 
 void SmRows::add_picking() const {
+    // The SMs' names lie to the left of the plot.
+    constexpr double kNameWidth = 96;
     scene_.on_pointer(
-        plot_, [subject = subject_, x = x_, y = y_, height = track_height()](Point point) -> std::optional<Pick> {
+        {plot_.x - kNameWidth, plot_.y, plot_.width + kNameWidth, plot_.height},
+        [subject = subject_, x = x_, y = y_, height = track_height()](Point point) -> std::optional<Pick> {
             const auto& sms = subject.analysis.schedule.sms;
             const auto row = static_cast<size_t>(y.value_at(point.y));
             if (row >= sms.size()) return std::nullopt;
@@ -124,9 +151,7 @@ void SmRows::add_picking() const {
                                    ? std::span<const Stay>()
                                    : stays_between(sms[row].tracks[track], {x.value_at(point.x - 0.5)},
                                                    {x.value_at(point.x + 0.5)});
-            if (stays.empty())
-                return Pick{.tooltip =
-                                fmt::format("SM {} ran {} in all", sms[row].sm, counted(sms[row].blocks, "block"))};
+            if (stays.empty() || point.x < x.pixels.from) return Subject::pick_sm(sms[row]);
             const uint32_t warps = subject.launch.shape.warps_per_block();
             const Rect area = warp_area({0, top + static_cast<double>(track) * height, 1, height - 1}, warps);
             if (!opens_into_warps(subject.launch, height) || !area.contains({0, point.y}))
@@ -155,7 +180,9 @@ void SmRows::draw() const {
             }
         }
     }
+    mark_selection();
     scene_.add(Clip{});
+    if (subject_.state.playhead) draw_playhead(scene_, plot_, x_(subject_.state.playhead->count));
     draw_names();
     add_picking();
 }

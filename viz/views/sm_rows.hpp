@@ -19,13 +19,17 @@ private:
     static constexpr double kFill = 0.92;  ///< the rest of a row parts it from the next
 
     double row_height() const { return y_(1) - y_(0); }
-    Color color_of(const Stay& stay) const;
+    const Color& color_of(const Stay& stay) const {
+        if (schedule_.in_tail(stay)) return scene_.theme().emphasis;
+        return stay.wave % 2 == 0 ? odd_wave_ : even_wave_;
+    }
     std::span<const Stay> visible(const Track& track) const {
         return stays_between(track, {x_.values.from}, {x_.values.to});
     }
     void draw_names() const;
     void draw_image() const;
     void draw_stay(const Stay& stay, const Rect& track) const;
+    void mark_selection() const;
     void add_picking() const;
 
     Scene& scene_;
@@ -37,6 +41,8 @@ private:
     size_t first_row_;
     size_t end_row_;
     uint32_t tracks_;
+    Color odd_wave_;  ///< counting from 1
+    Color even_wave_;
 };
 
 /// How many waves a figure can still mark one by one.

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "base/text.hpp"
+#include "views/playhead.hpp"
 
 namespace ww::viz {
 namespace {
@@ -22,7 +23,8 @@ std::optional<SourceLine> guard_line(const Subject& subject) {
     const bool all = launch.warps.size() <= kMostWarps;
     for (size_t w = all ? 0 : subject.block * per_block;
          w < (all ? launch.warps.size() : (subject.block + 1) * per_block); ++w) {
-        if (turned_away(launch, w) != 0) return launch.site_of(launch.events_of(launch.warps[w]).front()).where;
+        if (const Event* guard = guard_event(launch, w); guard != nullptr && guard->taken() != 0)
+            return launch.site_of(*guard).where;
     }
     return std::nullopt;
 }
@@ -43,6 +45,35 @@ Thread thread_facts(const Launch& launch, size_t block, uint32_t thread) {
             static_cast<uint8_t>(thread / kWarpSize),
             warp.start,
             warp.end};
+}
+
+std::vector<Sum> index_arithmetic(const Subject& subject) {
+    const LaunchShape& shape = subject.launch.shape;
+    const Thread thread = thread_facts(subject.launch, subject.block, subject.thread);
+    const Dim3 t = thread.thread_idx;
+    const int rank = std::max(shape.grid.rank(), shape.block.rank());
+    std::vector<Sum> sums;
+    sums.reserve(static_cast<size_t>(rank) + 2);
+    for (int axis = 0; axis < rank; ++axis) {
+        sums.push_back({fmt::format("{0:<6} = blockIdx.{1} * blockDim.{1} + threadIdx.{1}",
+                                    rank == 1 ? 'i' : "xyz"[axis], "xyz"[axis]),
+                        fmt::format("= {} * {} + {}", thread.block_idx[axis], shape.block[axis], t[axis]),
+                        fmt::format("= {}", uint64_t{thread.block_idx[axis]} * shape.block[axis] + t[axis])});
+    }
+    const std::string linear = fmt::format("= {}", thread.linear);
+    if (shape.block.rank() == 2) {
+        sums.push_back({"linear = threadIdx.y * blockDim.x + threadIdx.x",
+                        fmt::format("= {} * {} + {}", t.y, shape.block.x, t.x), linear});
+    } else if (shape.block.rank() == 3) {
+        sums.push_back({"linear = (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x",
+                        fmt::format("= ({} * {} + {}) * {} + {}", t.z, shape.block.y, t.y, shape.block.x, t.x),
+                        linear});
+    }
+    sums.push_back(
+        {fmt::format("warp   = {0} / 32, lane = {0} % 32", shape.block.rank() == 1 ? "threadIdx.x" : "linear"),
+         fmt::format("= {0} / 32, {0} % 32", thread.linear),
+         fmt::format("= warp {}, lane {}", thread.warp, thread.lane)});
+    return sums;
 }
 
 Pick pick_thread(const Subject& subject, size_t block, uint32_t thread) {
@@ -66,17 +97,35 @@ Tiling ThreadCells::tile_block(const LaunchShape& shape, const Rect& room, doubl
 }
 
 Color ThreadCells::color_of(size_t block, uint32_t warp) const {
-    const Theme& theme = scene_.theme();
-    const Launch& launch = subject_.launch;
-    const Schedule& schedule = subject_.analysis.schedule;
-    const uint16_t sm = launch.blocks[block].sm;
-    if (color_ == ColorBy::warp) return theme.nth(warp);
-    if (color_ == ColorBy::start) {
-        return theme.along_ramp(
-            share(launch.wall_time(sm, launch.warps_of(block)[warp].start).count, schedule.last_start.count));
+    const Color color = at_playhead(scene_.theme(), subject_, block, warp, shades_[shade_of(block, warp)]);
+    const bool is_elsewhere = subject_.state.sm && *subject_.state.sm != subject_.launch.blocks[block].sm;
+    return is_elsewhere ? mix(scene_.theme().background, color, 0.2) : color;
+}
+
+ThreadCells::ThreadCells(Scene& scene, const Subject& subject, ColorBy color)
+    : scene_(scene),
+      subject_(subject),
+      color_(color),
+      warps_per_block_(subject.launch.shape.warps_per_block()),
+      scale_by_sm_(subject.launch.clocks.ghz.size()) {
+    constexpr int kRampSteps = 255;
+    const Theme& theme = scene.theme();
+    const Schedule& schedule = subject.analysis.schedule;
+    const bool uses_series =
+        color == ColorBy::warp || (color == ColorBy::sm && schedule.sms.size() <= theme.series.size());
+    if (uses_series) shades_.assign(theme.series.begin(), theme.series.end());
+    for (int step = 0; !uses_series && step <= kRampSteps; ++step)
+        shades_.push_back(theme.along_ramp(share(step, kRampSteps)));
+    pixels_.resize(shades_.size());
+    std::ranges::transform(shades_, pixels_.begin(), &Color::pixel);
+    for (size_t row = 0; row < schedule.sms.size(); ++row) {
+        const uint16_t sm = schedule.sms[row].sm;
+        const double along =
+            color == ColorBy::sm
+                ? share(sm - schedule.sms.front().sm, schedule.sms.back().sm - schedule.sms.front().sm)
+                : share(1, subject.launch.clocks.ghz[sm] * schedule.last_start.count);
+        scale_by_sm_[sm] = uses_series ? static_cast<double>(row) : kRampSteps * along;
     }
-    if (schedule.sms.size() <= theme.series.size()) return theme.nth(schedule.row_of(sm));
-    return theme.along_ramp(share(sm - schedule.sms.front().sm, schedule.sms.back().sm - schedule.sms.front().sm));
 }
 
 void ThreadCells::draw_thread(size_t block, uint32_t thread, const Rect& cell, const std::string& text,
@@ -99,7 +148,7 @@ void ThreadCells::draw_thread(size_t block, uint32_t thread, const Rect& cell, c
                         {{20}, ink_on(fill), Align::center});
         }
     }
-    if (block == subject_.block && thread == subject_.thread && !subject_.compact) {
+    if (block == subject_.block && thread == subject_.thread && (!subject_.compact || subject_.state.thread)) {
         scene_.box(cell.inset(-2), {.stroke = theme.emphasis,
                                     .stroke_width = std::clamp(cell.height / 8, 2.5, 5.0),
                                     .radius = cell.height / 7});
@@ -172,6 +221,10 @@ void ThreadCells::draw_warps(Rect& room, double tallest, bool every_block) const
             scene_.box(with_margin(cell), absent);
         }
     }
+    if (subject_.state.warp && !subject_.state.thread)
+        draw_selection(scene_,
+                       {table.x, table.y + static_cast<double>(every_block ? subject_.block : subject_.warp) * row,
+                        table.width, row});
     scene_.on_pointer(table, [subject = subject_, cells, owner_of](Point point) -> std::optional<Pick> {
         const auto index = cells.cell_at(point);
         if (!index) return std::nullopt;

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/text.hpp"
+#include "views/playhead.hpp"
 #include "views/sm_rows.hpp"
 
 namespace ww::viz {
@@ -63,6 +64,16 @@ void draw_magnified_sm(Scene& scene, Rect room, const Subject& subject) {
         .draw();
 }
 
+std::optional<Rect> selection_in_timeline(const Subject& subject) {
+    if (!subject.state.block && !subject.state.sm) return std::nullopt;
+    const Schedule& schedule = subject.analysis.schedule;
+    const uint16_t sm = subject.launch.blocks[subject.block].sm;
+    const Span life = subject.state.block ? playback_span(subject, View::barriers) : Span{0, schedule.span.count};
+    const double extent = std::max(schedule.span.count, subject.shared_extent);
+    return Rect{life.from / extent, share(schedule.row_of(sm), schedule.sms.size()), life.length() / extent,
+                share(1, schedule.sms.size())};
+}
+
 void draw_timeline(Scene& scene, Rect room, const Subject& subject) {
     const Theme& theme = scene.theme();
     const Schedule& schedule = subject.analysis.schedule;
@@ -102,7 +113,8 @@ void draw_timeline(Scene& scene, Rect room, const Subject& subject) {
     // By the time one SM fills the plot, about three blocks' lifetimes should.
     const double lifetimes = schedule.span.count / std::max(mean_lifetime(subject), 1.0);
     scene.add_viewport({room, std::max(1.0, timeline_extent(subject) / 20), rows,
-                        std::clamp(share(std::log(lifetimes / 3), std::log(rows)), 0.05, 1.0)});
+                        std::clamp(share(std::log(lifetimes / 3), std::log(rows)), 0.05, 1.0), time.length(), 0,
+                        selection_in_timeline(subject)});
     SmRows(scene, subject, room, Span{0, rows}.part(subject.state.down), time).draw();
 }
 

@@ -5,14 +5,15 @@
 #include <string>
 #include <string_view>
 
+#include "capture/units.hpp"
 #include "scene/geometry.hpp"
 
 namespace ww::viz {
 
-enum class View { overview, grid, timeline, lanes, barriers, occupancy, index, memory, banks };
+enum class View { overview, grid, timeline, lanes, barriers, occupancy, index, memory, banks, chip };
 
-inline constexpr std::array<std::string_view, 9> kViewNames{"overview",  "grid",  "timeline", "lanes", "barriers",
-                                                            "occupancy", "index", "memory",   "banks"};
+inline constexpr std::array<std::string_view, 10> kViewNames{"overview",  "grid",  "timeline", "lanes", "barriers",
+                                                             "occupancy", "index", "memory",   "banks", "chip"};
 
 enum class ColorBy { automatic, warp, sm, start };
 
@@ -27,9 +28,11 @@ struct ViewState {
     std::optional<uint32_t> thread;  ///< linear index in the block
     std::optional<uint32_t> line;    ///< in the source, for the views of one access
     std::string buffer;
-    Span across;        ///< the visible part of the view's width
-    Span down;          ///< and of its height
-    std::string title;  ///< in place of the computed one
+    std::optional<uint16_t> sm;
+    std::optional<Nanoseconds> playhead;  ///< since the first warp started
+    Span across;                          ///< the visible part of the view's width
+    Span down;                            ///< and of its height
+    std::string title;                    ///< in place of the computed one
 
     bool operator==(const ViewState&) const = default;
 };

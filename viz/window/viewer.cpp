@@ -1,12 +1,12 @@
+// The viewer's picture, its zoom and its keys. viewer_selection.cpp and viewer_playback.cpp have the rest.
+
 #include "window/viewer.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
-#include "base/error.hpp"
-#include "base/files.hpp"
-#include "views/panel.hpp"
-#include "window/chrome.hpp"
+#include "views/playhead.hpp"
 
 namespace ww::viz {
 namespace {
@@ -27,24 +27,62 @@ Enum following(Enum value, size_t count) {
 
 }  // namespace
 
-Viewer::Viewer(std::vector<Page> pages, size_t first_page, ViewState state, const Theme& theme)
-    : pages_(std::move(pages)), page_(first_page), state_(std::move(state)), theme_(&theme) {}
+void Viewer::show_pages(std::vector<Page> pages, size_t first) {
+    const bool replaces = !pages_.empty();
+    pages_ = std::move(pages);
+    page_ = first;
+    if (replaces) turn_to(first);
+    changed();
+}
 
-double Viewer::density() const { return std::min(size_.width / 1920, size_.height / 1080); }
+void Viewer::turn_to(size_t page) {
+    page_ = page;
+    ++edition_;
+    // What the next launch has too stays selected.
+    const LaunchShape& shape = this->page().back()->launch.shape;
+    if (state_.block >= shape.blocks() || state_.warp >= shape.warps_per_block() ||
+        state_.thread >= shape.threads_per_block())
+        state_.block = state_.warp = state_.thread = std::nullopt;
+    state_.playhead.reset();
+    state_.sm.reset();
+    playing_ = false;
+    show(state_.view);
+}
 
-double Viewer::bar_height() const { return std::round(kTabBarHeight * density()); }
+View Viewer::shown_view() const { return view_within(page(), state_.view); }
+
+Subject Viewer::subject() const { return subject_within(page(), page().size() - 1, state_); }
+
+void Viewer::changed() {
+    figure_.reset();
+    measurement_.reset();
+    ++revision_;
+}
 
 const Scene& Viewer::figure() {
-    if (!figure_) {
-        figure_.emplace(make_figure(pages_[page_], state_, {{size_.width, size_.height - bar_height()}, theme_}));
-        painted_ = false;
-    }
+    if (!figure_) figure_.emplace(make_figure(page(), state_, {size_, theme_}));
     return *figure_;
+}
+
+void Viewer::resize(Size pixels) {
+    if (pixels.width == size_.width && pixels.height == size_.height) return;
+    size_ = pixels;
+    changed();
+}
+
+const Bitmap& Viewer::frame() {
+    if (std::exchange(painted_revision_, revision_) == revision_) return frame_;
+    frame_.width = static_cast<int>(size_.width);
+    frame_.height = static_cast<int>(size_.height);
+    frame_.pixels.resize(static_cast<size_t>(frame_.width) * frame_.height);
+    fill(frame_, theme_->background);
+    paint(figure(), frame_);
+    return frame_;
 }
 
 std::optional<Point> Viewer::figure_pointer() {
     if (!pointer_) return std::nullopt;
-    return Point{pointer_->x / figure().density(), (pointer_->y - bar_height()) / figure().density()};
+    return Point{pointer_->x / figure().density(), pointer_->y / figure().density()};
 }
 
 std::optional<Viewport> Viewer::viewport() {
@@ -58,39 +96,21 @@ std::optional<Viewport> Viewer::viewport() {
 
 std::optional<Pick> Viewer::hovered() {
     const auto pointer = figure_pointer();
-    return pointer && !help_ ? figure().pick(*pointer) : std::nullopt;
+    return pointer ? figure().pick(*pointer) : std::nullopt;
 }
 
-std::string Viewer::title() const {
-    const Launch& launch = pages_[page_].front()->launch;
-    return fmt::format("warpwatch: {}{}: {}", launch.kernel,
-                       pages_[page_].size() > 1 ? " compared" : to_string(launch.shape),
-                       kViewNames[static_cast<size_t>(state_.view)]);
-}
-
-void Viewer::resize(Size pixels) {
-    size_ = pixels;
-    changed();
-}
-
-void Viewer::point_at(std::optional<Point> pointer) { pointer_ = pointer; }
-
-void Viewer::press(std::string_view key) {
-    message_.clear();
-    if (key.size() == 1 && key[0] >= '1' && key[0] < '1' + static_cast<int>(kViewNames.size()))
-        show(static_cast<View>(key[0] - '1'));
-    if (const auto action = action_for(key)) perform(*action);
-}
-
-void Viewer::click() {
-    if (!pointer_ || std::exchange(help_, false)) return;
-    if (const auto tab = tab_at({pointer_->x / density(), pointer_->y / density()})) {
-        show(*tab);
-    } else if (const auto pick = hovered(); pick && pick->block) {
-        state_.block = pick->block;
-        state_.warp = pick->warp;
-        state_.thread = pick->thread;
-        changed();
+void Viewer::measure(Point start) {
+    const double density = figure().density();
+    const auto pointer = figure_pointer();
+    for (const Viewport& area : figure().viewports()) {
+        if (!pointer || area.length == 0 || !area.rect.contains({start.x / density, start.y / density})) continue;
+        const auto [left, right] =
+            std::minmax({start.x / density, std::clamp(pointer->x, area.rect.x, area.rect.right())});
+        const double length = (right - left) / area.rect.width * area.length;
+        const std::string time = to_string(Nanoseconds{area.ghz > 0 ? length / area.ghz : length});
+        measurement_ = {
+            {left * density, area.rect.y * density, (right - left) * density, area.rect.height * density},
+            area.ghz > 0 ? to_string(Cycles{std::llround(length)}) + " (" + time + ")" : time};
     }
 }
 
@@ -100,8 +120,6 @@ void Viewer::drag(Point distance) {
             -distance.y / figure().density() / area->rect.height);
     }
 }
-
-void Viewer::scroll(double notches) { pan(0, -0.15 * notches); }
 
 void Viewer::pan(double across, double down) {
     state_.across = confined(state_.across.at(across), state_.across.length());
@@ -115,6 +133,7 @@ void Viewer::zoom(double factor) {
     const Rect& rect = area->rect;
     const auto pointer = figure_pointer();
     const Point anchor = pointer && rect.contains(*pointer) ? *pointer : rect.center();
+
     // Rows magnify first, until one of them fills the plot; from there on only time does.
     const double across = state_.across.length();
     const double down = state_.down.length();
@@ -129,88 +148,58 @@ void Viewer::zoom(double factor) {
     changed();
 }
 
+/// Pressed again, or with nothing selected, it shows everything.
+void Viewer::fit() {
+    const auto area = viewport();
+    const std::pair before{state_.across, state_.down};
+    state_.across = state_.down = {};
+    if (!area || !area->selection) return;
+    const auto around = [](double from, double length, double most_zoom) {
+        const double wider = std::max(1.5 * length, 1 / most_zoom);
+        return confined(from + length / 2 - wider / 2, wider);
+    };
+    const Rect& part = *area->selection;
+    const std::pair fitted{around(part.x, part.width, area->most_zoom_x),
+                           around(part.y, part.height, area->most_zoom_y)};
+    if (fitted != before) std::tie(state_.across, state_.down) = fitted;
+}
+
 void Viewer::show(View view) {
     state_.view = view;
     state_.across = state_.down = {};
+    state_.line.reset();
     changed();
-}
-
-void Viewer::step_block(int step) {
-    const Subject subject(*pages_[page_].front(), state_, state_.view);
-    const std::vector<Block>& blocks = subject.launch.blocks;
-    const bool needs_events =
-        state_.view >= View::lanes && state_.view != View::occupancy && subject.analysis.has_barrier_data();
-    size_t block = subject.block;
-    for (size_t tries = 0; tries < blocks.size(); ++tries) {
-        block = (block + (step > 0 ? 1 : blocks.size() - 1)) % blocks.size();
-        if (!needs_events || blocks[block].has_events) break;
-    }
-    state_.block = blocks[block].index;
-}
-
-void Viewer::step_warp(int step) {
-    const Subject subject(*pages_[page_].front(), state_, state_.view);
-    const uint32_t warps = subject.launch.shape.warps_per_block();
-    state_.block = subject.launch.blocks[subject.block].index;
-    state_.warp = (subject.warp + (step > 0 ? 1 : warps - 1)) % warps;
-    state_.thread.reset();
-}
-
-void Viewer::save() {
-    const std::string_view view = kViewNames[static_cast<size_t>(state_.view)];
-    Path path = fmt::format("warpwatch-{}.png", view);
-    for (int copy = 2; exists(path); ++copy) path = fmt::format("warpwatch-{}-{}.png", view, copy);
-    try {
-        write_file(path, encode_png(rasterize(make_figure(pages_[page_], state_, {.theme = theme_}))));
-        message_ = "saved " + path.string();
-    } catch (const Error& error) {
-        message_ = error.what();
-    }
 }
 
 void Viewer::perform(Action action) {
     switch (action) {
+        case Action::play: toggle_playing(); break;
+        case Action::previous_event: step_event(-1); break;
+        case Action::next_event: step_event(1); break;
+        case Action::slower: speed_ = std::max(speed_ / 2, 1.0 / 64); break;
+        case Action::faster: speed_ = std::min(speed_ * 2, 16.0); break;
+        case Action::rewind: seek({playback_range().from}); break;
         case Action::zoom_in: zoom(1.4); break;
         case Action::zoom_out: zoom(1 / 1.4); break;
         case Action::pan_left: pan(-0.15, 0); break;
         case Action::pan_right: pan(0.15, 0); break;
         case Action::scroll_up: scroll(1); break;
         case Action::scroll_down: scroll(-1); break;
-        case Action::fit: show(state_.view); break;
+        case Action::fit: fit(); break;
         case Action::next_view: show(following(state_.view, kViewNames.size())); break;
         case Action::previous_block: step_block(-1); break;
         case Action::next_block: step_block(1); break;
         case Action::previous_warp: step_warp(-1); break;
         case Action::next_warp: step_warp(1); break;
-        case Action::next_launch: page_ = (page_ + 1) % pages_.size(); break;
+        case Action::next_launch: turn_to((page_ + 1) % pages_.size()); break;
         case Action::next_color:
             state_.color = following(std::max(state_.color, ColorBy::warp), kColorNames.size());
             break;
         case Action::toggle_theme: theme_ = theme_ == &light_theme() ? &dark_theme() : &light_theme(); break;
-        case Action::save: save(); break;
-        case Action::help: help_ = !help_; break;
-        case Action::clear:
-            if (!std::exchange(help_, false)) state_.block = state_.warp = state_.thread = std::nullopt;
-            break;
-        case Action::quit: quit_ = true; break;
+        case Action::clear: clear(); break;
+        default: return;
     }
     changed();
-}
-
-const Bitmap& Viewer::frame() {
-    const Scene& scene = figure();
-    if (!std::exchange(painted_, true)) {
-        backdrop_ = Bitmap(static_cast<int>(size_.width), static_cast<int>(size_.height), theme_->background);
-        paint(scene, backdrop_, {0, bar_height()});
-    }
-    Scene chrome({size_.width / density(), size_.height / density()}, *theme_, density());
-    draw_tabs(chrome, state_.view, message_.empty() ? "press ? for the keys" : message_);
-    if (const auto pick = hovered(); pick && pointer_)
-        draw_tooltip(chrome, {pointer_->x / density(), pointer_->y / density()}, pick->tooltip);
-    if (help_) draw_help(chrome);
-    frame_ = backdrop_;
-    paint(chrome, frame_);
-    return frame_;
 }
 
 }  // namespace ww::viz

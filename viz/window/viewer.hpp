@@ -1,69 +1,103 @@
 #pragma once
 
-#include <optional>
-#include <string>
-#include <vector>
-
 #include "scene/painter.hpp"
 #include "views/figure.hpp"
+#include "views/panel.hpp"
 #include "window/actions.hpp"
 
 namespace ww::viz {
 
-/// What one figure shows: a run, or several compared.
+/// One figure's runs: one, or several to compare.
 using Page = std::vector<const Analysis*>;
 
-/// The window's whole behaviour, without SDL. Positions are in the window's pixels.
+/// A distance along a time axis that the user has dragged out.
+struct Measurement {
+    Rect rect;  ///< in pixels
+    std::string text;
+};
+
+/// Looking at figures: the view, the zoom, the selection and the playhead. It knows nothing of SDL or of recording.
+/// Points are in pixels from the figure's corner.
 class Viewer {
 public:
-    /// The analyses must outlive the viewer.
-    Viewer(std::vector<Page> pages, size_t first_page, ViewState state, const Theme& theme);
-    Viewer(const Viewer&) = delete;  // the scene refers to the state
-    Viewer& operator=(const Viewer&) = delete;
+    Viewer(ViewState state, const Theme& theme) : state_(std::move(state)), theme_(&theme) {}
+
+    /// The analyses must outlive the viewer, or the next call of this.
+    void show_pages(std::vector<Page> pages, size_t first);
+    const std::vector<Page>& pages() const { return pages_; }
+    size_t page_number() const { return page_; }
+    void turn_to(size_t page);
+    /// Changes whenever the page does.
+    uint64_t edition() const { return edition_; }
+
+    // All that follows needs a page.
+    const Page& page() const { return pages_[page_]; }
+    const ViewState& state() const { return state_; }
+    const Theme& theme() const { return *theme_; }
+    /// The latest run, as the view that is on screen sees it.
+    Subject subject() const;
 
     void resize(Size pixels);
-    void press(std::string_view key);
-    void point_at(std::optional<Point> pointer);
-    void click();
-    void drag(Point distance);
-    void scroll(double notches);
-    void zoom(double factor);
-
-    const ViewState& state() const { return state_; }
-    bool wants_to_quit() const { return quit_; }
-    std::string title() const;
-    std::optional<Pick> hovered();
-    /// The window's contents, painted again only as far as they changed.
+    /// The picture, which is painted again only when `revision` has changed.
     const Bitmap& frame();
+    uint64_t revision() const { return revision_; }
 
-private:
     void perform(Action action);
     void show(View view);
-    void step_block(int step);
-    void step_warp(int step);
-    void pan(double across, double down);
-    void save();
-    void changed() { figure_.reset(); }
+    void point_at(std::optional<Point> pointer) { pointer_ = pointer; }
+    std::optional<Pick> hovered();
+    void click();
+    /// From `start` to the pointer.
+    void measure(Point start);
+    const std::optional<Measurement>& measurement() const { return measurement_; }
+    void drag(Point distance);
+    void scroll(double notches) { pan(0, -0.15 * notches); }
+    void zoom(double factor);
 
-    double density() const;
-    double bar_height() const;
+    /// Each index is linear, or has a number for each axis; `thread` may be empty. Throws InputError.
+    void go_to(std::string_view block, std::string_view thread);
+    void show_finding(const Finding& finding);
+    /// Opens whichever view has most to say about a source line.
+    void show_line(SourceLine line);
+
+    bool is_playing() const { return playing_; }
+    double speed() const { return speed_; }
+    /// The times that playback runs through in this view, in nanoseconds.
+    Span playback_range() const;
+    void seek(Nanoseconds time);
+    /// Moves the playhead on, if it is playing.
+    void advance(double seconds);
+
+private:
+    View shown_view() const;
     const Scene& figure();
+    void changed();
     std::optional<Point> figure_pointer();
     std::optional<Viewport> viewport();
+    void pan(double across, double down);
+    void fit();
+    void clear();
+    void select_warp(size_t position);
+    void step_block(int step);
+    void step_warp(int step);
+    void step_event(int direction);
+    void toggle_playing();
 
     std::vector<Page> pages_;
-    size_t page_;
+    size_t page_ = 0;
     ViewState state_;
     const Theme* theme_;
-    Size size_{1280, 720};
+    Size size_{1920, 1080};
     std::optional<Point> pointer_;
-    std::string message_;
-    bool help_ = false;
-    bool quit_ = false;
+    std::optional<Measurement> measurement_;
+    bool playing_ = false;
+    double speed_ = 1;
+
     std::optional<Scene> figure_;
-    bool painted_ = false;
-    Bitmap backdrop_;
     Bitmap frame_;
+    uint64_t edition_ = 1;
+    uint64_t revision_ = 1;
+    uint64_t painted_revision_ = 0;
 };
 
 }  // namespace ww::viz

@@ -1,115 +1,189 @@
 #include "window/window.hpp"
 
-#include <SDL.h>
+#if __has_include(<backends/imgui_impl_sdl2.h>)
+#include <backends/imgui_impl_sdl2.h>
+#else
+#include <backends/imgui_impl_sdl.h>
+#endif
 
-#include <cctype>
+#include <algorithm>
+#include <chrono>
 #include <cmath>
-#include <memory>
 
 #include "base/error.hpp"
 #include "base/locations.hpp"
+#include "window/controls.hpp"
+#include "window/screen.hpp"
 
 namespace ww::viz {
 namespace {
 
-class Window {
+using Clock = std::chrono::steady_clock;
+
+/// Keeps wake_window() from using SDL while that is starting or stopping.
+std::mutex sdl_mutex;
+bool sdl_is_open = false;
+
+/// ImGui's context, and its hearing from SDL.
+class Interface {
 public:
-    Window() {
-        SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
-        SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
-        if (SDL_Init(SDL_INIT_VIDEO) != 0) refuse();
-        SDL_Rect screen{0, 0, 1280, 720};
-        SDL_GetDisplayUsableBounds(0, &screen);
-        const int width = std::min(screen.w * 9 / 10, screen.h * 16 / 10);
-        window_.reset(SDL_CreateWindow("warpwatch", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, width,
-                                       width * 9 / 16, SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI));
-        if (!window_) refuse();
-        SDL_SetWindowMinimumSize(window_.get(), 640, 360);
-        SDL_StopTextInput();  // or an input method would swallow the letter keys
-    }
-    ~Window() {
-        window_.reset();
-        SDL_Quit();
-    }
-    Window(const Window&) = delete;
-    Window& operator=(const Window&) = delete;
-
-    Size pixels() const { return {static_cast<double>(surface().w), static_cast<double>(surface().h)}; }
-
-    /// From the coordinates of SDL's events, which on a HiDPI screen are coarser than pixels.
-    Point to_pixels(int x, int y) const {
-        int width = 1;
-        SDL_GetWindowSize(window_.get(), &width, nullptr);
-        return {x * pixels().width / width, y * pixels().width / width};
+    explicit Interface(SDL_Window* window) {
+        ImGui::CreateContext();
+        ImGui::GetIO().IniFilename = nullptr;
+        ImGui::GetIO().ConfigInputTextCursorBlink = false;  // a blinking cursor would keep an idle window busy
+        // Of the backend's ways to start, this one is in every version, and asks nothing of the renderer.
+        ImGui_ImplSDL2_InitForVulkan(window);
+        const std::scoped_lock lock(sdl_mutex);
+        sdl_is_open = true;
     }
 
-    void present(const Bitmap& frame, const std::string& title) const {
-        const SDL_Surface& to = surface();
-        SDL_ConvertPixels(std::min(frame.width, to.w), std::min(frame.height, to.h), SDL_PIXELFORMAT_RGB888,
-                          frame.pixels.data(), 4 * frame.width, to.format->format, to.pixels, to.pitch);
-        SDL_UpdateWindowSurface(window_.get());
-        if (title != SDL_GetWindowTitle(window_.get())) SDL_SetWindowTitle(window_.get(), title.c_str());
+    ~Interface() {
+        const std::scoped_lock lock(sdl_mutex);
+        sdl_is_open = false;
+        ImGui_ImplSDL2_Shutdown();
+        ImGui::DestroyContext();
     }
 
-private:
-    [[noreturn]] static void refuse() {
-        fail("cannot open a window: {}. `warpwatch render CAPTURE -o FILE.png` needs none.", SDL_GetError());
-    }
-
-    const SDL_Surface& surface() const {
-        const SDL_Surface* found = SDL_GetWindowSurface(window_.get());
-        if (found == nullptr) refuse();
-        return *found;
-    }
-
-    std::unique_ptr<SDL_Window, decltype(&SDL_DestroyWindow)> window_{nullptr, SDL_DestroyWindow};
+    Interface(const Interface&) = delete;
+    Interface& operator=(const Interface&) = delete;
 };
 
 std::string key_name(const SDL_Keysym& key) {
-    if (key.sym == SDLK_F1 || (key.sym == SDLK_SLASH && (key.mod & KMOD_SHIFT) != 0)) return "?";
-    return SDL_GetKeyName(key.sym);
+    if ((key.mod & (KMOD_CTRL | KMOD_ALT | KMOD_GUI)) != 0) return "";
+    if ((key.mod & KMOD_SHIFT) != 0) {
+        for (const auto& [plain, shifted] : {std::pair{SDLK_SLASH, "?"}, {SDLK_COMMA, "<"}, {SDLK_PERIOD, ">"}}) {
+            if (key.sym == plain) return shifted;
+        }
+    }
+    const std::string name = SDL_GetKeyName(key.sym);
+    return name.starts_with("Keypad ") ? name.substr(7) : name;
 }
 
-void handle(const SDL_Event& event, const Window& window, Viewer& viewer) {
-    switch (event.type) {
-        case SDL_QUIT: viewer.press("Q"); break;
-        case SDL_KEYDOWN: viewer.press(key_name(event.key.keysym)); break;
-        case SDL_MOUSEMOTION:
-            viewer.point_at(window.to_pixels(event.motion.x, event.motion.y));
-            if ((event.motion.state & (SDL_BUTTON_RMASK | SDL_BUTTON_MMASK)) != 0)
-                viewer.drag(window.to_pixels(event.motion.xrel, event.motion.yrel));
-            break;
-        case SDL_MOUSEBUTTONDOWN:
-            viewer.point_at(window.to_pixels(event.button.x, event.button.y));
-            if (event.button.button == SDL_BUTTON_LEFT) viewer.click();
-            break;
-        case SDL_MOUSEWHEEL:
-            (SDL_GetModState() & KMOD_CTRL) != 0 ? viewer.zoom(std::pow(1.25, event.wheel.y))
-                                                 : viewer.scroll(event.wheel.y);
-            break;
-        case SDL_WINDOWEVENT:
-            if (event.window.event == SDL_WINDOWEVENT_SIZE_CHANGED) viewer.resize(window.pixels());
-            if (event.window.event == SDL_WINDOWEVENT_LEAVE) viewer.point_at(std::nullopt);
-            break;
-        default: break;
+class Window {
+public:
+    explicit Window(Workbench& bench) : bench_(bench), controls_(bench, look_) {}
+
+    void run() {
+        while (!bench_.display.quitting) {
+            const auto began = Clock::now();
+            const std::chrono::duration<double> passed = began - std::exchange(latest_frame_, began);
+            bench_.poll();
+            if (was_playing_) bench_.viewer().advance(std::min(passed.count(), 0.1));
+            was_playing_ = bench_.viewer().is_playing();
+            think();
+            // Input that is already waiting comes before a picture that it would outdate.
+            if (SDL_PollEvent(nullptr) == 0 || began - latest_picture_ > std::chrono::milliseconds(50)) draw();
+            wait(began);
+        }
     }
-}
+
+private:
+    /// One frame of ImGui.
+    void think() {
+        const Size pixels = screen_.pixels();
+        const double fit = std::min(pixels.width / 1280, pixels.height / 720);
+        const double scale = bench_.display.presenting ? 1.25 * fit : std::min(fit, std::pow(fit, 0.8));
+        if (look_.update(std::floor(scale * 16) / 16, bench_.viewer().theme())) screen_.load_fonts();
+
+        ImGuiIO& io = ImGui::GetIO();
+        ImGui_ImplSDL2_NewFrame();
+        io.DisplaySize = to_imgui(Point{pixels.width, pixels.height});
+        io.DisplayFramebufferScale = {1, 1};
+        io.MousePos = pointer_ ? to_imgui(Point{pointer_->x * screen_.density(), pointer_->y * screen_.density()})
+                               : ImVec2{-FLT_MAX, -FLT_MAX};
+        ImGui::NewFrame();
+        figure_ = controls_.draw(pixels);
+        ImGui::Render();
+
+        // An input method would swallow the letter keys, so it is on only while a field is.
+        if (io.WantTextInput != (SDL_IsTextInputActive() == SDL_TRUE))
+            io.WantTextInput ? SDL_StartTextInput() : SDL_StopTextInput();
+        if (!bench_.display.clipboard.empty())
+            SDL_SetClipboardText(std::exchange(bench_.display.clipboard, {}).c_str());
+        screen_.set_full_screen(bench_.display.presenting);
+    }
+
+    void draw() {
+        Viewer& viewer = bench_.viewer();
+        if (bench_.has_figure() && std::exchange(loaded_revision_, viewer.revision()) != viewer.revision())
+            screen_.load_figure(viewer.frame());
+        screen_.present(viewer.theme().background, {figure_.x, figure_.y}, *ImGui::GetDrawData());
+        screen_.set_title(bench_.title());
+        latest_picture_ = Clock::now();
+    }
+
+    /// Sleeps until there is something to do, and takes in events up to the next press or release. ImGui sees only
+    /// the state at each frame, so two of those in one frame would cancel.
+    void wait(Clock::time_point frame_began) {
+        constexpr int kFrameMilliseconds = 16;
+        // ImGui takes a frame or two to settle its layout.
+        constexpr int kSettlingFrames = 3;
+        const bool is_moving = bench_.viewer().is_playing() || look_.is_stale() || --frames_owed_ > 0;
+        const auto used = std::chrono::duration_cast<std::chrono::milliseconds>(Clock::now() - frame_began).count();
+        SDL_Event event;
+        if (!is_moving && SDL_WaitEvent(&event) == 0) fail("the window was lost: {}", SDL_GetError());
+        if (is_moving &&
+            SDL_WaitEventTimeout(&event, static_cast<int>(std::max<int64_t>(kFrameMilliseconds - used, 0))) == 0)
+            return;
+        frames_owed_ = kSettlingFrames;
+        while (handle(event) && SDL_PollEvent(&event) != 0) {
+        }
+    }
+
+    /// Says whether another event may follow in the same frame.
+    bool handle(const SDL_Event& event) {
+        const bool is_typing = ImGui::GetIO().WantTextInput;
+        const bool is_key = event.type == SDL_KEYDOWN || event.type == SDL_KEYUP;
+        // Outside a field, Tab is ours and not ImGui's.
+        if (!is_key || is_typing || event.key.keysym.sym != SDLK_TAB || event.type == SDL_KEYUP)
+            ImGui_ImplSDL2_ProcessEvent(&event);
+        switch (event.type) {
+            case SDL_QUIT: bench_.perform(Action::quit); break;
+            case SDL_KEYDOWN:
+                if (!is_typing || (event.key.keysym.sym == SDLK_ESCAPE && bench_.display.opening))
+                    bench_.press(key_name(event.key.keysym));
+                break;
+            case SDL_MOUSEMOTION: pointer_ = Point{event.motion.x * 1.0, event.motion.y * 1.0}; return true;
+            case SDL_DROPFILE:
+                bench_.open(event.drop.file);
+                SDL_free(event.drop.file);
+                break;
+            case SDL_WINDOWEVENT:
+                if (event.window.event == SDL_WINDOWEVENT_LEAVE) pointer_.reset();
+                return true;
+            default: break;
+        }
+        return false;
+    }
+
+    Workbench& bench_;
+    Screen screen_;
+    Interface interface_{screen_.window()};
+    Look look_;
+    Controls controls_;
+    Rect figure_;
+    std::optional<Point> pointer_;
+    uint64_t loaded_revision_ = 0;
+    int frames_owed_ = 3;
+    bool was_playing_ = false;
+    Clock::time_point latest_frame_;
+    Clock::time_point latest_picture_;
+};
 
 }  // namespace
 
 bool has_display() { return environment("DISPLAY") || environment("WAYLAND_DISPLAY"); }
 
-void run_window(Viewer& viewer) {
-    // Given no display, SDL would fall back to a window that nobody can see.
-    if (has_display() && !environment("SDL_VIDEODRIVER")) SDL_SetHint("SDL_VIDEODRIVER", "x11,wayland");
-    const Window window;
-    viewer.resize(window.pixels());
-    while (!viewer.wants_to_quit()) {
-        window.present(viewer.frame(), viewer.title());
-        SDL_Event event;
-        if (SDL_WaitEvent(&event) == 0) fail("the window was lost: {}", SDL_GetError());
-        for (bool more = true; more; more = SDL_PollEvent(&event) != 0) handle(event, window, viewer);
-    }
+void wake_window() {
+    const std::scoped_lock lock(sdl_mutex);
+    SDL_Event event{.type = SDL_USEREVENT};
+    if (sdl_is_open) SDL_PushEvent(&event);
+}
+
+void run_window(Workbench& bench, const std::function<void()>& on_open) {
+    Window window(bench);
+    on_open();
+    window.run();
 }
 
 }  // namespace ww::viz

@@ -1,0 +1,130 @@
+#include "window/workbench.hpp"
+
+#include <semaphore>
+
+#include "base/process.hpp"
+#include "cli/live.hpp"
+#include "support/common.hpp"
+
+namespace ww::test {
+namespace {
+
+/// With the real recorder, in its own process.
+class OpenWorkbench : public testing::Test {
+protected:
+    /// Lets the workbench take in what wakes it, until nothing is running.
+    void settle() {
+        do {
+            ASSERT_TRUE(woken.try_acquire_for(std::chrono::minutes(2)));
+            bench.poll();
+        } while (bench.is_busy());
+    }
+
+    void start(const std::string& target) {
+        bench.form = {.target = target, .backend = "sim"};
+        bench.rerun();
+        settle();
+    }
+
+    LaunchShape shape() { return bench.viewer().page().back()->launch.shape; }
+
+    ScratchDirectory scratch;
+    std::counting_semaphore<> woken{0};
+    viz::Workbench bench{
+        cli::window_services(warpwatch_program()), {}, viz::light_theme(), [this] { woken.release(); }};
+};
+
+TEST_F(OpenWorkbench, NudgesAddUpAndAPinnedRunIsCompared) {
+    start("vector_add");
+    bench.press("B");
+    EXPECT_EQ(bench.viewer().page().size(), 1U);
+    for (const char* key : {"+", "=", "+", "-"}) bench.press(key);
+    settle();
+    ASSERT_EQ(bench.viewer().page().size(), 2U);
+    EXPECT_EQ(bench.viewer().page()[0]->launch.shape.block, Dim3{256});
+    EXPECT_EQ(shape().block, Dim3{258});
+    bench.press("B");
+    EXPECT_EQ(bench.viewer().page().size(), 1U);
+}
+
+TEST_F(OpenWorkbench, DigitsAndTabChooseTheView) {
+    start("copy");
+    bench.press("2");
+    EXPECT_EQ(bench.viewer().state().view, viz::View::grid);
+    bench.press("0");
+    bench.press("Tab");
+    EXPECT_EQ(bench.viewer().state().view, viz::View::overview);
+}
+
+TEST_F(OpenWorkbench, SavingTheFileRerunsItAndAFailureLeavesTheLastPicture) {
+    NEEDS_TOOLKIT();
+    const auto save = [&](const std::string& block, const std::string& body) {
+        write_file(scratch / "我的 kernel.cu",
+                   "// warpwatch: --block " + block + "\n__global__ void k(int* out) { " + body + " }");
+    };
+    save("32", "*out = 1;");
+    start(scratch / "我的 kernel.cu");
+    save("48", "*out = 2;");
+    settle();
+    EXPECT_EQ(shape().block, Dim3{48});
+
+    save("64", "*out = oops;");
+    settle();
+    EXPECT_THAT(bench.error(), HasSubstr("我的 kernel.cu(2)"));
+    save("64", "out[1LL << 34] = 1;");
+    settle();
+    EXPECT_THAT(bench.error(), HasSubstr("thread 0 of block 0"));
+    EXPECT_EQ(shape().block, Dim3{48});
+    save("64", "");
+    settle();
+    EXPECT_EQ(bench.error(), "");
+}
+
+TEST_F(OpenWorkbench, ARunThatNeverEndsCanBeCancelled) {
+    NEEDS_TOOLKIT();
+    start("copy");
+    bench.form = {.target = test_kernel("progress"),
+                  .backend = "sim",
+                  .others = {"--kernel", "endless", "--timeout", "10000"}};
+    bench.rerun();
+    bench.press("X");
+    EXPECT_FALSE(bench.is_busy());
+    settle();  // the recorder has gone
+    EXPECT_EQ(bench.viewer().page()[0]->launch.kernel, "copy");
+    EXPECT_EQ(bench.error(), "");
+}
+
+TEST_F(OpenWorkbench, OpeningACaptureStartsNoProgram) {
+    viz::Workbench viewing(cli::window_services("/no/such/program"), {}, viz::light_theme(),
+                           [this] { woken.release(); });
+    viewing.open(in_checkout("captures/straggler.wwcap"));
+    woken.acquire();
+    viewing.poll();
+    ASSERT_TRUE(viewing.has_figure()) << viewing.error();
+    viewing.press("+");
+    EXPECT_FALSE(viewing.is_busy());
+    EXPECT_THAT(viewing.message(), HasSubstr("a capture cannot be changed"));
+}
+
+TEST_F(OpenWorkbench, TheCopiedCommandDrawsTheSamePicture) {
+    const auto expect_same = [&] {
+        bench.press("C");
+        const std::string path = "PATH=" + Path(warpwatch_program()).parent_path().string() + ":/usr/bin:/bin";
+        const Finished run = run_command({.arguments = {"sh", "-c", bench.display.clipboard},
+                                          .directory = scratch.path(),
+                                          .environment = {path}});
+        ASSERT_EQ(run.status, 0) << bench.display.clipboard << "\n" << run.output;
+        EXPECT_TRUE(read_file(scratch / "figure.png") == viz::encode_png(bench.viewer().frame()))
+            << bench.display.clipboard;
+    };
+    start("straggler");
+    for (const char* key : {"5", "T", "]", "W", ".", ".", "."}) bench.press(key);
+    expect_same();
+    for (const char* key : {"B", "+"}) bench.press(key);
+    settle();
+    bench.press("3");
+    expect_same();
+}
+
+}  // namespace
+}  // namespace ww::test

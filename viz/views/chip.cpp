@@ -1,0 +1,212 @@
+// The chip view: the GPU at one moment. Blocks wait in a queue, run on SMs, and retire.
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "views/playhead.hpp"
+#include "views/tiling.hpp"
+
+namespace ww::viz {
+namespace {
+
+/// Where the launch's blocks are.
+struct Moment {
+    explicit Moment(const Subject& subject)
+        : time(subject.state.playhead.value_or(Nanoseconds{subject.analysis.schedule.span.count / 2})) {
+        for (const SmSchedule& sm : subject.analysis.schedule.sms) {
+            for (const Track& track : sm.tracks) {
+                const auto next = std::ranges::upper_bound(track, time, {}, &Stay::end);
+                retired += static_cast<uint64_t>(next - track.begin());
+                running += stay_on(track) != nullptr ? 1 : 0;
+            }
+        }
+        queued = subject.launch.shape.blocks() - retired - running;
+    }
+
+    const Stay* stay_on(const Track& track) const {
+        const auto next = std::ranges::upper_bound(track, time, {}, &Stay::end);
+        return next != track.end() && next->start <= time ? &*next : nullptr;
+    }
+
+    Nanoseconds time;
+    uint64_t queued = 0;
+    uint64_t running = 0;
+    uint64_t retired = 0;
+};
+
+/// The blocks that are waiting, or those that are done: each by name if they are few, and otherwise as a level.
+void draw_pile(Scene& scene, Rect room, const Subject& subject, const Moment& moment, bool is_queue) {
+    const Theme& theme = scene.theme();
+    const Launch& launch = subject.launch;
+    const uint64_t count = is_queue ? moment.queued : moment.retired;
+    scene.text_in(room.take_top(28), is_queue ? "waiting" : "done",
+                  {{room.width < 120 ? 20.0 : 24.0, Face::bold}, theme.ink, Align::center});
+    scene.text_if_fits(room.take_top(34, 8), grouped(count),
+                       {{room.width < 120 ? 20.0 : 28.0}, theme.muted, Align::center});
+    scene.box(room, {.fill = theme.panel, .radius = 12});
+    room = room.inset(10);
+    const Color fill = is_queue ? theme.nth(1) : theme.exited;
+    constexpr size_t kMostTokens = 48;
+    if (launch.shape.blocks() > kMostTokens) {
+        scene.box(room.take_bottom(room.height * share(count, launch.shape.blocks())), {.fill = fill, .radius = 6});
+        return;
+    }
+    const Tiling places({static_cast<uint32_t>(launch.blocks.size())}, room, 1.6, room.width / 1.6);
+    uint64_t place = 0;
+    for (size_t block = 0; block < launch.blocks.size(); ++block) {
+        const uint16_t sm = launch.blocks[block].sm;
+        if (is_queue ? launch.wall_time(sm, launch.start_of(block)) <= moment.time
+                     : launch.wall_time(sm, launch.end_of(block)) > moment.time)
+            continue;
+        const Rect token = places.cell(place++).inset(3);
+        scene.box(token, {.fill = fill, .radius = 8});
+        const TextStyle style{{20, Face::bold}, ink_on(fill), Align::center};
+        if (!scene.text_if_fits(token, subject.block_name(block), style))
+            scene.text_if_fits(token, std::to_string(launch.blocks[block].index), style);
+        if (subject.state.block && block == subject.block) draw_selection(scene, token);
+        scene.on_pointer(token, [subject, block](Point /*point*/) { return subject.pick_block(block); });
+    }
+}
+
+class ChipPlot {
+public:
+    ChipPlot(Scene& scene, const Subject& subject, const Moment& moment)
+        : scene_(scene), subject_(subject), moment_(moment) {}
+
+    /// Says whether blocks were large enough to show their lanes.
+    bool draw(const Rect& room) {
+        const auto& sms = subject_.analysis.schedule.sms;
+        const Tiling tight({static_cast<uint32_t>(sms.size())}, room,
+                           sms.size() == 1 ? room.width / room.height : 1.25, room.height);
+        const Tiling tiles = tight.moved_to(room);
+        for (size_t row = 0; row < sms.size(); ++row)
+            draw_sm(sms[row], tiles.cell(row).inset(std::min(7.0, tiles.cell_size().height / 24)));
+        return shows_lanes_;
+    }
+
+private:
+    void draw_sm(const SmSchedule& sm, const Rect& tile) {
+        const Theme& theme = scene_.theme();
+        scene_.box(tile, {.fill = theme.panel, .radius = tile.height > 100 ? 12.0 : 0.0});
+        if (subject_.state.sm == sm.sm) draw_selection(scene_, tile);
+        Rect inside = tile.inset(std::min(12.0, tile.height / 20));
+        if (tile.height > 56) {
+            const Font font{tile.height > 200 ? 26 : kSmallestText, tile.height > 200 ? Face::bold : Face::text};
+            scene_.text_if_fits(inside.take_top(font.size + 2, font.size / 8), fmt::format("SM {}", sm.sm),
+                                {font, tile.height > 200 ? theme.ink : theme.muted});
+        }
+        const uint32_t count = subject_.analysis.schedule.most_tracks;
+        const Tiling slots = Tiling({count}, inside, count <= 4 ? 2 : 1, inside.height).moved_to(inside);
+        scene_.on_pointer(tile, [subject = subject_, moment = moment_, &sm, slots](Point point) {
+            const auto track = slots.cell_at(point);
+            const Stay* stay = track && *track < sm.tracks.size() ? moment.stay_on(sm.tracks[*track]) : nullptr;
+            return stay != nullptr ? subject.pick_block(stay->block) : subject.pick_sm(sm);
+        });
+        for (size_t track = 0; track < sm.tracks.size(); ++track) {
+            const Stay* stay = moment_.stay_on(sm.tracks[track]);
+            if (stay != nullptr)
+                draw_block(*stay, slots.cell(track).inset(std::min(4.0, slots.cell_size().height / 14)));
+        }
+    }
+
+    void draw_block(const Stay& stay, const Rect& slot) {
+        const Theme& theme = scene_.theme();
+        const Launch& launch = subject_.launch;
+        const uint32_t warps = launch.shape.warps_per_block();
+        const bool opens = slot.width >= 110 && slot.height >= 34 + 5 * warps;
+        const Color fill = opens ? mix(theme.background, theme.running, 0.16) : theme.running;
+        scene_.box(slot, {.fill = fill, .radius = slot.height > 30 ? 8.0 : 0.0});
+        if (subject_.state.block && stay.block == subject_.block) draw_selection(scene_, slot);
+        if (!opens) {
+            if (slot.height > 24)
+                scene_.text_if_fits(slot, std::to_string(launch.blocks[stay.block].index),
+                                    {{kSmallestText}, ink_on(fill), Align::center});
+            return;
+        }
+        Rect inside = slot.inset(std::min(10.0, slot.height / 16));
+        scene_.text_if_fits(inside.take_top(24, 4), subject_.block_name(stay.block), {{20, Face::bold}, theme.ink});
+        const double height = std::min(inside.height / warps, 64.0);
+        for (uint32_t warp = 0; warp < warps; ++warp)
+            draw_warp(stay.block, warp, inside.take_top(height).inset(0, std::min(height / 10, 4.0)));
+        shows_lanes_ = true;
+    }
+
+    void draw_warp(size_t block, uint32_t warp, const Rect& row) const {
+        const Launch& launch = subject_.launch;
+        const Cycles now{std::llround(moment_.time.count * launch.clocks.ghz[launch.blocks[block].sm])};
+        const LaneMask present = launch.shape.lanes_of(warp);
+        Stretch state{.exited = present, .absent = ~present};
+        for (const Stretch& stretch : stretches_of(launch, block * launch.shape.warps_per_block() + warp)) {
+            if (stretch.start <= now && now < stretch.end) state = stretch;
+        }
+        state.unknown |=
+            state.exited != present && subject_.analysis.has_barrier_data() && !launch.blocks[block].has_events;
+        if (now < launch.warps_of(block)[warp].start) return;
+        const double width = row.width / kWarpSize;
+        for (uint32_t first = 0, end = 0; first < kWarpSize; first = end) {
+            // Where there is room, each lane is a cell of its own.
+            for (end = first + 1; width < 9 && end < kWarpSize && state.state_of(end) == state.state_of(first);)
+                ++end;
+            scene_.box({row.x + first * width, row.y, (end - first) * width - (width < 9 ? 0 : 1.5), row.height},
+                       style_of(scene_.theme(), state.state_of(first)));
+        }
+        if (subject_.state.warp && block == subject_.block && warp == subject_.warp) draw_selection(scene_, row);
+        scene_.on_pointer(
+            row, [subject = subject_, block, warp](Point /*point*/) { return subject.pick_warp(block, warp); });
+    }
+
+    Scene& scene_;
+    const Subject& subject_;
+    const Moment& moment_;
+    bool shows_lanes_ = false;
+};
+
+void draw_chip(Scene& scene, Rect room, const Subject& subject) {
+    const Theme& theme = scene.theme();
+    const Moment moment(subject);
+    Rect key = room.take_bottom(kLegendHeight, 14);
+    const double side = room.width * 0.1;
+    const double gap = std::min(56.0, room.width * 0.035);
+    draw_pile(scene, room.take_left(side, gap), subject, moment, true);
+    draw_pile(scene, room.take_right(side, gap), subject, moment, false);
+    for (const double x : {room.x - gap, room.right()}) {
+        scene.add(Line{
+            {{x + gap * 0.2, room.center().y}, {x + gap * 0.8, room.center().y}}, theme.muted, 3, false, true});
+    }
+
+    scene.box(room, {.stroke = theme.muted, .stroke_width = 2.5, .radius = 16});
+    room = room.inset(12);
+    const size_t used = subject.analysis.schedule.sms.size();
+    if (const size_t idle =
+            subject.capture.device.sm_count - std::min<size_t>(used, subject.capture.device.sm_count);
+        idle > 0) {
+        const Rect band = room.take_bottom(50, 4).inset(7, 3);
+        scene.box(band, {.fill = theme.panel, .stroke = theme.rule, .dashed = true});
+        scene.text_in(band,
+                      counted(idle, "other SM") +
+                          (subject.launch.has_every_block() ? " stayed idle" : " ran no recorded block"),
+                      {{22}, theme.muted, Align::center});
+    }
+    if (!ChipPlot(scene, subject, moment).draw(room)) {
+        draw_legend(scene, key, {{{.fill = theme.running}, "a resident block"}});
+        return;
+    }
+    draw_legend(scene, key,
+                {legend_for(theme, LaneState::running), legend_for(theme, LaneState::other_path),
+                 legend_for(theme, LaneState::at_barrier), legend_for(theme, LaneState::exited)});
+    scene.text_if_fits(key, "each row of a block is a warp's 32 lanes", {{20}, theme.muted, Align::right});
+}
+
+std::string chip_title(const Subject& subject) {
+    const Moment moment(subject);
+    return fmt::format("At {}: {} running, {} waiting, {} done", to_string(moment.time),
+                       counted(moment.running, "block"), grouped(moment.queued), grouped(moment.retired));
+}
+
+}  // namespace
+
+const Panel kChipPanel{chip_title, nullptr, draw_chip};
+
+}  // namespace ww::viz

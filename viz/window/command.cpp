@@ -1,0 +1,68 @@
+#include "window/command.hpp"
+
+#include <algorithm>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+
+namespace ww::viz {
+namespace {
+
+/// `options` go before a program's own arguments.
+std::string command_line(const std::string& verb, Words words, const Words& options) {
+    words.insert(std::ranges::find(words, "--"), options.begin(), options.end());
+    std::ranges::transform(words, words.begin(), shell_quoted);
+    return fmt::format("warpwatch {} {}", verb, join(words, " "));
+}
+
+Words figure_options(const ViewState& state, bool is_dark) {
+    Words words{"--view", std::string(kViewNames[static_cast<size_t>(state.view)])};
+    const auto add = [&](const char* option, const std::string& value, bool wanted) {
+        if (wanted) words.insert(words.end(), {option, value});
+    };
+    const auto add_number = [&](const char* option, const auto& number) {
+        add(option, std::to_string(number.value_or(0)), number.has_value());
+    };
+    const auto percents = [](Span span) { return fmt::format("{:.9g}..{:.9g}", 100 * span.from, 100 * span.to); };
+    add_number("--show-block", state.block);
+    add_number("--show-warp", state.warp);
+    add_number("--show-thread", state.thread);
+    add_number("--show-sm", state.sm);
+    add_number("--show-line", state.line);
+    add("--show-buffer", state.buffer, !state.buffer.empty());
+    add("--zoom", percents(state.across), state.across != Span{});
+    add("--zoom-rows", percents(state.down), state.down != Span{});
+    add("--at", fmt::format("{:.12g}ns", state.playhead.value_or(Nanoseconds{}).count), state.playhead.has_value());
+    add("--color", std::string(kColorNames[static_cast<size_t>(state.color)]), state.color != ColorBy::automatic);
+    add("--theme", "dark", is_dark);
+    add("--title", state.title, !state.title.empty());
+    return words;
+}
+
+}  // namespace
+
+std::string command_to_draw(const std::vector<std::pair<LaunchForm, const Analysis*>>& launches,
+                            const ViewState& state, bool is_dark) {
+    Words options = figure_options(state, is_dark);
+    if (std::ranges::any_of(launches, [](const auto& launch) { return launch.second->index > 0; })) {
+        for (const auto& [form, analysis] : launches)
+            options.insert(options.end(), {"--show-launch", std::to_string(analysis->index)});
+    }
+    const bool renders = launches.size() == 1 && launches[0].first.is_capture();
+    options.insert(options.end(), {renders ? "-o" : "--png", "figure.png"});
+    if (launches.size() == 1)
+        return command_line(renders ? "render" : "run", launches[0].first.arguments(), options);
+
+    Words steps;
+    Words captures;
+    for (const auto& [form, analysis] : launches) {
+        captures.push_back(form.is_capture()
+                               ? form.arguments()[0]
+                               : fmt::format("run-{}.wwcap", static_cast<char>('a' + captures.size())));
+        if (!form.is_capture()) steps.push_back(command_line("run", form.arguments(), {"-o", captures.back()}));
+    }
+    steps.push_back(command_line("compare", captures, options));
+    return join(steps, " && ");
+}
+
+}  // namespace ww::viz

@@ -1,0 +1,215 @@
+// The bars above and below the figure, and the pointer over it.
+
+#include "window/controls.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+
+namespace ww::viz {
+namespace {
+
+/// Says whether one was chosen. `shown` stands for an empty `value`.
+bool choose(Look& look, const char* id, std::string& value, const std::string& shown, const Words& options,
+            float width) {
+    bool chosen = false;
+    ImGui::SetNextItemWidth(width);
+    if (ImGui::BeginCombo(id, look.spell(shown), ImGuiComboFlags_HeightLargest)) {
+        for (const std::string& option : options) {
+            if (!ImGui::Selectable(option.c_str(), option == shown)) continue;
+            value = option;
+            chosen = true;
+        }
+        ImGui::EndCombo();
+    }
+    ImGui::SameLine();
+    return chosen;
+}
+
+void gap(const Look& look) { ImGui::SetCursorPosX(ImGui::GetCursorPosX() + look.unit() * 0.5F); }
+
+}  // namespace
+
+void Controls::draw_toolbar(const Rect& rect) {
+    begin_panel("toolbar", rect, ImGuiWindowFlags_NoBringToFrontOnFocus);
+    const float unit = look_.unit();
+    LaunchForm& form = bench_.form;
+    std::string target;
+    if (choose(look_, "##kernel", target, printable(Path(form.target).filename().string()),
+               bench_.services().gallery, 11.5F * unit))
+        bench_.open(target);
+    action_button(bench_, look_, "Open…", Action::open, bench_.display.opening);
+    gap(look_);
+
+    const bool has_shape = bench_.has_figure();
+    const Launch* launch = has_shape ? &bench_.viewer().page().back()->launch : nullptr;
+    const bool is_program = has_shape && bench_.viewer().page().back()->capture.is_program;
+    ImGui::BeginDisabled(form.is_capture() || is_program);
+    bool edited = field(look_, "grid", form.grid, has_shape ? to_string(launch->shape.grid) : "", 4.4F * unit);
+    edited |= field(look_, "block", form.block, has_shape ? to_string(launch->shape.block) : "", 4.4F * unit);
+    action_button(bench_, look_, "−", Action::fewer_threads);
+    action_button(bench_, look_, "+", Action::more_threads);
+    ImGui::EndDisabled();
+    ImGui::BeginDisabled(form.is_capture());
+    edited |= field(look_, "n", form.n, "auto", 4.8F * unit);
+    gap(look_);
+
+    // A device is a simulated one, so choosing either of these may undo the other.
+    ImGui::TextDisabled("on");
+    ImGui::SameLine();
+    if (choose(look_, "##backend", form.backend, form.backend.empty() ? "auto" : form.backend,
+               {"auto", "gpu", "sim"}, 4.8F * unit)) {
+        if (form.backend != "sim") form.device.clear();
+        edited = true;
+    }
+    if (choose(look_, "##device", form.device, form.device.empty() ? "device" : form.device,
+               bench_.services().devices, 6.2F * unit)) {
+        form.backend = "sim";
+        edited = true;
+    }
+    if (edited) bench_.rerun();
+    ImGui::EndDisabled();
+    gap(look_);
+    action_button(bench_, look_, bench_.is_busy() ? "Cancel" : "Run",
+                  bench_.is_busy() ? Action::cancel : Action::rerun, bench_.is_busy(), 4.4F * unit);
+    action_button(bench_, look_, bench_.is_pinned() ? "Unpin" : "Pin as A", Action::pin, bench_.is_pinned(),
+                  5 * unit);
+
+    ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX(), static_cast<float>(rect.width) - 13.4F * unit));
+    action_button(bench_, look_, "Save PNG", Action::save);
+    action_button(bench_, look_, &theme() == &dark_theme() ? "Light" : "Dark", Action::toggle_theme, false,
+                  3.4F * unit);
+    action_button(bench_, look_, "Keys", Action::help, bench_.display.help);
+    ImGui::End();
+}
+
+void Controls::draw_tabs(const Rect& rect) {
+    begin_panel("tabs", rect, ImGuiWindowFlags_NoBringToFrontOnFocus);
+    Viewer& viewer = bench_.viewer();
+    for (size_t i = 0; bench_.has_figure() && i < kViewNames.size(); ++i) {
+        if (toggle_button(theme(), fmt::format("{}  {}", (i + 1) % 10, kViewNames[i]),
+                          viewer.state().view == static_cast<View>(i)))
+            viewer.show(static_cast<View>(i));
+        ImGui::SameLine();
+    }
+    if (viewer.pages().size() > 1) {
+        const auto name = [&](size_t page) {
+            return fmt::format("launch {}: {}", page, viewer.pages()[page].back()->launch.kernel);
+        };
+        ImGui::SetNextItemWidth(std::max(ImGui::GetContentRegionAvail().x, 6 * look_.unit()));
+        if (ImGui::BeginCombo("##launch", look_.spell(name(viewer.page_number())), ImGuiComboFlags_HeightLarge)) {
+            for (size_t page = 0; page < viewer.pages().size(); ++page) {
+                if (ImGui::Selectable(
+                        look_.spell(name(page) + to_string(viewer.pages()[page].back()->launch.shape)),
+                        page == viewer.page_number()))
+                    viewer.turn_to(page);
+            }
+            ImGui::EndCombo();
+        }
+    }
+    ImGui::End();
+}
+
+void Controls::draw_transport(const Rect& rect) {
+    begin_panel("transport", rect, ImGuiWindowFlags_NoBringToFrontOnFocus);
+    const float unit = look_.unit();
+    Viewer& viewer = bench_.viewer();
+    const std::string status = bench_.is_busy() ? "running…" : bench_.message();
+    if (bench_.has_figure()) {
+        action_button(bench_, look_, viewer.is_playing() ? "Pause" : "Play", Action::play, true, 4.2F * unit);
+        action_button(bench_, look_, "←", Action::previous_event);
+        action_button(bench_, look_, "→", Action::next_event);
+
+        const Span range = viewer.playback_range();
+        const std::optional<Nanoseconds> time = viewer.state().playhead;
+        auto fraction = static_cast<float>(time ? std::clamp(range.fraction_of(time->count), 0.0, 1.0) : 1);
+        const float status_width = status.empty() ? 0
+                                                  : std::min(ImGui::CalcTextSize(status.c_str()).x + unit,
+                                                             static_cast<float>(rect.width) / 2);
+        ImGui::SetNextItemWidth(std::max(ImGui::GetContentRegionAvail().x - 17.5F * unit - status_width, unit));
+        if (ImGui::SliderFloat("##time", &fraction, 0, 1, "",
+                               ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat))
+            viewer.seek({range.at(fraction)});
+        ImGui::SameLine();
+        const float after_time = ImGui::GetCursorPosX() + 5 * unit;
+        ImGui::TextUnformatted(look_.spell(time ? to_string(*time) : "whole run"));
+        ImGui::SameLine(after_time);
+        action_button(bench_, look_, "slower", Action::slower);
+        const float after_speed = ImGui::GetCursorPosX() + 3 * unit;
+        ImGui::TextUnformatted(viewer.speed() < 1 ? fmt::format("1/{:.0f}×", 1 / viewer.speed()).c_str()
+                                                  : fmt::format("{:.0f}×", viewer.speed()).c_str());
+        ImGui::SameLine(after_speed);
+        action_button(bench_, look_, "faster", Action::faster);
+        gap(look_);
+    }
+    ImGui::AlignTextToFramePadding();
+    ImGui::TextColored(to_imgui(theme().emphasis), "%s", look_.spell(status));
+    ImGui::End();
+}
+
+void Controls::serve_figure(const Rect& rect) {
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
+    begin_panel("figure", rect, ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoBringToFrontOnFocus);
+    ImGui::PopStyleVar();
+    ImGui::InvisibleButton(
+        "figure", to_imgui(Point{rect.width, rect.height}),
+        ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight | ImGuiButtonFlags_MouseButtonMiddle);
+    const ImGuiIO& io = ImGui::GetIO();
+    Viewer& viewer = bench_.viewer();
+    const auto within = [&](ImVec2 point) { return Point{point.x - rect.x, point.y - rect.y}; };
+    const bool is_held = ImGui::IsItemActive();
+    viewer.point_at(ImGui::IsItemHovered() || is_held ? std::optional(within(io.MousePos)) : std::nullopt);
+
+    const bool has_moved =
+        io.MouseDragMaxDistanceSqr[ImGuiMouseButton_Left] > io.MouseDragThreshold * io.MouseDragThreshold;
+    if (is_held && io.MouseDown[ImGuiMouseButton_Left] && has_moved)
+        viewer.measure(within(io.MouseClickedPos[ImGuiMouseButton_Left]));
+    if (is_held && !io.MouseDown[ImGuiMouseButton_Left] && (io.MouseDelta.x != 0 || io.MouseDelta.y != 0))
+        viewer.drag({io.MouseDelta.x, io.MouseDelta.y});
+    if (ImGui::IsItemDeactivated() && ImGui::IsMouseReleased(ImGuiMouseButton_Left) && !has_moved) viewer.click();
+    if (ImGui::IsItemHovered() && io.MouseWheel != 0)
+        io.KeyCtrl ? viewer.zoom(std::pow(1.25, io.MouseWheel)) : viewer.scroll(io.MouseWheel);
+    if (const auto pick = is_held ? std::nullopt : viewer.hovered()) hint(look_, pick->tooltip);
+
+    if (const auto& measured = viewer.measurement()) {
+        ImDrawList& list = *ImGui::GetWindowDrawList();
+        const ImVec2 from = to_imgui(Point{rect.x + measured->rect.x, rect.y + measured->rect.y});
+        const ImVec2 to = to_imgui(Point{rect.x + measured->rect.right(), rect.y + measured->rect.bottom()});
+        list.AddRectFilled(from, to, ImGui::GetColorU32(to_imgui(theme().emphasis.faded(0.18F))));
+        list.AddRect(from, to, ImGui::GetColorU32(to_imgui(theme().emphasis)), 0, 0, 2);
+        const ImVec2 size = ImGui::CalcTextSize(look_.spell(measured->text));
+        const ImVec2 corner{std::max((from.x + to.x - size.x) / 2, 8.0F), from.y + 10};
+        list.AddRectFilled({corner.x - 6, corner.y - 4}, {corner.x + size.x + 6, corner.y + size.y + 4},
+                           ImGui::GetColorU32(to_imgui(theme().emphasis)));
+        list.AddText(corner, ImGui::GetColorU32(to_imgui(ink_on(theme().emphasis))), measured->text.c_str());
+    }
+    ImGui::End();
+}
+
+Rect Controls::draw(Size window) {
+    const Rect whole{0, 0, window.width, window.height};
+    Rect room = whole;
+    const double bar = std::round(ImGui::GetFrameHeight() + 2 * ImGui::GetStyle().WindowPadding.y);
+    if (!bench_.display.presenting)
+        draw_toolbar(room.take_top(bar, -std::round(ImGui::GetStyle().WindowPadding.y) + 1));
+    draw_tabs(room.take_top(bar));
+    draw_transport(room.take_bottom(bar));
+    if (bench_.has_figure()) {
+        if (bench_.display.side_panel)
+            draw_side_panel(room.take_right(std::round(std::min(room.width * 0.3, 23.0 * look_.unit()))));
+        bench_.viewer().resize({room.width, room.height});
+        serve_figure(room);
+    }
+    if (!bench_.error().empty()) draw_error(room);
+    if (bench_.display.opening) {
+        draw_file_chooser(whole);
+    } else {
+        entries_.clear();
+    }
+    if (bench_.display.help) draw_help(whole);
+    return room;
+}
+
+}  // namespace ww::viz

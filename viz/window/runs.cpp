@@ -1,0 +1,81 @@
+#include "window/runs.hpp"
+
+#include <deque>
+#include <utility>
+
+#include "base/error.hpp"
+#include "base/files.hpp"
+#include "base/text.hpp"
+
+namespace ww::viz {
+namespace {
+
+std::string warning_about(const Capture& capture) {
+    std::vector<std::string> parts;
+    for (const Finding& finding : find_failed_launches(capture)) parts.push_back(finding.message + ".");
+    for (const Unrecorded& launch : capture.unrecorded) {
+        if (launch.cause == Unrecorded::Cause::fault) parts.push_back(launch.kernel + " failed: " + launch.reason);
+    }
+    if (capture.exit_status != 0)
+        parts.push_back(fmt::format("The program ended with status {}.", capture.exit_status));
+    return join(parts, "\n");
+}
+
+}  // namespace
+
+bool LaunchForm::is_capture() const { return known_capture || extension_of(target) == ".wwcap"; }
+
+Words LaunchForm::arguments() const {
+    Words words{target.starts_with('-') ? "./" + target : target};
+    if (is_capture()) return words;
+    for (const auto& [option, value] : {std::pair{"--grid", &grid},
+                                        {"--block", &block},
+                                        {"--n", &n},
+                                        {"--device", &device},
+                                        {"--backend", &backend}}) {
+        if (!trim(*value).empty()) words.insert(words.end(), {option, std::string(trim(*value))});
+    }
+    words.insert(words.end(), others.begin(), others.end());
+    return words;
+}
+
+Run make_run(LaunchForm form, Capture capture) {
+    struct Kept {
+        Capture capture;
+        std::deque<Analysis> analyses;
+    };
+    const auto kept = std::make_shared<Kept>(Kept{std::move(capture), {}});
+    Run run{std::move(form), {}, warning_about(kept->capture), kept};
+    if (kept->capture.launches.empty()) fail("No launch was recorded.\n{}", run.warning);
+    for (size_t i = 0; i < kept->capture.launches.size(); ++i)
+        run.launches.push_back(&kept->analyses.emplace_back(kept->capture, i));
+    return run;
+}
+
+void RunMaker::start(const LaunchForm& form) {
+    cancel();
+    current_ = &tasks_.emplace_back();
+    current_->thread = std::jthread([this, form, task = current_](const std::stop_token& cancelled) {
+        try {
+            Capture capture = record_(form, cancelled);
+            if (!cancelled.stop_requested()) task->outcome.run = make_run(form, std::move(capture));
+        } catch (const std::exception& error) {
+            task->outcome.error = error.what();
+        }
+        task->done = true;
+        wake_();
+    });
+}
+
+void RunMaker::cancel() {
+    if (Task* task = std::exchange(current_, nullptr)) task->thread.request_stop();
+}
+
+std::optional<RunMaker::Outcome> RunMaker::take() {
+    std::optional<Outcome> outcome;
+    if (current_ != nullptr && current_->done) outcome = std::move(std::exchange(current_, nullptr)->outcome);
+    tasks_.remove_if([&](const Task& task) { return &task != current_ && task.done; });
+    return outcome;
+}
+
+}  // namespace ww::viz

@@ -1,0 +1,132 @@
+// The viewer's selection, which every view shares.
+
+#include <algorithm>
+#include <charconv>
+
+#include "analysis/lines.hpp"
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "window/viewer.hpp"
+
+namespace ww::viz {
+namespace {
+
+/// "5", "2,1" or "(2, 1)", as a linear index.
+uint64_t typed_index(std::string_view text, Dim3 extent, std::string_view noun) {
+    std::vector<uint64_t> numbers;
+    for (size_t at = 0; (at = text.find_first_not_of(" ,()x", at)) != std::string_view::npos;) {
+        const auto [end, error] =
+            std::from_chars(text.data() + at, text.data() + text.size(), numbers.emplace_back());
+        if (error != std::errc() || numbers.size() > 3)
+            reject("'{}' is not a {}'s index. Type one such as 5, or 2,1.", printable(text), noun);
+        at = static_cast<size_t>(end - text.data());
+    }
+    const bool is_linear = numbers.size() <= 1;
+    numbers.resize(3);
+    if (is_linear ? numbers[0] >= extent.volume()
+                  : numbers[0] >= extent.x || numbers[1] >= extent.y || numbers[2] >= extent.z) {
+        reject("there is no {} {}: the last is {}", noun, text,
+               index_text(extent.index_of(extent.volume() - 1), extent));
+    }
+    return numbers[0] + extent.x * (numbers[1] + extent.y * numbers[2]);
+}
+
+}  // namespace
+
+void Viewer::click() {
+    const auto pick = hovered();
+    measurement_.reset();
+    if (!pick || (!pick->block && !pick->sm)) return;
+    state_.block = pick->block;
+    state_.warp = pick->warp;
+    state_.thread = pick->thread;
+    state_.sm = pick->sm;
+    changed();
+}
+
+void Viewer::clear() {
+    state_.block = state_.warp = state_.thread = state_.line = std::nullopt;
+    state_.sm.reset();
+    state_.playhead.reset();
+    state_.buffer.clear();
+    playing_ = false;
+}
+
+void Viewer::go_to(std::string_view block, std::string_view thread) {
+    const Launch& launch = page().back()->launch;
+    const uint64_t index =
+        trim(block).empty() ? launch.blocks[subject().block].index : typed_index(block, launch.shape.grid, "block");
+    if (!launch.find_block(index)) reject("block {} was not recorded", block);
+    std::optional<uint32_t> linear;
+    if (!trim(thread).empty()) linear = static_cast<uint32_t>(typed_index(thread, launch.shape.block, "thread"));
+    state_.block = index;
+    state_.thread = linear;
+    state_.warp = linear ? std::optional(*linear / kWarpSize) : std::nullopt;
+    state_.sm.reset();
+    changed();
+}
+
+void Viewer::select_warp(size_t position) {
+    const Launch& launch = page().back()->launch;
+    state_.block = launch.blocks[position / launch.shape.warps_per_block()].index;
+    state_.warp = static_cast<uint32_t>(position % launch.shape.warps_per_block());
+}
+
+void Viewer::show_finding(const Finding& finding) {
+    clear();
+    const auto* name = std::ranges::find(kViewNames, finding.view);
+    show(name == kViewNames.end() ? View::overview : static_cast<View>(name - kViewNames.begin()));
+    if (finding.warp) select_warp(*finding.warp);
+    if (finding.line.known()) state_.line = finding.line.line;
+}
+
+void Viewer::show_line(SourceLine line) {
+    const Analysis& analysis = *page().back();
+    const auto finding = std::ranges::find_if(
+        analysis.findings, [&](const Finding& one) { return one.line == line || one.other_line == line; });
+    if (finding != analysis.findings.end()) {
+        show_finding(*finding);
+        return;
+    }
+    const auto lines = totals_by_line(analysis);
+    const auto found = lines.find(line);
+    if (found == lines.end()) return;
+    const LineTotals& totals = found->second;
+    clear();
+    if (totals.divergent_branches == 0 && totals.shared.requests + totals.global.requests > 0) {
+        show(totals.shared.requests > 0 ? View::banks : View::memory);
+        state_.line = line.line;
+        return;
+    }
+    show(totals.barrier_arrivals > 0 ? View::barriers : View::lanes);
+    for (size_t site = 0; site < analysis.launch.sites.size(); ++site) {
+        const SiteTotals& here = analysis.totals.sites[site];
+        if (analysis.launch.sites[site].where == line && here.idle_lane_cycles + here.lost > 0)
+            select_warp(here.worst_warp);
+    }
+}
+
+void Viewer::step_block(int step) {
+    const Subject shown = subject();
+    const std::vector<Block>& blocks = shown.launch.blocks;
+    const View view = shown_view();
+    const bool needs_events =
+        view >= View::lanes && view != View::occupancy && view != View::chip && shown.analysis.has_barrier_data();
+    size_t block = shown.block;
+    for (size_t tries = 0; tries < blocks.size(); ++tries) {
+        block = (block + (step > 0 ? 1 : blocks.size() - 1)) % blocks.size();
+        if (!needs_events || blocks[block].has_events) break;
+    }
+    state_.block = blocks[block].index;
+    state_.sm.reset();
+}
+
+void Viewer::step_warp(int step) {
+    const Subject shown = subject();
+    const uint32_t warps = shown.launch.shape.warps_per_block();
+    select_warp(shown.block * warps + (shown.warp + (step > 0 ? 1 : warps - 1)) % warps);
+    state_.thread.reset();
+    state_.sm.reset();
+}
+
+}  // namespace ww::viz

@@ -1,0 +1,198 @@
+#include "window/workbench.hpp"
+
+#include <algorithm>
+#include <charconv>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "window/command.hpp"
+
+namespace ww::viz {
+
+Workbench::Workbench(Services services, ViewState state, const Theme& theme, std::function<void()> wake)
+    : services_(std::move(services)),
+      wake_(std::move(wake)),
+      viewer_(std::move(state), theme),
+      maker_(services_.record, wake_) {}
+
+void Workbench::adopt(std::vector<Run> runs, size_t launch, bool compared) {
+    form = runs.back().form;
+    run_ = runs.back();
+    for (size_t i = 0; compared && i + 1 < runs.size(); ++i) pinned_.push_back({runs[i], 0});
+    show(launch);
+    watch_sources();
+}
+
+void Workbench::show(size_t launch) {
+    if (!run_) return;
+    std::vector<Page> pages;
+    for (const Analysis* analysis : run_->launches) {
+        Page& page = pages.emplace_back();
+        for (const Pinned& pinned : pinned_) {
+            if (pinned.run.launches[pinned.launch] != analysis) page.push_back(pinned.run.launches[pinned.launch]);
+        }
+        page.push_back(analysis);
+    }
+    viewer_.show_pages(std::move(pages), launch < run_->launches.size() ? launch : 0);
+}
+
+void Workbench::open(const std::string& target) {
+    form = {.target = target, .device = form.device, .backend = form.backend};
+    rerun();
+}
+
+void Workbench::rerun() {
+    message_.clear();
+    if (form.target.empty()) return;
+    watch_sources();
+    maker_.start(form);
+}
+
+/// A capture's sources are never looked for, since opening one must not lead to running anything.
+void Workbench::watch_sources() {
+    watch_.reset();
+    const Path path = form.target;
+    std::error_code ignored;
+    if (form.is_capture() || std::ranges::count(services_.gallery, form.target) > 0 ||
+        !is_regular_file(path, ignored))
+        return;
+    std::set<std::string> names{path.filename()};
+    if (run_ && run_->form.target == form.target) {
+        for (const SourceFile& file : run_->launches[0]->capture.sources) names.insert(file.name);
+    }
+    watch_.emplace(absolute(path).parent_path(), names, [this] {
+        saved_ = true;
+        wake_();
+    });
+}
+
+void Workbench::poll() {
+    if (saved_.exchange(false)) rerun();
+    std::optional<RunMaker::Outcome> outcome = maker_.take();
+    if (!outcome) return;
+    error_ = outcome->run ? outcome->run->warning : outcome->error;
+    if (!outcome->run) return;
+
+    const bool is_same_target = run_ && run_->form.target == outcome->run->form.target;
+    const size_t launch = is_same_target ? viewer_.page_number() : 0;
+    if (!is_same_target && has_figure()) viewer_.perform(Action::clear);
+    // The viewer lets go of the old analyses before they are freed.
+    const std::optional<Run> old = std::exchange(run_, std::move(outcome->run));
+    show(launch);
+    if (!is_same_target) watch_sources();
+}
+
+void Workbench::nudge(int step) {
+    if (!run_ || form.is_capture() || run_->launches[0]->capture.is_program) {
+        message_ = form.is_capture() ? "a capture cannot be changed: choose a kernel to run"
+                                     : "a program chooses its own blocks: edit its source";
+        return;
+    }
+    // Keys may come faster than runs, so what is in the form counts before what is on screen.
+    std::string& block = form.block;
+    if (block.empty() || block[0] < '0' || block[0] > '9')
+        block = replace_all(to_string(viewer_.subject().launch.shape.block), "×", "x");
+    int64_t threads = 0;
+    const char* rest = std::from_chars(block.data(), block.data() + block.size(), threads).ptr;
+    block = std::to_string(std::clamp<int64_t>(threads, 1 - step, 1 << 20) + step) + rest;
+    rerun();
+}
+
+void Workbench::toggle_pin() {
+    if (!run_) return;
+    const std::vector<Pinned> old = std::exchange(pinned_, {});
+    if (old.empty()) pinned_.push_back({*run_, viewer_.page_number()});
+    message_ = old.empty() ? "pinned as A: the next run is compared with it" : "";
+    show(viewer_.page_number());
+}
+
+void Workbench::save() {
+    const std::string_view view = kViewNames[static_cast<size_t>(viewer_.state().view)];
+    Path path = fmt::format("warpwatch-{}.png", view);
+    for (int copy = 2; exists(path); ++copy) path = fmt::format("warpwatch-{}-{}.png", view, copy);
+    try {
+        write_file(
+            path, encode_png(rasterize(make_figure(viewer_.page(), viewer_.state(), {.theme = &viewer_.theme()}))));
+        message_ = "saved " + path.string();
+    } catch (const Error& error) {
+        error_ = error.what();
+    }
+}
+
+void Workbench::go_to(std::string_view block, std::string_view thread) {
+    try {
+        viewer_.go_to(block, thread);
+        message_.clear();
+    } catch (const InputError& error) {
+        message_ = error.what();
+    }
+}
+
+std::string Workbench::command() const {
+    std::vector<std::pair<LaunchForm, const Analysis*>> launches;
+    for (size_t i = 0; run_ && i < viewer_.page().size(); ++i) {
+        launches.emplace_back(i + 1 < viewer_.page().size() ? pinned_[i].run.form : run_->form, viewer_.page()[i]);
+    }
+    return command_to_draw(launches, viewer_.state(), &viewer_.theme() == &dark_theme());
+}
+
+std::string Workbench::title() const {
+    std::string text = "warpwatch";
+    if (has_figure()) {
+        const Launch& launch = viewer_.page().back()->launch;
+        const ViewState& state = viewer_.state();
+        text +=
+            fmt::format(": {}{}{}: {}", launch.kernel, to_string(launch.shape),
+                        viewer_.page().size() > 1 ? " compared" : "", kViewNames[static_cast<size_t>(state.view)]);
+        if (state.block)
+            text += ", block " + index_text(launch.shape.grid.index_of(*state.block), launch.shape.grid);
+        if (state.playhead) text += viewer_.is_playing() ? " (playing)" : " (paused)";
+    }
+    return text + (is_busy() ? " (running)" : (error_.empty() ? "" : " (failed)"));
+}
+
+void Workbench::press(std::string_view key) {
+    const bool is_digit = key.size() == 1 && key[0] >= '0' && key[0] <= '9';
+    if (is_digit && has_figure()) viewer_.show(static_cast<View>((key[0] - '0' + 9) % 10));
+    if (const auto action = action_for(key)) perform(*action);
+}
+
+void Workbench::perform(Action action) {
+    message_.clear();
+    if (action == Action::clear && (display.help || display.opening || !error_.empty())) {
+        display.help = display.opening = false;
+        error_.clear();
+        return;
+    }
+    switch (action) {
+        case Action::more_threads: nudge(1); break;
+        case Action::fewer_threads: nudge(-1); break;
+        case Action::rerun: rerun(); break;
+        case Action::cancel:
+            message_ = is_busy() ? "cancelled" : "";
+            maker_.cancel();
+            break;
+        case Action::pin: toggle_pin(); break;
+        case Action::open: display.opening = !display.opening; break;
+        case Action::go_to: display.going_to = display.side_panel = true; break;
+        case Action::side_panel: display.side_panel = !display.side_panel; break;
+        case Action::present:
+            display.presenting = !display.presenting;
+            display.side_panel = !display.presenting;
+            break;
+        case Action::help: display.help = !display.help; break;
+        case Action::quit: display.quitting = true; break;
+        case Action::save:
+            if (has_figure()) save();
+            break;
+        case Action::copy_command:
+            if (!has_figure()) break;
+            display.clipboard = command();
+            message_ = "copied the command";
+            break;
+        default:
+            if (has_figure()) viewer_.perform(action);
+    }
+}
+
+}  // namespace ww::viz
