@@ -45,7 +45,7 @@ TEST_F(OpenViewer, ZoomingTheTimelineOpensABlockIntoItsWarps) {
     EXPECT_THAT(tooltip_at({900, 400}), Not(HasSubstr("warp")));
     for (int i = 0; i < 10; ++i) viewer.perform(Action::zoom_in);
     std::string tooltips;
-    for (int y = 400; y < 440; y += 4) tooltips += tooltip_at({900, static_cast<double>(y)});
+    for (int y = 400; y < 600; y += 8) tooltips += tooltip_at({900, static_cast<double>(y)});
     EXPECT_THAT(tooltips, HasSubstr("hardware slot"));
 }
 

@@ -17,7 +17,7 @@ protected:
     void drive(const std::string& script) const {
         const std::string helpers = R"sh(
             warpwatch=$1 size=$2
-            titled() { xdotool search --sync --name "$1" >/dev/null; }
+            titled() { timeout 30 xdotool search --sync --name "$1" >/dev/null; }
             start() {
                 "$warpwatch" "$@" & pid=$!
                 window=$(xdotool search --sync --name 'warpwatch: ')
@@ -27,7 +27,7 @@ protected:
             keys() { xdotool key "$@"; }
         )sh";
         const Finished run = run_command(
-            {.arguments = {"timeout", "120", "xvfb-run", "-a", "-s", fmt::format("-screen 0 {}x24", GetParam()),
+            {.arguments = {"timeout", "60", "xvfb-run", "-a", "-s", fmt::format("-screen 0 {}x24", GetParam()),
                            "sh", "-exc", helpers + script + "\nkeys q\nwait $pid", "sh", warpwatch_program(),
                            GetParam()},
              .directory = scratch.path(),
@@ -58,7 +58,7 @@ TEST_P(RealWindow, ZoomsSelectsAndTakesTypedIndices) {
              keys p
              point 400 350; xdotool keydown ctrl click 4 click 4 click 4 keyup ctrl; keys p
              xdotool click 1; titled 'timeline, block [0-9]'; keys p
-             keys g; sleep 0.5; xdotool type 200; keys Return; titled 'timeline, block 200$')");
+             keys g 2 0 0 Tab 3 3 Return; titled 'timeline, block 200$')");
     const std::string whole = read_file(scratch / "warpwatch-timeline.png");
     const std::string zoomed = read_file(scratch / "warpwatch-timeline-2.png");
     EXPECT_TRUE(whole != zoomed);

@@ -147,9 +147,9 @@ private:
         const double width = row.width / kWarpSize;
         for (uint32_t first = 0, end = 0; first < kWarpSize; first = end) {
             // Where there is room, each lane is a cell of its own.
-            for (end = first + 1; width < 9 && end < kWarpSize && state.state_of(end) == state.state_of(first);)
+            for (end = first + 1; width < 18 && end < kWarpSize && state.state_of(end) == state.state_of(first);)
                 ++end;
-            scene_.box({row.x + first * width, row.y, (end - first) * width - (width < 9 ? 0 : 1.5), row.height},
+            scene_.box({row.x + first * width, row.y, (end - first) * width - (width < 18 ? 0 : 1.5), row.height},
                        style_of(scene_.theme(), state.state_of(first)));
         }
         if (subject_.state.warp && block == subject_.block && warp == subject_.warp) draw_selection(scene_, row);

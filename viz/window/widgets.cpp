@@ -104,7 +104,7 @@ void begin_panel(const char* name, const Rect& rect, ImGuiWindowFlags flags) {
     ImGui::SetNextWindowSize(to_imgui(Point{rect.width, rect.height}));
     ImGui::Begin(name, nullptr,
                  flags | ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove |
-                     ImGuiWindowFlags_NoScrollWithMouse | ImGuiWindowFlags_NoNav);
+                     ImGuiWindowFlags_NoScrollWithMouse | ImGuiWindowFlags_NoNavFocus);
 }
 
 void write(Look& look, const std::string& text, Color color, ImFont* font) {

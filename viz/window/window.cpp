@@ -20,6 +20,9 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
+/// ImGui takes a frame or two to settle its layout and its focus.
+constexpr int kSettlingFrames = 3;
+
 /// Keeps wake_window() from using SDL while that is starting or stopping.
 std::mutex sdl_mutex;
 bool sdl_is_open = false;
@@ -59,6 +62,15 @@ std::string key_name(const SDL_Keysym& key) {
     return name.starts_with("Keypad ") ? name.substr(7) : name;
 }
 
+/// A key that was typed just ahead of its field opening reached SDL while text input was still off.
+bool came_without_text(const SDL_Keysym& key) {
+    const bool is_plain =
+        key.sym >= ' ' && key.sym <= '~' && (key.mod & (KMOD_CTRL | KMOD_ALT | KMOD_GUI | KMOD_SHIFT)) == 0;
+    SDL_Event next;
+    return is_plain && (SDL_PeepEvents(&next, 1, SDL_PEEKEVENT, SDL_KEYDOWN, SDL_TEXTINPUT) <= 0 ||
+                        next.type == SDL_KEYDOWN || next.type == SDL_KEYUP);
+}
+
 class Window {
 public:
     explicit Window(Workbench& bench) : bench_(bench), controls_(bench, look_) {}
@@ -70,7 +82,9 @@ public:
             bench_.poll();
             if (was_playing_) bench_.viewer().advance(std::min(passed.count(), 0.1));
             was_playing_ = bench_.viewer().is_playing();
-            think();
+            // A key may move the focus into or out of a field, which must have happened before the next key is
+            // read.
+            for (int i = std::exchange(had_key_, false) ? kSettlingFrames : 0; i >= 0; --i) think();
             // Input that is already waiting comes before a picture that it would outdate.
             if (SDL_PollEvent(nullptr) == 0 || began - latest_picture_ > std::chrono::milliseconds(50)) draw();
             wait(began);
@@ -116,8 +130,7 @@ private:
     /// the state at each frame, so two of those in one frame would cancel.
     void wait(Clock::time_point frame_began) {
         constexpr int kFrameMilliseconds = 16;
-        // ImGui takes a frame or two to settle its layout.
-        constexpr int kSettlingFrames = 3;
+
         const bool is_moving = bench_.viewer().is_playing() || look_.is_stale() || --frames_owed_ > 0;
         const auto used = std::chrono::duration_cast<std::chrono::milliseconds>(Clock::now() - frame_began).count();
         SDL_Event event;
@@ -133,6 +146,7 @@ private:
     /// Says whether another event may follow in the same frame.
     bool handle(const SDL_Event& event) {
         const bool is_typing = ImGui::GetIO().WantTextInput;
+        had_key_ = event.type == SDL_KEYDOWN;
         const bool is_key = event.type == SDL_KEYDOWN || event.type == SDL_KEYUP;
         // Outside a field, Tab is ours and not ImGui's.
         if (!is_key || is_typing || event.key.keysym.sym != SDLK_TAB || event.type == SDL_KEYUP)
@@ -140,6 +154,8 @@ private:
         switch (event.type) {
             case SDL_QUIT: bench_.perform(Action::quit); break;
             case SDL_KEYDOWN:
+                if (is_typing && came_without_text(event.key.keysym))
+                    ImGui::GetIO().AddInputCharacter(static_cast<unsigned>(event.key.keysym.sym));
                 if (!is_typing || (event.key.keysym.sym == SDLK_ESCAPE && bench_.display.opening))
                     bench_.press(key_name(event.key.keysym));
                 break;
@@ -164,7 +180,8 @@ private:
     Rect figure_;
     std::optional<Point> pointer_;
     uint64_t loaded_revision_ = 0;
-    int frames_owed_ = 3;
+    int frames_owed_ = kSettlingFrames;
+    bool had_key_ = false;
     bool was_playing_ = false;
     Clock::time_point latest_frame_;
     Clock::time_point latest_picture_;
