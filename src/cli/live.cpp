@@ -34,7 +34,10 @@ Capture record_apart(const Path& program, const viz::LaunchForm& form, const std
     for (const std::string& word : form.arguments()) command.arguments.push_back(word);
 
     Process process(command);
-    const ExitStatus status = (std::stop_callback(cancelled, [&] { process.send(SIGTERM); }), process.wait());
+    const ExitStatus status = [&] {
+        const std::stop_callback stop(cancelled, [&] { process.send(SIGTERM); });
+        return process.wait();
+    }();
     if (exists(scratch / "run.wwcap")) {
         Capture capture = load_capture(scratch / "run.wwcap");
         if (!capture.launches.empty() || !capture.unrecorded.empty() || status.code == 0) return capture;
