@@ -17,16 +17,19 @@ struct Moment {
         : time(subject.state.playhead.value_or(Nanoseconds{subject.analysis.schedule.span.count / 2})) {
         for (const SmSchedule& sm : subject.analysis.schedule.sms) {
             for (const Track& track : sm.tracks) {
-                const auto next = std::ranges::upper_bound(track, time, {}, &Stay::end);
-                retired += static_cast<uint64_t>(next - track.begin());
+                retired += static_cast<uint64_t>(first_unfinished(track) - track.begin());
                 running += stay_on(track) != nullptr ? 1 : 0;
             }
         }
         queued = subject.launch.shape.blocks() - retired - running;
     }
 
+    Track::const_iterator first_unfinished(const Track& track) const {
+        return std::ranges::upper_bound(track, time, {}, &Stay::end);
+    }
+
     const Stay* stay_on(const Track& track) const {
-        const auto next = std::ranges::upper_bound(track, time, {}, &Stay::end);
+        const auto next = first_unfinished(track);
         return next != track.end() && next->start <= time ? &*next : nullptr;
     }
 
@@ -145,11 +148,11 @@ private:
             state.exited != present && subject_.analysis.has_barrier_data() && !launch.blocks[block].has_events;
         if (now < launch.warps_of(block)[warp].start) return;
         const double width = row.width / kWarpSize;
+        // Where there is room, each lane is a cell of its own.
+        const bool merges = width < 18;
         for (uint32_t first = 0, end = 0; first < kWarpSize; first = end) {
-            // Where there is room, each lane is a cell of its own.
-            for (end = first + 1; width < 18 && end < kWarpSize && state.state_of(end) == state.state_of(first);)
-                ++end;
-            scene_.box({row.x + first * width, row.y, (end - first) * width - (width < 18 ? 0 : 1.5), row.height},
+            for (end = first + 1; merges && end < kWarpSize && state.state_of(end) == state.state_of(first);) ++end;
+            scene_.box({row.x + first * width, row.y, (end - first) * width - (merges ? 0 : 1.5), row.height},
                        style_of(scene_.theme(), state.state_of(first)));
         }
         if (subject_.state.warp && block == subject_.block && warp == subject_.warp) draw_selection(scene_, row);
