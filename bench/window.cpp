@@ -8,7 +8,7 @@
 
 #include "base/locations.hpp"
 #include "capture/file.hpp"
-#include "cli/live.hpp"
+#include "cli/drawing/live.hpp"
 #include "record/recorder.hpp"
 
 namespace ww {

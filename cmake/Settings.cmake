@@ -21,11 +21,13 @@ add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 add_compile_options(-ffp-contract=off)
 add_compile_definitions(WARPWATCH_VERSION="${PROJECT_VERSION}")
 
-# warpwatch_library(NAME [USES ...] [PRIVATE ...]) makes the folder NAME a library, ww_NAME.
+# warpwatch_library(NAME [EXCEPT REGEX] [USES ...] [PRIVATE ...]) makes the folder NAME a library, ww_NAME.
 function(warpwatch_library name)
-    cmake_parse_arguments(ARG "" "" "USES;PRIVATE" ${ARGN})
+    cmake_parse_arguments(ARG "" "EXCEPT" "USES;PRIVATE" ${ARGN})
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
-    list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+    if(ARG_EXCEPT)
+        list(FILTER sources EXCLUDE REGEX ${ARG_EXCEPT})
+    endif()
     add_library(ww_${name} STATIC ${sources})
     target_include_directories(ww_${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
     target_link_libraries(ww_${name} PUBLIC ${ARG_USES} PRIVATE ${ARG_PRIVATE})

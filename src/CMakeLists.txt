@@ -11,7 +11,14 @@ target_compile_options(ww_sim PRIVATE -fno-strict-aliasing -fno-math-errno -fno-
 set_source_files_properties(sim/isa/vectorized.cpp PROPERTIES COMPILE_OPTIONS -O3 SKIP_UNITY_BUILD_INCLUSION ON)
 warpwatch_library(record USES ww_compile ww_gpu ww_sim PRIVATE nlohmann_json::nlohmann_json)
 warpwatch_library(analysis USES ww_capture)
-warpwatch_library(cli USES ww_record ww_analysis $<$<BOOL:${WARPWATCH_VIZ}>:ww_window>
+warpwatch_library(export USES ww_analysis PRIVATE nlohmann_json::nlohmann_json)
+if(WARPWATCH_VIZ)
+    set(left_out "no_drawing")
+else()
+    set(left_out "drawing/.*")
+endif()
+warpwatch_library(cli EXCEPT "/cli/(main|${left_out})\\.cpp$"
+                  USES ww_record ww_export $<$<BOOL:${WARPWATCH_VIZ}>:ww_window>
                   PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(ww_cli PUBLIC WARPWATCH_VIZ=$<BOOL:${WARPWATCH_VIZ}>)
 

@@ -6,7 +6,7 @@ target_include_directories(ww_test_support PUBLIC .)
 target_link_libraries(ww_test_support PUBLIC ww_record ww_analysis GTest::gmock PRIVATE PkgConfig::zstd)
 target_compile_options(ww_test_support PUBLIC -O0)
 
-set(folders base capture ptx kernel compile probe gpu sim record analysis cli)
+set(folders base capture ptx kernel compile probe gpu sim record analysis export cli)
 if(WARPWATCH_VIZ)
     list(APPEND folders views window)
 endif()

@@ -54,11 +54,6 @@ double time_ratio(const Analysis& first, const Analysis& other) {
     return other.launch.plain_time.median().count / first.launch.plain_time.median().count;
 }
 
-bool inside_noise(const Timing& a, const Timing& b) {
-    const bool overlap = a.quantile(0.1) <= b.quantile(0.9) && b.quantile(0.1) <= a.quantile(0.9);
-    return overlap || std::abs(b.median().count / a.median().count - 1) < 0.01;
-}
-
 double real(uint64_t count) { return static_cast<double>(count); }
 
 /// Something that could account for a difference in time, and the ratio it would give if it alone did.
@@ -241,6 +236,11 @@ std::string as_sentence(std::string text) {
 
 }  // namespace
 
+bool inside_noise(const Timing& a, const Timing& b) {
+    const bool overlap = a.quantile(0.1) <= b.quantile(0.9) && b.quantile(0.1) <= a.quantile(0.9);
+    return overlap || std::abs(b.median().count / a.median().count - 1) < 0.01;
+}
+
 Comparison compare(const Runs& runs) {
     Comparison result{.labels = labels_for(runs)};
     for (size_t i = 0; i < runs.size() && result.warning.empty(); ++i) {
@@ -285,6 +285,7 @@ Comparison compare(const Runs& runs) {
     }
     result.reason = reason.sentence;
     result.rows = rows_for(runs, reason.row);
+    result.has_reason_row = !reason.row.empty();
     return result;
 }
 

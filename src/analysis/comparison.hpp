@@ -23,7 +23,11 @@ struct Comparison {
     std::string reason;
     std::string warning;            ///< if a run has a finding that can change its results
     std::vector<ComparedRow> rows;  ///< time, then the likeliest reason, then the rest
+    bool has_reason_row = false;    ///< false for a tie, and when nothing recorded accounts for the difference
 };
+
+/// Whether the middle four fifths of their runs overlap, or their medians are within 1%.
+bool inside_noise(const Timing& a, const Timing& b);
 
 /// Compares two or more runs with the first. Times are those without probes.
 Comparison compare(const std::vector<const Analysis*>& runs);

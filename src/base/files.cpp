@@ -1,6 +1,7 @@
 #include "base/files.hpp"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -18,10 +19,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using File = std::unique_ptr<std::FILE, decltype([](std::FILE* file) { std::fclose(file); })>;
-
-bool write_all(std::FILE* file, std::string_view contents) {
-    return std::fwrite(contents.data(), 1, contents.size(), file) == contents.size() && std::fflush(file) == 0;
-}
 
 }  // namespace
 
@@ -41,25 +38,54 @@ std::string read_file(const Path& path, uint64_t max_bytes) {
     return contents;
 }
 
-void write_file(const Path& path, std::string_view contents) {
+FileDraft::FileDraft(Path path) : path_(std::move(path)) {
     std::error_code ignored;
-    if (fs::is_other(fs::status(path, ignored))) {  // a device or a pipe must not be replaced by a file
-        const File file(std::fopen(path.c_str(), "wbe"));
-        if (!file || !write_all(file.get(), contents))
-            fail("cannot write {}: {}", path.string(), std::strerror(errno));
+    if (fs::is_other(fs::status(path_, ignored))) {
+        file_ = std::fopen(path_.c_str(), "wbe");
+        check(file_ != nullptr);
         return;
     }
-    const Path target = fs::is_symlink(path, ignored) ? fs::weakly_canonical(path) : path;
+    target_ = fs::absolute(fs::is_symlink(path_, ignored) ? fs::weakly_canonical(path_) : path_);
     static std::atomic<unsigned> serial;
-    const Path draft = target.parent_path() / fmt::format(".warpwatch-{}-{}.part", getpid(), serial++);
-    const File file(std::fopen(draft.c_str(), "wbe"));
-    if (file && fs::exists(target, ignored)) fs::permissions(draft, fs::status(target).permissions(), ignored);
-    if (!file || !write_all(file.get(), contents) || fsync(fileno(file.get())) != 0 ||
-        std::rename(draft.c_str(), target.c_str()) != 0) {
-        const std::string cause = std::strerror(errno);
-        fs::remove(draft, ignored);
-        fail("cannot write {}: {}", path.string(), cause);
+    draft_ = target_.parent_path() / fmt::format(".warpwatch-{}-{}.part", getpid(), serial++);
+    // A file with no name leaves nothing behind if we are killed. Not every file system has them.
+    const int unnamed = open(target_.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+    is_unnamed_ = unnamed >= 0;
+    file_ = is_unnamed_ ? fdopen(unnamed, "wb") : std::fopen(draft_.c_str(), "wbe");
+    check(file_ != nullptr);
+    if (const auto old = fs::status(target_, ignored); fs::exists(old))
+        fchmod(fileno(file_), static_cast<mode_t>(old.permissions()));
+}
+
+FileDraft::~FileDraft() {
+    std::fclose(file_);
+    if (!draft_.empty()) unlink(draft_.c_str());
+}
+
+void FileDraft::check(bool succeeded) const {
+    if (!succeeded) fail("cannot write {}: {}", path_.string(), std::strerror(errno));
+}
+
+void FileDraft::append(std::string_view contents) {
+    check(contents.empty() || std::fwrite(contents.data(), 1, contents.size(), file_) == contents.size());
+}
+
+void FileDraft::commit() {
+    check(std::fflush(file_) == 0);
+    if (target_.empty()) return;
+    check(fsync(fileno(file_)) == 0);
+    if (is_unnamed_) {
+        const std::string handle = fmt::format("/proc/self/fd/{}", fileno(file_));
+        check(linkat(AT_FDCWD, handle.c_str(), AT_FDCWD, draft_.c_str(), AT_SYMLINK_FOLLOW) == 0);
     }
+    check(std::rename(draft_.c_str(), target_.c_str()) == 0);
+    draft_.clear();
+}
+
+void write_file(const Path& path, std::string_view contents) {
+    FileDraft draft(path);
+    draft.append(contents);
+    draft.commit();
 }
 
 void check_writable(const Path& path) {
@@ -74,6 +100,10 @@ void check_writable(const Path& path) {
 }
 
 std::string extension_of(const Path& path) { return lower_case(path.extension().string()); }
+
+Path with_suffix(const Path& path, std::string_view suffix) {
+    return path.parent_path() / fmt::format("{}{}{}", path.stem().string(), suffix, path.extension().string());
+}
 
 ScratchDirectory::ScratchDirectory() {
     std::string pattern = (fs::temp_directory_path() / "warpwatch-XXXXXX").string();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <cstdio>
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -15,11 +16,35 @@ std::string read_file(const Path& path, uint64_t max_bytes = uint64_t{1} << 30);
 /// Replaces `path` atomically: after a crash or a full disk it holds the old contents or the new, never a mix.
 void write_file(const Path& path, std::string_view contents);
 
+/// write_file in pieces, for what is too large to hold. Without commit(), `path` is left as it was.
+class FileDraft {
+public:
+    explicit FileDraft(Path path);
+    ~FileDraft();
+    FileDraft(const FileDraft&) = delete;
+    FileDraft& operator=(const FileDraft&) = delete;
+
+    void append(std::string_view contents);
+    void commit();
+
+private:
+    void check(bool succeeded) const;
+
+    Path path_;
+    Path target_;  ///< with a link followed; empty for a device or a pipe, which is written directly
+    Path draft_;
+    bool is_unnamed_ = false;
+    std::FILE* file_ = nullptr;
+};
+
 /// Throws InputError if `path` cannot be created, so that a long recording is not made in vain.
 void check_writable(const Path& path);
 
 /// The extension in lower case, with its dot.
 std::string extension_of(const Path& path);
+
+/// "a-01.png" from "a.png" and "-01".
+Path with_suffix(const Path& path, std::string_view suffix);
 
 /// A private directory that is removed, with its contents, on destruction.
 class ScratchDirectory {

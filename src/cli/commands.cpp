@@ -1,8 +1,6 @@
 #include "cli/commands.hpp"
 
 #include <algorithm>
-#include <cstdio>
-#include <cstring>
 
 #include "analysis/provenance.hpp"
 #include "base/error.hpp"
@@ -10,21 +8,18 @@
 #include "base/text.hpp"
 #include "capture/file.hpp"
 #include "cli/doctor.hpp"
+#include "cli/export_command.hpp"
 #include "cli/fail_on.hpp"
 #include "cli/launch_choice.hpp"
+#include "cli/output.hpp"
 #include "cli/report.hpp"
+#include "cli/sweep_command.hpp"
 #include "cli/watch.hpp"
 #include "record/gallery.hpp"
 #include "record/recorder.hpp"
 
 namespace ww::cli {
 namespace {
-
-void print(const std::string& text, std::FILE* to = stdout) {
-    if (std::fwrite(text.data(), 1, text.size(), to) != text.size() || std::fflush(to) != 0) {
-        fail("cannot write the result: {}", std::strerror(errno));
-    }
-}
 
 /// The launch chosen for the `run`th run; empty if none was.
 std::string launch_choice(const Options& options, size_t run = 0) {
@@ -34,8 +29,6 @@ std::string launch_choice(const Options& options, size_t run = 0) {
 void check_outputs(const Options& options) {
     check_figure_options(options.figure, options.png);
     for (const std::string& output : options.outputs) {
-        if (extension_of(output) == ".png")
-            reject("-o saves the capture. For a figure, use --png {}.", shell_quoted(output));
         // A slip such as "-o kernel.cu" must not cost the user a file.
         if (extension_of(output) != ".wwcap" && is_regular_file(Path(output))) {
             reject("{} exists and is not named .wwcap, so it is left alone. Choose another name.", output);
@@ -63,7 +56,6 @@ void show(const std::vector<WindowRun>& shown, size_t launch, const Options& opt
     if (file.empty())
         file = fmt::format("warpwatch-{}.png", runs.size() > 1 ? "compare" : lower_case(options.figure.view));
     write_figure(runs, options.figure, file);
-    log::info("wrote {}", file);
 }
 
 /// Records each run, or for `compare` opens it if it is a capture already, and saves it.
@@ -159,9 +151,7 @@ int report(const Options& options) {
     const FailOn gate(options.fail_on);
     Loaded loaded;
     const Capture& capture = loaded.add(load_capture(options.targets.front()));
-    const Runs launches = options.launches.empty()
-                              ? loaded.analyse_all(capture)
-                              : Runs{loaded.analyse(capture, choose_launch(capture, launch_choice(options)))};
+    const Runs launches = loaded.analyse_chosen(capture, options.launches);
     print(options.json ? report_json(capture, launches) : report_text(capture, launches));
     return gate.status({&capture}, launches);
 }
@@ -193,7 +183,10 @@ int execute(const Options& options) {
     if (options.command == "run") return run(options);
     if (options.command == "compare") return compare_runs(options);
     if (options.command == "report") return report(options);
-    if (options.command == "list") {
+    if (options.command == "sweep") return run_sweep(options);
+    if (options.command == "export") {
+        export_capture(options);
+    } else if (options.command == "list") {
         print(gallery_list());
     } else if (options.command == "doctor") {
         print(doctor_report());

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "analysis/analysis.hpp"
+#include "analysis/sweep.hpp"
 #include "base/files.hpp"
 #include "cli/options.hpp"
 
@@ -18,7 +19,9 @@ bool can_open_window();
 /// Throws InputError for options that no figure could meet, so that nothing is recorded in vain.
 void check_figure_options(const FigureOptions& options, const std::string& file);
 
+/// Several views or frames make the pages of a PDF, the frames of a GIF, or otherwise a file each.
 void write_figure(const Runs& runs, const FigureOptions& options, const Path& file);
+void write_chart(const Sweep& sweep, const FigureOptions& options, const Path& file);
 
 /// A capture's launches, or the one that is being compared, and what would make them again.
 struct WindowRun {

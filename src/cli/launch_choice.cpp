@@ -20,6 +20,10 @@ Runs Loaded::analyse_all(const Capture& capture) {
     return runs;
 }
 
+Runs Loaded::analyse_chosen(const Capture& capture, const std::vector<std::string>& choices) {
+    return choices.empty() ? analyse_all(capture) : Runs{analyse(capture, choose_launch(capture, choices[0]))};
+}
+
 size_t choose_launch(const Capture& capture, const std::string& choice) {
     if (capture.launches.empty()) {
         reject("no launch was recorded, so there is nothing to draw{}",

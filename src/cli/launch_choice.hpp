@@ -13,6 +13,8 @@ public:
     const Capture& add(Capture capture) { return captures_.emplace_back(std::move(capture)); }
     const Analysis* analyse(const Capture& capture, size_t launch);
     Runs analyse_all(const Capture& capture);
+    /// The launch that the first of `choices` names, or without one, all.
+    Runs analyse_chosen(const Capture& capture, const std::vector<std::string>& choices);
 
 private:
     std::deque<Capture> captures_;

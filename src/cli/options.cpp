@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/error.hpp"
+#include "base/files.hpp"
 #include "base/text.hpp"
 #include "record/notation.hpp"
 
@@ -66,6 +67,11 @@ void apply(const std::string& option, const std::string& value, Request& request
 }
 
 }  // namespace
+
+bool is_figure_name(const std::string& file) {
+    const std::string kind = extension_of(file);
+    return kind == ".png" || kind == ".svg" || kind == ".pdf" || kind == ".gif";
+}
 
 void refuse_comparison() {
     reject(

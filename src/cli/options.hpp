@@ -26,6 +26,11 @@ struct FigureOptions {
     std::string rows;
     std::string time;
     std::string sms;
+    std::string period;
+    std::string scale = "1";
+    std::string frames;
+    std::string seconds = "6";
+    bool transparent = false;
 };
 
 struct Options {
@@ -44,10 +49,15 @@ struct Options {
     std::string png;
     bool no_window = false;
     bool json = false;
+    std::string format;  ///< for `export`
+    std::string table;
 };
 
 /// Nothing if the command line asked only for help or the version, which has then been printed.
 std::optional<Options> parse_command_line(int argc, const char* const* argv);
+
+/// Whether it ends as one of the formats that figures come in.
+bool is_figure_name(const std::string& file);
 
 inline constexpr size_t kMostCompared = 4;
 

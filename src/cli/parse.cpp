@@ -76,27 +76,40 @@ void add_launch_option(CLI::App& command, Options& options, const std::string& n
         ->group("Figure");
 }
 
+void add_figure_option(CLI::App& command, const std::string& name, std::string& value, const std::string& type,
+                       const std::string& help) {
+    command.add_option(name, value, help)->type_name(type)->group("Figure");
+}
+
+void add_page_options(CLI::App& command, FigureOptions& figure) {
+    add_figure_option(command, "--theme", figure.theme, "light|dark|transparent", "The colour scheme");
+    command.add_flag("--transparent", figure.transparent, "Leave out either theme's background")->group("Figure");
+    add_figure_option(command, "--size", figure.size, "WxH", "In pixels (1920x1080), or 16:9, 16:10 or 4:3");
+    add_figure_option(command, "--scale", figure.scale, "FACTOR", "Multiply the size, as 2 does for a 4K screen");
+    add_figure_option(command, "--title", figure.title, "TEXT", "In place of the computed title");
+}
+
 void add_figure_options(CLI::App& command, FigureOptions& figure) {
     const auto add = [&](const std::string& name, std::string& value, const std::string& type,
-                         const std::string& help) {
-        command.add_option(name, value, help)->type_name(type)->group("Figure");
-    };
+                         const std::string& help) { add_figure_option(command, name, value, type, help); };
     add("--view", figure.view, "VIEW",
-        "overview, grid, timeline, lanes, barriers, occupancy, index, memory, banks or chip");
+        "overview, grid, timeline, lanes, barriers, occupancy, index, memory, banks or chip; a list; or all");
     add("--show-block", figure.block, "INDEX", "The block to show: 5 or 2,1");
     add("--show-warp", figure.warp, "NUMBER", "The warp of that block");
     add("--show-thread", figure.thread, "INDEX", "The thread of that block");
     add("--show-line", figure.line, "NUMBER", "The source line whose access the memory and banks views show");
     add("--show-buffer", figure.buffer, "NAME", "The buffer or shared array to show");
+    add("--time", figure.period, "FROM..TO", "The time to show or to animate: 1.5..3us or 200..900cycles");
     add("--zoom", figure.time, "FROM..TO", "The part of the time axis to show, in percent");
     add("--zoom-rows", figure.rows, "FROM..TO", "The part of the timeline's or the grid's height, likewise");
     add("--show-sm", figure.sm, "ID", "The SM to highlight");
     add("--at", figure.at, "TIME", "Put the playhead there: 1.5us, or 40%");
     add("--sms-shown", figure.sms, "FIRST..LAST", "The SMs that the timeline shows");
     add("--color", figure.color, "auto|warp|sm|start", "What colours the grid");
-    add("--theme", figure.theme, "light|dark", "The colour scheme");
-    add("--size", figure.size, "WxH", "In pixels (1920x1080)");
-    add("--title", figure.title, "TEXT", "In place of the computed title");
+    add_page_options(command, figure);
+    if (command.get_name() == "view") return;
+    add("--frames", figure.frames, "COUNT|events", "Play it in that many numbered files, pages or GIF frames");
+    add("--seconds", figure.seconds, "SECONDS", "How long a GIF plays (6)");
 }
 
 CLI::App& add_command(CLI::App& app, const std::string& name, const std::string& help, const std::string& example) {
@@ -117,14 +130,17 @@ void add_recording_commands(CLI::App& app, Options& options) {
         ->allow_extra_args(false);
     compare.add_option("TARGET", options.targets, "Targets or captures; or one target, and an option given twice")
         ->required();
-    run.add_option("-o,--output", options.outputs, "Save the capture")
+    run.add_option("-o,--output", options.outputs, "Save the capture, or the figure if it is named as one")
         ->type_name("FILE.wwcap")
         ->allow_extra_args(false);
-    compare.add_option("-o,--output", options.outputs, "Save the captures: once for each run")
+    compare
+        .add_option("-o,--output", options.outputs,
+                    "Save the captures, once for each run; or the figure if it is named as one")
         ->type_name("FILE.wwcap")
         ->allow_extra_args(false);
     for (CLI::App* command : {&run, &compare}) {
-        command->add_option("--png", options.png, "Save the figure")->type_name("FILE");
+        command->add_option("--png,--figure", options.png, "Save the figure: .png, .svg, .pdf or .gif")
+            ->type_name("FILE");
         command->add_flag("--no-window", options.no_window, "Never open the window");
         command->add_flag("--json", options.json, "Print the result as JSON");
         add_recording_options(*command, options);
@@ -135,18 +151,60 @@ void add_recording_commands(CLI::App& app, Options& options) {
     }
 }
 
+void add_sweep_command(CLI::App& app, Options& options) {
+    CLI::App& sweep =
+        add_command(app, "sweep", "Chart a launch against its block size, grid size, n or shared memory",
+                    "fma --block 1..256 -o sawtooth.png -o sawtooth.csv\n"
+                    "  warpwatch sweep fma --block 1024 --grid 1..800\n"
+                    "  warpwatch sweep image_rows --block 8x8,16x16,32x8\n"
+                    "A range may have a step, as 32..1024:32, or a factor, as 1..1M:x2.");
+    sweep.add_option("TARGET", options.targets, "A gallery name, a .cu or .ptx file of kernels, or a saved sweep")
+        ->required()
+        ->expected(1);
+    sweep.add_option("-o,--output", options.outputs, "A chart (.png, .svg, .pdf) or the numbers (.csv, .json)")
+        ->type_name("FILE")
+        ->allow_extra_args(false);
+    sweep.add_option("--png,--figure", options.png, "The same as -o")->type_name("FILE");
+    sweep.add_flag("--no-window", options.no_window, "Accepted as for run; a sweep has no window");
+    sweep.add_flag("--json", options.json, "Print the result as JSON");
+    add_recording_options(sweep, options);
+    add_build_options(sweep, options);
+    add_page_options(sweep, options.figure);
+}
+
+/// With `run` and `compare`, -o names a capture unless the name is a figure's.
+void sort_outputs(Options& options) {
+    for (const std::string& output : std::exchange(options.outputs, {})) {
+        if (is_figure_name(output) && !options.png.empty())
+            reject("one figure can be saved at a time, not both {} and {}", options.png, output);
+        (is_figure_name(output) ? options.png : options.outputs.emplace_back()) = output;
+    }
+}
+
 void add_capture_commands(CLI::App& app, Options& options) {
     CLI::App& view = add_command(app, "view", "Open a capture in the window", "captures/fma_33.wwcap");
     CLI::App& render = add_command(app, "render", "Draw a capture into a file",
                                    "captures/straggler.wwcap --view barriers -o slide.png");
     CLI::App& report =
         add_command(app, "report", "Print a capture's numbers and findings", "captures/fma_33.wwcap --json");
-    for (CLI::App* command : {&view, &render, &report})
+    CLI::App& exporter = add_command(app, "export", "Write a capture as a Perfetto trace or as CSV",
+                                     "captures/straggler.wwcap --format csv --table barriers -o waits.csv");
+    for (CLI::App* command : {&view, &render, &report, &exporter}) {
         command->add_option("CAPTURE", options.targets, "A .wwcap file")->required()->expected(1);
-    for (CLI::App* command : {&view, &render, &report})
         add_launch_option(*command, options, "--show-launch,--launch");
+    }
+    exporter.add_option("--format", options.format, "By default, as the file's name suggests")
+        ->type_name("perfetto|csv");
+    exporter.add_option("--table", options.table, "For CSV: threads (the default), warps, blocks, barriers or all")
+        ->type_name("TABLE");
+    exporter.add_option("-o,--output", options.outputs, "The file, or - for stdout")
+        ->type_name("FILE")
+        ->required()
+        ->expected(1);
     for (CLI::App* command : {&view, &render}) add_figure_options(*command, options.figure);
-    render.add_option("-o,--output", options.png, "The figure")->type_name("FILE.png")->required();
+    render.add_option("-o,--output", options.png, "The figure: .png, .svg, .pdf or .gif")
+        ->type_name("FILE")
+        ->required();
     add_fail_option(report, options);
     report.add_flag("--json", options.json, "As JSON");
 }
@@ -164,6 +222,7 @@ std::optional<Options> parse_command_line(int argc, const char* const* argv) {
     app.require_subcommand(0, 1);
     app.get_formatter()->column_width(34);
     add_recording_commands(app, options);
+    add_sweep_command(app, options);
     add_capture_commands(app, options);
     add_command(app, "list", "List the gallery", "");
     add_command(app, "doctor", "Say what is present and what to install", "");
@@ -183,6 +242,7 @@ std::optional<Options> parse_command_line(int argc, const char* const* argv) {
     }
     if (app.get_subcommands().empty()) return options;
     options.command = app.get_subcommands()[0]->get_name();
+    if (options.command == "run" || options.command == "compare") sort_outputs(options);
     if (options.command == "run") {
         options.sources.insert(options.sources.begin(), options.targets.begin() + 1, options.targets.end());
         options.targets.resize(1);

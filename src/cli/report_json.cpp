@@ -146,6 +146,9 @@ std::string comparison_json(const Runs& runs) {
     summary["verdict"] = comparison.verdict;
     summary["reason"] = comparison.reason;
     summary["warning"] = if_known(!comparison.warning.empty(), comparison.warning);
+    summary["likeliest"] = if_known(comparison.has_reason_row, comparison.rows[1].name);
+    for (const ComparedRow& row : comparison.rows)
+        summary["rows"].push_back({{"name", row.name}, {"values", row.values}, {"differs", row.differs}});
     return dumped(json);
 }
 

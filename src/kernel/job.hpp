@@ -66,7 +66,9 @@ struct ProbeChoice {
     std::optional<ProbeLevel> level;
     uint64_t buffer_bytes = uint64_t{1} << 30;  ///< the most that events may take
 
-    ProbeLevel deepest() const { return level.value_or(ProbeLevel::memory); }
+    ProbeLevel automatic_level = ProbeLevel::memory;
+
+    ProbeLevel deepest() const { return level.value_or(automatic_level); }
     BlockSample event_sample(const LaunchShape& shape) const {
         constexpr uint64_t kWarpsInDetail = 4096;
         if (level) return {};

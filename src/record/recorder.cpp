@@ -106,7 +106,8 @@ sim::Profile profile_for(const Request& request) {
 
 sim::Settings simulator_settings(const Request& request, sim::Settings settings) {
     // About ten seconds' work. Counting instructions, not seconds, keeps the result the same on every machine.
-    settings.instruction_budget = request.whole ? UINT64_MAX : 400'000'000;
+    settings.instruction_budget =
+        request.whole ? UINT64_MAX : std::min<uint64_t>(settings.instruction_budget, 400'000'000);
     if (request.whole) settings.most_warps = limits::kWarps;
     return settings;
 }

@@ -31,6 +31,7 @@ struct BlockTrace {
     std::string printed;
     PatternTable patterns;  ///< which its events' patterns refer to
     Stray stray;
+    bool is_copy = false;  ///< of another block's demands, without its events
 };
 
 }  // namespace ww::sim

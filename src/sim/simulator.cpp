@@ -22,6 +22,14 @@ GridOptions grid_options(const Job& job, const Settings& settings) {
             job.timeout, settings.interrupted};
 }
 
+BlockTrace demands_of(const BlockTrace& trace) {
+    BlockTrace copy{.round_sizes = trace.round_sizes, .is_copy = true};
+    for (const WarpTrace& warp : trace.warps) {
+        for (Segment& segment : copy.warps.emplace_back(WarpTrace{warp.segments}).segments) segment.events_end = 0;
+    }
+    return copy;
+}
+
 /// The time of the whole launch, given that of the blocks that were run, with a note if those were not all.
 void settle_time(Launch& launch, Nanoseconds span, const Profile& profile, const Settings& settings) {
     const bool interrupted = settings.interrupted != nullptr && *settings.interrupted;
@@ -168,17 +176,24 @@ Launch Simulator::launch(const Job& job, const std::vector<Bytes>& parameters, c
     TimingModel timing(state, fits_in_l2(), launch);
     uint64_t instructions = 0;
     bool recording = true;
+    std::vector<BlockTrace> models;
     run_grid(state, grid_options(job, settings), [&](BlockTrace trace) {
         const uint64_t done = trace.index + 1;
         instructions += trace.instructions;
         if (settings.on_print && !trace.printed.empty()) settings.on_print(trace.printed);
         if (launch.stray.text.empty()) launch.stray = trace.stray;
+        if (settings.repeats_first_blocks && models.size() < 256) models.push_back(demands_of(trace));
         if (recording) timing.dispatch(std::move(trace));
         if (settings.on_progress) settings.on_progress(done, instructions);
         recording = instructions < settings.instruction_budget && done < expected.blocks();
         return recording || settings.finish_grid;
     });
     if (launch.blocks.empty()) fail("interrupted before any block had finished, so there is nothing to keep");
+    for (uint64_t block = launch.blocks.size(); !models.empty() && block < expected.blocks(); ++block) {
+        BlockTrace copy = models[block % models.size()];
+        copy.index = block;
+        timing.dispatch(std::move(copy));
+    }
     settle_time(launch, timing.finish(), profile_, settings);
     describe_memory(launch, job, sites, {parameters, allocations(*job.module), program.shared_addresses});
     return launch;

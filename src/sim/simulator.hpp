@@ -14,6 +14,9 @@ struct Settings {
     /// Once the blocks so far have run this many warp instructions, the rest are left out.
     uint64_t instruction_budget = UINT64_MAX;
     uint64_t most_warps = uint64_t{1} << 22;  ///< likewise, once they have this many warps
+    /// Past the instruction budget, blocks are not left out but timed as copies of those that ran. Such a launch
+    /// is good for its time, and not for a capture.
+    bool repeats_first_blocks = false;
     bool finish_grid =
         false;  ///< blocks that are left out of the capture still run, because their results are needed
     bool vectorize = true;

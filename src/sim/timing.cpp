@@ -42,9 +42,9 @@ void TimingModel::dispatch(BlockTrace trace) {
     const auto sm = static_cast<uint16_t>(free.seat % sms_.size());
     Block block{.index = trace.index,
                 .sm = sm,
-                .has_events = state_.level != ProbeLevel::schedule &&
+                .has_events = !trace.is_copy && state_.level != ProbeLevel::schedule &&
                               state_.event_sample.contains(trace.index, shape.blocks())};
-    if (launch_.thread_sample.contains(trace.index, shape.blocks()))
+    if (!trace.is_copy && launch_.thread_sample.contains(trace.index, shape.blocks()))
         block.first_thread = static_cast<uint32_t>(launch_.threads.size());
     Seat& seat = seats_[free.seat];
     seat.trace = std::move(trace);

@@ -3,7 +3,7 @@
 #include <semaphore>
 
 #include "base/process.hpp"
-#include "cli/live.hpp"
+#include "cli/drawing/live.hpp"
 #include "support/common.hpp"
 
 namespace ww::test {

@@ -29,16 +29,34 @@ PangoContext* context() {
         pango_cairo_context_set_font_options(made, options);
         cairo_font_options_destroy(options);
         pango_context_set_round_glyph_positions(made, FALSE);
+        pango_context_set_language(made, pango_language_from_string("en"));  // and not the user's locale
         return made;
     }();
     return shared;
 }
 
+/// Chinese, Japanese and Korean draw the characters that they share differently. Null for other text.
+const char* east_asian_language(const std::string& valid_text) {
+    const char* language = nullptr;
+    for (const char* letter = valid_text.c_str(); *letter != '\0'; letter = g_utf8_next_char(letter)) {
+        const GUnicodeScript script = g_unichar_get_script(g_utf8_get_char(letter));
+        if (script == G_UNICODE_SCRIPT_HIRAGANA || script == G_UNICODE_SCRIPT_KATAKANA) return "ja";
+        if (script == G_UNICODE_SCRIPT_HANGUL) return "ko";
+        if (script == G_UNICODE_SCRIPT_HAN) language = "zh-cn";
+    }
+    return language;
+}
+
 Owned<PangoLayout> make_layout(const std::string& text, Font font) {
     Owned<PangoLayout> layout(pango_layout_new(context()), g_object_unref);
     PangoFontDescription* description = pango_font_description_new();
-    const std::string families = font.face == Face::code ? std::string(kCodeFamily) + ",monospace"
-                                                         : std::string(kTextFamily) + ",sans-serif";
+    const std::string plain = replace_all(printable(text), "\t", " ");
+    const char* language = east_asian_language(plain);
+    std::string families = font.face == Face::code ? kCodeFamily : kTextFamily;
+    if (language != nullptr)
+        families += language[0] == 'j' ? ",Noto Sans CJK JP"
+                                       : (language[0] == 'k' ? ",Noto Sans CJK KR" : ",Noto Sans CJK SC");
+    families += font.face == Face::code ? ",monospace" : ",sans-serif";
     pango_font_description_set_family(description, families.c_str());
     pango_font_description_set_weight(description,
                                       font.face == Face::bold ? PANGO_WEIGHT_SEMIBOLD : PANGO_WEIGHT_NORMAL);
@@ -47,10 +65,12 @@ Owned<PangoLayout> make_layout(const std::string& text, Font font) {
     pango_font_description_free(description);
     PangoAttrList* attributes = pango_attr_list_new();
     pango_attr_list_insert(attributes, pango_attr_font_features_new("liga=0,calt=0"));
+    if (language != nullptr)
+        pango_attr_list_insert(attributes, pango_attr_language_new(pango_language_from_string(language)));
     pango_layout_set_attributes(layout.get(), attributes);
     pango_attr_list_unref(attributes);
     pango_layout_set_single_paragraph_mode(layout.get(), TRUE);
-    pango_layout_set_text(layout.get(), replace_all(printable(text), "\t", " ").c_str(), -1);
+    pango_layout_set_text(layout.get(), plain.c_str(), -1);
     return layout;
 }
 
@@ -135,10 +155,15 @@ std::vector<std::string> wrap_text(const std::string& text, Font font, double wi
 }
 
 void show_text(cairo_t* cairo, const std::string& text, Font font, Point left_middle) {
-    constexpr double kHalfCapitalHeight = 0.365;
-    cairo_move_to(cairo, left_middle.x, left_middle.y + kHalfCapitalHeight * font.size);
+    cairo_move_to(cairo, left_middle.x, left_middle.y + font.half_capital_height());
     pango_cairo_show_layout_line(cairo, pango_layout_get_line_readonly(cached_layout(text, font), 0));
     cairo_new_path(cairo);
+}
+
+std::string font_needed_for(const std::string& text) {
+    if (pango_layout_get_unknown_glyphs_count(cached_layout(text, {})) == 0) return "";
+    return east_asian_language(printable(text)) != nullptr ? "Noto Sans CJK (the package fonts-noto-cjk)"
+                                                           : "Noto Sans (the package fonts-noto)";
 }
 
 std::optional<FontFile> font_file(Face face) {

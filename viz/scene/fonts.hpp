@@ -20,6 +20,8 @@ struct Font {
     Face face = Face::text;
 
     double line_height() const { return size * 1.25; }
+    /// From the middle of a line to its baseline.
+    double half_capital_height() const { return size * 0.365; }
 };
 
 /// The width of one line, the same at every output scale.
@@ -33,6 +35,9 @@ std::vector<std::string> wrap_text(const std::string& text, Font font, double wi
 
 /// Draws one line in the current colour, centred on the height `left_middle.y`.
 void show_text(cairo_t* cairo, const std::string& text, Font font, Point left_middle);
+
+/// The package to install if no font has some character of `text`; otherwise empty.
+std::string font_needed_for(const std::string& text);
 
 struct FontFile {
     std::string path;

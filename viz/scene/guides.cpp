@@ -11,12 +11,20 @@ namespace {
 
 constexpr Font kGuideFont{20};
 
+}  // namespace
+
 std::string tick_text(double value, double step) {
-    if (step >= 1) return grouped(static_cast<uint64_t>(std::llround(std::max(value, 0.0))));
+    if (step >= 0.999) return grouped(static_cast<uint64_t>(std::llround(std::max(value, 0.0))));
     return fmt::format("{:.{}f}", value, static_cast<int>(std::ceil(-std::log10(step) - 1e-6)));
 }
 
-}  // namespace
+TimeUnit unit_for(double longest_ns) {
+    TimeUnit unit{1, "ns"};
+    for (const char* larger : {"µs", "ms", "s"}) {
+        if (longest_ns >= 3000 * unit.nanoseconds) unit = {unit.nanoseconds * 1000, larger};
+    }
+    return unit;
+}
 
 std::vector<double> round_ticks(Span values, double most, double finest) {
     const double rough = std::max(values.length() / std::max(most, 1.0), finest);
@@ -46,15 +54,9 @@ void draw_axis(Scene& scene, const Rect& plot, Span values, const std::string& c
 }
 
 void draw_time_axis(Scene& scene, const Rect& plot, Span nanoseconds, const std::string& caption) {
-    double divisor = 1;
-    const char* unit = "ns";
-    for (const char* larger : {"µs", "ms", "s"}) {
-        if (nanoseconds.to < 3000 * divisor) break;
-        divisor *= 1000;
-        unit = larger;
-    }
-    draw_axis(scene, plot, {nanoseconds.from / divisor, nanoseconds.to / divisor},
-              fmt::format("{} ({})", caption, unit));
+    const TimeUnit unit = unit_for(nanoseconds.to);
+    draw_axis(scene, plot, {nanoseconds.from / unit.nanoseconds, nanoseconds.to / unit.nanoseconds},
+              fmt::format("{} ({})", caption, unit.name));
 }
 
 void draw_legend(Scene& scene, Rect& room, const std::vector<LegendEntry>& entries) {

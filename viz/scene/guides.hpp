@@ -15,6 +15,17 @@ inline constexpr double kHeadingHeight = 38;
 /// Multiples of 1, 2 or 5 times a power of ten within `values`: at most `most` of them, at least `finest` apart.
 std::vector<double> round_ticks(Span values, double most, double finest = 0);
 
+/// With as many decimals as ticks `step` apart need.
+std::string tick_text(double value, double step);
+
+struct TimeUnit {
+    double nanoseconds = 1;
+    const char* name = "";
+};
+
+/// For an axis that goes up to that time.
+TimeUnit unit_for(double longest_ns);
+
 /// Ticks and a caption in the kAxisHeight under `plot`, with faint lines up through it.
 void draw_axis(Scene& scene, const Rect& plot, Span values, const std::string& caption, double finest = 0);
 

@@ -1,17 +1,31 @@
 #include "scene/painter.hpp"
 
-#include <cairo.h>
-
 #include <array>
 #include <cmath>
-#include <memory>
 #include <numbers>
+
+#include "scene/cairo_handles.hpp"
 
 namespace ww::viz {
 namespace {
 
-using Surface = std::unique_ptr<cairo_surface_t, decltype(&cairo_surface_destroy)>;
-using Context = std::unique_ptr<cairo_t, decltype(&cairo_destroy)>;
+constexpr int kTextureStep = 10;
+constexpr int kTextureMark = 2;
+
+/// The same picture with about `density` pixels a unit, since viewers blur an image that they have to enlarge.
+Image enlarged(const Image& image, double density) {
+    const auto factor = [&](double length, int count) {
+        return std::clamp(static_cast<int>(length * density / count), 1, std::max(1, 4096 / count));
+    };
+    const int across = factor(image.rect.width, image.columns);
+    const int down = factor(image.rect.height, image.rows);
+    Image large{image.rect, image.columns * across, image.rows * down, {}};
+    for (int row = 0; row < large.rows; ++row) {
+        for (int column = 0; column < large.columns; ++column)
+            large.pixels.push_back(image.pixels[row / down * image.columns + column / across]);
+    }
+    return large;
+}
 
 Surface wrap_pixels(const uint32_t* pixels, int width, int height) {
     // Cairo wants a mutable pointer even for a surface that it only reads.
@@ -22,7 +36,13 @@ Surface wrap_pixels(const uint32_t* pixels, int width, int height) {
 
 class Painter {
 public:
-    Painter(cairo_t* cairo, double density) : cairo_(cairo), density_(density) {}
+    Painter(cairo_t* cairo, double density, bool is_vector)
+        : cairo_(cairo), density_(density), is_vector_(is_vector) {}
+
+    void paint(const Scene& scene) const {
+        cairo_scale(cairo_, density_, density_);
+        for (const Shape& shape : scene.shapes()) std::visit(*this, shape);
+    }
 
     void operator()(const Box& box) const {
         const BoxStyle& style = box.style;
@@ -30,7 +50,11 @@ public:
         if (style.fill.alpha > 0) {
             outline(rect, style.radius);
             use(style.fill);
-            style.texture == Texture::none ? cairo_fill(cairo_) : fill_textured(style);
+            if (style.texture == Texture::none) {
+                cairo_fill(cairo_);
+            } else {
+                is_vector_ ? fill_ruled(rect, style) : fill_textured(style);
+            }
         }
         if (style.stroke.alpha > 0) {
             outline(rect.inset(style.stroke_width / 2), style.radius);
@@ -65,16 +89,8 @@ public:
     }
 
     void operator()(const Image& image) const {
-        const Rect rect = snapped(image.rect);
-        if (image.pixels.empty() || rect.width <= 0 || rect.height <= 0) return;
-        const Surface source = wrap_pixels(image.pixels.data(), image.columns, image.rows);
-        cairo_save(cairo_);
-        cairo_translate(cairo_, rect.x, rect.y);
-        cairo_scale(cairo_, rect.width / image.columns, rect.height / image.rows);
-        cairo_set_source_surface(cairo_, source.get(), 0, 0);
-        cairo_pattern_set_filter(cairo_get_source(cairo_), CAIRO_FILTER_NEAREST);
-        cairo_paint(cairo_);
-        cairo_restore(cairo_);
+        if (image.pixels.empty() || image.rect.width <= 0 || image.rect.height <= 0) return;
+        is_vector_ ? show(enlarged(image, 1)) : show(image);
     }
 
     void operator()(const Clip& clip) const {
@@ -85,6 +101,18 @@ public:
     }
 
 private:
+    void show(const Image& image) const {
+        const Rect rect = snapped(image.rect);
+        const Surface source = wrap_pixels(image.pixels.data(), image.columns, image.rows);
+        cairo_save(cairo_);
+        cairo_translate(cairo_, rect.x, rect.y);
+        cairo_scale(cairo_, rect.width / image.columns, rect.height / image.rows);
+        cairo_set_source_surface(cairo_, source.get(), 0, 0);
+        cairo_pattern_set_filter(cairo_get_source(cairo_), CAIRO_FILTER_NEAREST);
+        cairo_paint(cairo_);
+        cairo_restore(cairo_);
+    }
+
     /// On whole pixels, which is sharper and much faster. Slivers keep their true size, and so their weight.
     Rect snapped(Rect rect) const {
         const auto snap = [&](double& start, double& size) {
@@ -124,18 +152,47 @@ private:
         cairo_stroke(cairo_);
     }
 
+    static Color mark_on(const BoxStyle& style) { return ink_on(style.fill).faded(0.22F); }
+
+    /// A texture as lines, which stay sharp. Stripes are the dashes of one broad line.
+    void fill_ruled(const Rect& rect, const BoxStyle& style) const {
+        constexpr std::array<double, 2> kDashes{kTextureMark, kTextureStep - kTextureMark};
+        const auto on_step = [](double place) { return std::floor(place / kTextureStep) * kTextureStep; };
+        cairo_fill_preserve(cairo_);
+        cairo_save(cairo_);
+        cairo_clip(cairo_);
+        const bool is_diagonal = style.texture == Texture::diagonal;
+        const bool is_dotted = style.texture == Texture::dots;
+        if (is_diagonal) {
+            const cairo_matrix_t slant{1, 0, -1, 1, 0, 0};
+            cairo_transform(cairo_, &slant);
+        }
+        const int rows = is_dotted ? static_cast<int>(rect.height / kTextureStep) + 2 : 1;
+        for (int row = 0; row < rows; ++row) {
+            const double y = is_dotted ? on_step(rect.y) + row * kTextureStep + 1 : rect.center().y;
+            cairo_move_to(cairo_, on_step(rect.x + (is_diagonal ? rect.y : 0)), y);
+            cairo_line_to(cairo_, rect.right() + (is_diagonal ? rect.bottom() : 0), y);
+        }
+        use(mark_on(style));
+        cairo_set_line_width(cairo_, is_dotted ? kTextureMark : rect.height);
+        cairo_set_dash(cairo_, kDashes.data(), kDashes.size(), 0);
+        cairo_stroke(cairo_);
+        cairo_restore(cairo_);
+    }
+
+    /// The same from a tile of pixels, which is much faster.
     void fill_textured(const BoxStyle& style) const {
-        constexpr int kSide = 10;
-        std::array<uint32_t, size_t{kSide} * kSide> tile{};
-        const uint32_t mark = ink_on(style.fill).faded(0.22F).pixel();
-        for (int y = 0; y < kSide; ++y) {
-            for (int x = 0; x < kSide; ++x) {
-                const int phase = style.texture == Texture::diagonal ? (x + y) % kSide : x;
-                if (phase < 2 && (style.texture != Texture::dots || y < 2)) tile[y * kSide + x] = mark;
+        std::array<uint32_t, size_t{kTextureStep} * kTextureStep> tile{};
+        const uint32_t mark = mark_on(style).pixel();
+        for (int y = 0; y < kTextureStep; ++y) {
+            for (int x = 0; x < kTextureStep; ++x) {
+                const int phase = style.texture == Texture::diagonal ? (x + y) % kTextureStep : x;
+                if (phase < kTextureMark && (style.texture != Texture::dots || y < kTextureMark))
+                    tile[y * kTextureStep + x] = mark;
             }
         }
         cairo_fill_preserve(cairo_);
-        const Surface source = wrap_pixels(tile.data(), kSide, kSide);
+        const Surface source = wrap_pixels(tile.data(), kTextureStep, kTextureStep);
         cairo_save(cairo_);
         const double scale = std::max(1.0, std::round(density_)) / density_;
         cairo_scale(cairo_, scale, scale);
@@ -148,6 +205,7 @@ private:
 
     cairo_t* cairo_;
     double density_;
+    bool is_vector_;
 };
 
 }  // namespace
@@ -156,9 +214,15 @@ void paint(const Scene& scene, Bitmap& bitmap, Point origin) {
     const Surface surface = wrap_pixels(bitmap.pixels.data(), bitmap.width, bitmap.height);
     const Context cairo(cairo_create(surface.get()), cairo_destroy);
     cairo_translate(cairo.get(), origin.x, origin.y);
-    cairo_scale(cairo.get(), scene.density(), scene.density());
-    const Painter painter(cairo.get(), scene.density());
-    for (const Shape& shape : scene.shapes()) std::visit(painter, shape);
+    Painter(cairo.get(), scene.density(), false).paint(scene);
+}
+
+void paint_vectors(const Scene& scene, cairo_t* cairo) {
+    if (const Color color = scene.theme().background; !scene.theme().transparent) {
+        cairo_set_source_rgb(cairo, color.red, color.green, color.blue);
+        cairo_paint(cairo);
+    }
+    Painter(cairo, scene.density(), true).paint(scene);
 }
 
 void fill(Bitmap& bitmap, Color color) {
@@ -170,8 +234,8 @@ void fill(Bitmap& bitmap, Color color) {
 }
 
 Bitmap rasterize(const Scene& scene) {
-    const auto pixels = [&](double units) { return static_cast<int>(std::lround(units * scene.density())); };
-    Bitmap bitmap(pixels(scene.size().width), pixels(scene.size().height), scene.theme().background);
+    Bitmap bitmap(static_cast<int>(scene.pixels().width), static_cast<int>(scene.pixels().height),
+                  scene.theme().transparent ? Color{} : scene.theme().background);
     paint(scene, bitmap);
     return bitmap;
 }

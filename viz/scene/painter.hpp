@@ -26,8 +26,11 @@ void paint(const Scene& scene, Bitmap& bitmap, Point origin = {});
 
 void fill(Bitmap& bitmap, Color color);
 
-/// The scene on its theme's background.
+/// The scene on its theme's background, unless that is transparent.
 Bitmap rasterize(const Scene& scene);
+
+/// The same for a surface that keeps shapes, and so can be magnified. A pixel is one of `cairo`'s units.
+void paint_vectors(const Scene& scene, cairo_t* cairo);
 
 std::string encode_png(const Bitmap& bitmap);
 

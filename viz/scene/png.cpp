@@ -27,20 +27,26 @@ unsigned char* compress_with_zlib(const unsigned char* data, int size, int* pack
 namespace ww::viz {
 
 std::string encode_png(const Bitmap& bitmap) {
-    // Figures have opaque backgrounds, so alpha is left out.
-    std::vector<unsigned char> bytes(3 * bitmap.pixels.size());
-    for (size_t i = 0; i < bitmap.pixels.size(); ++i) {
-        for (size_t channel = 0; channel < 3; ++channel) {
-            bytes[3 * i + channel] = static_cast<unsigned char>(bitmap.pixels[i] >> (16 - 8 * channel));
+    const bool is_opaque = std::ranges::all_of(bitmap.pixels, [](uint32_t pixel) { return pixel >> 24 == 255; });
+    const int channels = is_opaque ? 3 : 4;
+    std::vector<unsigned char> bytes(channels * bitmap.pixels.size());
+    unsigned char* next = bytes.data();
+    for (const uint32_t pixel : bitmap.pixels) {
+        // A PNG's colours are not multiplied by their alpha.
+        const uint32_t alpha = pixel >> 24;
+        for (const int shift : {16, 8, 0}) {
+            const uint32_t value = pixel >> shift & 255;
+            *next++ = static_cast<unsigned char>(alpha % 255 == 0 ? value : (value * 255 + alpha / 2) / alpha);
         }
+        if (!is_opaque) *next++ = static_cast<unsigned char>(alpha);
     }
     stbi_write_force_png_filter = 2;  // each row against the one above: right for flat diagrams
     std::string file;
     const auto append = [](void* target, void* data, int size) {
         static_cast<std::string*>(target)->append(static_cast<const char*>(data), static_cast<size_t>(size));
     };
-    if (stbi_write_png_to_func(append, &file, bitmap.width, bitmap.height, 3, bytes.data(), 3 * bitmap.width) ==
-        0) {
+    if (stbi_write_png_to_func(append, &file, bitmap.width, bitmap.height, channels, bytes.data(),
+                               channels * bitmap.width) == 0) {
         fail("there is not enough memory to encode a {}×{} PNG", bitmap.width, bitmap.height);
     }
     return file;

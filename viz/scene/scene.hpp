@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <functional>
 #include <optional>
 #include <string>
@@ -105,6 +106,8 @@ public:
     Scene(Size size, const Theme& theme, double density = 1) : size_(size), theme_(theme), density_(density) {}
 
     Size size() const { return size_; }
+    /// The size of the output.
+    Size pixels() const { return {std::round(size_.width * density_), std::round(size_.height * density_)}; }
     const Theme& theme() const { return theme_; }
     double density() const { return density_; }
     const std::vector<Shape>& shapes() const { return shapes_; }

@@ -44,6 +44,7 @@ struct Theme {
 
     std::array<Color, 6> series;
     std::array<Color, 3> ramp;
+    bool transparent = false;  ///< the background is not painted, and only stands for what will lie behind
 
     Color nth(uint64_t index) const { return series[index % series.size()]; }
     Color along_ramp(double fraction) const;

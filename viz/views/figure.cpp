@@ -18,12 +18,17 @@ Subject subject_within(const std::vector<const Analysis*>& runs, size_t run, con
     return {*runs[run], state, view_within(runs, state.view)};
 }
 
-Scene make_figure(const std::vector<const Analysis*>& runs, const ViewState& state, const Canvas& canvas) {
-    // Any canvas has room for at least a 1440×1000 layout, and a 16:9 one is laid out as 1920×1080.
+Scene blank_scene(const Canvas& canvas) {
     const bool wide = canvas.pixels.width / canvas.pixels.height >= 16.0 / 9;
     const double density = wide ? std::min(canvas.pixels.width / 1920, canvas.pixels.height / 1000)
                                 : std::min(canvas.pixels.width / 1440, canvas.pixels.height / 1080);
-    Scene scene({canvas.pixels.width / density, canvas.pixels.height / density}, *canvas.theme, density);
+    Theme theme = *canvas.theme;
+    theme.transparent = canvas.transparent;
+    return {{canvas.pixels.width / density, canvas.pixels.height / density}, theme, density};
+}
+
+Scene make_figure(const std::vector<const Analysis*>& runs, const ViewState& state, const Canvas& canvas) {
+    Scene scene = blank_scene(canvas);
     if (runs.size() > 1) {
         draw_comparison(scene, runs, state);
         return scene;

@@ -13,7 +13,11 @@ namespace ww::viz {
 struct Canvas {
     Size pixels{1920, 1080};
     const Theme* theme = &light_theme();
+    bool transparent = false;
 };
+
+/// An empty scene for it. Any has room for a 1440×1000 layout, and a 16:9 one is laid out as 1920×1080.
+Scene blank_scene(const Canvas& canvas);
 
 struct Subject;
 

@@ -3,19 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
-#include "views/playhead.hpp"
+#include "views/playback.hpp"
 #include "window/viewer.hpp"
 
 namespace ww::viz {
 
-Span Viewer::playback_range() const {
-    Span range{INFINITY, 0};
-    for (size_t run = 0; run < page().size(); ++run) {
-        const Span own = playback_span(subject_within(page(), run, state_), shown_view());
-        range = {std::min(range.from, own.from), std::max(range.to, own.to)};
-    }
-    return range;
-}
+Span Viewer::playback_range() const { return viz::playback_range(page(), state_); }
 
 void Viewer::seek(Nanoseconds time) {
     const Span range = playback_range();
@@ -45,12 +38,7 @@ void Viewer::step_event(int direction) {
     playing_ = false;
     const Span range = playback_range();
     const Nanoseconds now = state_.playhead.value_or(Nanoseconds{direction > 0 ? range.from - 1 : range.to + 1});
-    std::optional<Nanoseconds> nearest;
-    for (size_t run = 0; run < page().size(); ++run) {
-        const auto moment = neighbouring_event(subject_within(page(), run, state_), shown_view(), now, direction);
-        if (moment && (!nearest || (*moment < *nearest) == (direction > 0))) nearest = moment;
-    }
-    if (nearest) seek(*nearest);
+    if (const auto moment = next_change(page(), state_, now, direction)) seek(*moment);
 }
 
 }  // namespace ww::viz

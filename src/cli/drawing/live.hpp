@@ -1,6 +1,5 @@
 #pragma once
 
-#if WARPWATCH_VIZ
 #include "record/request.hpp"
 #include "window/workbench.hpp"
 
@@ -14,4 +13,3 @@ viz::Services window_services(const Path& program);
 viz::LaunchForm form_for(Request request);
 
 }  // namespace ww::cli
-#endif

@@ -1,6 +1,5 @@
-#include "cli/live.hpp"
+#include "cli/drawing/live.hpp"
 
-#if WARPWATCH_VIZ
 #include <csignal>
 #include <cstring>
 
@@ -70,4 +69,3 @@ viz::LaunchForm form_for(Request request) {
 }
 
 }  // namespace ww::cli
-#endif

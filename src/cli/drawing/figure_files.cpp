@@ -1,0 +1,103 @@
+#include <set>
+
+#include "base/error.hpp"
+#include "base/log.hpp"
+#include "base/text.hpp"
+#include "cli/drawing/figure_options.hpp"
+#include "scene/formats.hpp"
+#include "views/playback.hpp"
+#include "views/sweep_chart.hpp"
+
+namespace ww::cli {
+namespace {
+
+void warn_of_missing_fonts(const viz::Scene& scene) {
+    std::set<std::string> packages;
+    for (const viz::Shape& shape : scene.shapes()) {
+        const auto* label = std::get_if<viz::Label>(&shape);
+        const std::string package = label == nullptr ? "" : viz::font_needed_for(label->text);
+        if (!package.empty() && packages.insert(package).second)
+            log::warn("no font here has every character of \"{}\". Install {}.", printable(label->text), package);
+    }
+}
+
+/// One PDF or GIF of all the pages, or otherwise a file for each, with its entry in `names` added to its name.
+void write_pages(const Path& file, const std::vector<std::string>& names, const viz::SceneSource& draw,
+                 const FigureOptions& options) {
+    bool checked = false;
+    const viz::SceneSource page = [&](size_t number) {
+        viz::Scene scene = draw(number);
+        if (!std::exchange(checked, true)) warn_of_missing_fonts(scene);
+        return scene;
+    };
+    const std::string kind = extension_of(file);
+    if (kind == ".pdf" || kind == ".gif") {
+        write_file(file, kind == ".pdf" ? viz::encode_pdf(names.size(), page)
+                                        : viz::encode_gif(names.size(), page, seconds_from(options)));
+        log::info("wrote {}", file.string());
+        return;
+    }
+    for (size_t number = 0; number < names.size(); ++number) {
+        const viz::Scene scene = page(number);
+        write_file(with_suffix(file, names[number]),
+                   kind == ".svg" ? viz::encode_svg(scene) : viz::encode_png(viz::rasterize(scene)));
+    }
+    log::info("wrote {}{}", with_suffix(file, names.front()).string(),
+              names.size() > 1 ? " to " + with_suffix(file, names.back()).string() : "");
+}
+
+}  // namespace
+
+void check_figure_options(const FigureOptions& options, const std::string& file) {
+    canvas_from(options);
+    seconds_from(options);
+    const std::vector<viz::View> views = views_from(options);
+    state_for({}, options, views.front());
+    const bool is_animated = !options.frames.empty() || extension_of(file) == ".gif";
+    if (views.size() > 1 && is_animated) reject("an animation is of one view, not of {}", options.view);
+    if (file.empty() && (views.size() > 1 || is_animated))
+        reject("{} needs a file to write, such as --figure slides.pdf",
+               is_animated ? "--frames" : "--view " + options.view);
+    if (file.empty()) return;
+    if (!is_figure_name(file))
+        reject("cannot write {}: a figure's name must end in .png, .svg, .pdf or .gif", file);
+    check_writable(file);
+}
+
+void write_figure(const Runs& runs, const FigureOptions& options, const Path& file) {
+    constexpr size_t kGifFrames = 80;
+    const std::vector<viz::View> views = views_from(options);
+    std::vector<viz::ViewState> states;
+    std::vector<std::string> names;
+    if (!options.frames.empty() || extension_of(file) == ".gif") {
+        viz::ViewState state = state_for(runs, options, views.front());
+        const std::vector<Nanoseconds> moments = moments_for(runs, options, state, kGifFrames);
+        for (const Nanoseconds moment : moments) {
+            state.playhead = moment;
+            states.push_back(state);
+            names.push_back(fmt::format("-{:0{}}", states.size(), moments.size() > 99 ? 3 : 2));
+        }
+    } else {
+        for (const viz::View view : views) {
+            states.push_back(state_for(runs, options, view));
+            names.push_back(views.size() > 1 ? fmt::format("-{}", viz::kViewNames[static_cast<size_t>(view)]) : "");
+        }
+        if (views.size() == 1 && !options.period.empty() && viz::time_axis(runs, states[0]).length == 0)
+            reject("--time needs an animation, or a view with a time axis: timeline, lanes, barriers or occupancy");
+    }
+    const viz::Canvas canvas = canvas_from(options);
+    write_pages(file, names, [&](size_t page) { return viz::make_figure(runs, states[page], canvas); }, options);
+}
+
+void write_chart(const Sweep& sweep, const FigureOptions& options, const Path& file) {
+    write_pages(
+        file, {""},
+        [&](size_t /*page*/) { return viz::make_sweep_chart(sweep, options.title, canvas_from(options)); },
+        options);
+}
+
+bool can_draw() { return true; }
+
+std::vector<std::string> fonts_to_install() { return viz::missing_fonts(); }
+
+}  // namespace ww::cli

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "cli/display.hpp"
+#include "views/figure.hpp"
+
+// What the figure options mean. Everything here throws InputError, naming the option.
+namespace ww::cli {
+
+viz::Canvas canvas_from(const FigureOptions& options);
+
+/// One view, or those of a list or of "all".
+std::vector<viz::View> views_from(const FigureOptions& options);
+
+/// With no runs, only what can be checked without them.
+viz::ViewState state_for(const Runs& runs, const FigureOptions& options, viz::View view);
+
+/// The playhead in each frame of an animation. `usual` is how many there are unless --frames says.
+std::vector<Nanoseconds> moments_for(const Runs& runs, const FigureOptions& options, const viz::ViewState& state,
+                                     size_t usual);
+
+/// How long a GIF plays.
+double seconds_from(const FigureOptions& options);
+
+}  // namespace ww::cli

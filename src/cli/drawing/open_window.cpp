@@ -1,0 +1,30 @@
+#include "base/locations.hpp"
+#include "cli/drawing/figure_options.hpp"
+#include "cli/drawing/live.hpp"
+#include "window/window.hpp"
+
+namespace ww::cli {
+
+bool can_open_window() { return viz::has_display(); }
+
+void open_window(const std::vector<WindowRun>& runs, size_t launch, const FigureOptions& options) {
+    Runs page;
+    std::vector<viz::Run> made;
+    for (const WindowRun& run : runs) {
+        page.push_back(run.launches.at(launch));
+        made.push_back({.form = form_for(run.request), .launches = run.launches});
+        made.back().form.known_capture = run.is_capture;
+    }
+    viz::Workbench bench(window_services(executable_path()), state_for(page, options, views_from(options).front()),
+                         *canvas_from(options).theme, viz::wake_window);
+    viz::run_window(bench, [&] {
+        if (made.empty()) {
+            bench.form = {.target = "vector_add", .block = "32", .n = "128"};
+            bench.rerun();
+        } else {
+            bench.adopt(made, launch, made.size() > 1);
+        }
+    });
+}
+
+}  // namespace ww::cli

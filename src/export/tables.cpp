@@ -1,0 +1,122 @@
+#include "export/tables.hpp"
+
+#include "analysis/barriers.hpp"
+
+namespace ww {
+namespace {
+
+/// Writes the rows of one block, each of which starts with the same cells.
+class BlockRows {
+public:
+    BlockRows(const Analysis& run, size_t position, const Sink& sink)
+        : run_(run),
+          launch_(run.launch),
+          position_(position),
+          block_(launch_.blocks[position]),
+          first_(run.index, launch_.kernel, to_string(run.capture.origin), block_.index),
+          sink_(sink) {
+        const Dim3 index = launch_.shape.grid.index_of(block_.index);
+        first_.add(index.x, index.y, index.z, block_.sm);
+    }
+
+    void threads() const {
+        for (const Thread& thread : launch_.threads_of(position_)) {
+            write(thread.start, thread.end, thread.linear, thread.thread_idx.x, thread.thread_idx.y,
+                  thread.thread_idx.z, thread.warp, thread.lane, thread.slot);
+        }
+    }
+
+    void warps() const {
+        uint32_t number = 0;
+        for (const Warp& warp : launch_.warps_of(position_)) {
+            uint64_t branches = 0;
+            uint64_t divergent = 0;
+            for (const Event& event : launch_.events_of(warp)) {
+                if (!launch_.site_of(event).is_branch()) continue;
+                ++branches;
+                divergent += event.diverged() ? 1 : 0;
+            }
+            const auto recorded = [&](bool has_level, auto value) {
+                return has_level && block_.has_events ? std::optional(value) : std::nullopt;
+            };
+            write(warp.start, warp.end, number, warp.slot, lane_count(launch_.shape.lanes_of(number)),
+                  recorded(run_.has_branch_data(), branches), recorded(run_.has_branch_data(), divergent),
+                  recorded(run_.has_barrier_data(), barrier_wait(launch_, warp).count), warp.truncated);
+            ++number;
+        }
+    }
+
+    void block(uint32_t wave) const {
+        write(launch_.start_of(position_), launch_.end_of(position_), wave, launch_.shape.threads_per_block(),
+              launch_.shape.warps_per_block(), block_.has_threads(), block_.has_events);
+    }
+
+    void barriers() const {
+        uint32_t number = 0;
+        for (const Warp& warp : launch_.warps_of(position_)) {
+            uint32_t visit = 0;
+            for (const Event& event : launch_.events_of(warp)) {
+                const Site& site = launch_.site_of(event);
+                if (site.kind != SiteKind::barrier) continue;
+                const bool known = site.where.known();
+                write(event.time, event.release(), number, visit++, site.barrier, lane_count(event.active),
+                      event.wait().count, known ? run_.capture.sources[site.where.file].name : "",
+                      known ? std::optional(site.where.line) : std::nullopt);
+            }
+            ++number;
+        }
+    }
+
+private:
+    template <class... Cells>
+    void write(Cycles start, Cycles end, const Cells&... cells) const {
+        sink_(CsvRow(first_)
+                  .add(cells..., start.count, end.count, launch_.wall_time(block_.sm, start).count,
+                       launch_.wall_time(block_.sm, end).count)
+                  .line());
+    }
+
+    const Analysis& run_;
+    const Launch& launch_;
+    size_t position_;
+    const Block& block_;
+    CsvRow first_;
+    const Sink& sink_;
+};
+
+std::vector<uint32_t> waves_of_blocks(const Analysis& run) {
+    std::vector<uint32_t> waves(run.launch.blocks.size());
+    for (const SmSchedule& sm : run.schedule.sms) {
+        for (const Track& track : sm.tracks) {
+            for (const Stay& stay : track) waves[stay.block] = stay.wave;
+        }
+    }
+    return waves;
+}
+
+}  // namespace
+
+void write_table(Table table, const std::vector<const Analysis*>& launches, const Sink& sink) {
+    constexpr std::array kColumns{
+        "thread,thread_x,thread_y,thread_z,warp,lane,slot,start_cycles,end_cycles,start_ns,end_ns",
+        "warp,slot,threads,branches,divergent_branches,barrier_wait_cycles,truncated,start_cycles,end_cycles,start_"
+        "ns,end_ns",
+        "wave,threads,warps,has_threads,has_events,start_cycles,end_cycles,start_ns,end_ns",
+        "warp,visit,barrier,lanes,wait_cycles,file,line,arrival_cycles,release_cycles,arrival_ns,release_ns"};
+    sink(fmt::format("launch,kernel,origin,block,block_x,block_y,block_z,sm,{}\n",
+                     kColumns[static_cast<size_t>(table)]));
+    for (const Analysis* run : launches) {
+        const std::vector<uint32_t> waves = waves_of_blocks(*run);
+        for (size_t position = 0; position < run->launch.blocks.size(); ++position) {
+            const BlockRows rows(*run, position, sink);
+            switch (table) {
+                case Table::threads: rows.threads(); break;
+                case Table::warps: rows.warps(); break;
+                case Table::blocks: rows.block(waves[position]); break;
+                case Table::barriers: rows.barriers(); break;
+            }
+        }
+    }
+}
+
+}  // namespace ww

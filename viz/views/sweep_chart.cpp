@@ -1,0 +1,275 @@
+#include "views/sweep_chart.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "scene/guides.hpp"
+#include "views/frame.hpp"
+
+namespace ww::viz {
+namespace {
+
+using Reading = std::function<double(const SweepPoint&)>;
+
+double median_time(const SweepPoint& point) { return point.time.median().count; }
+
+/// Three plots over one axis. Many rising numbers make curves, and anything else a bar for each value.
+class SweepChart {
+public:
+    SweepChart(Scene& scene, const Sweep& sweep, const SweepVerdict& verdict)
+        : scene_(scene),
+          theme_(scene.theme()),
+          sweep_(sweep),
+          points_(sweep.points),
+          verdict_(verdict),
+          is_curve_(sweep.is_curve()) {}
+
+    void draw(Rect room) {
+        constexpr double kMargin = 76;
+        const Rect axis = room.take_bottom(kAxisHeight).inset(kMargin / 2 + 12, 0);
+        x_.pixels = {room.x + kMargin, room.x + kMargin + axis.width};
+        settle_axis();
+        const double small = std::min(170.0, room.height * 0.21);
+        const Rect occupancy = room.take_bottom(small, 20);
+        const Rect lanes = room.take_bottom(small, 20);
+        draw_time(room);
+        const bool probed = points_[0].lane_use.has_value();
+        draw_share(lanes, probed ? "Lane use" : "Lanes filled",
+                   probed ? "lanes running, of 32, while a warp works" : "lanes that hold a thread",
+                   [](const SweepPoint& point) { return point.lane_use.value_or(point.lanes_filled); });
+        draw_share(occupancy, "Occupancy", "warp slots of an SM that such blocks can fill",
+                   [](const SweepPoint& point) { return point.occupancy; });
+        draw_values({x_.pixels.from, axis.y, axis.width, axis.height});
+    }
+
+private:
+    double position(size_t i) const {
+        return is_curve_ && !is_geometric_ ? points_[i].value.x : static_cast<double>(i);
+    }
+    double x_of(size_t i) const { return x_(position(i)); }
+    double slot_width() const { return x_.pixels.length() / static_cast<double>(points_.size()); }
+    std::string name_of(size_t i) const {
+        return points_[i].value.rank() == 1 ? grouped(points_[i].value.x) : to_string(points_[i].value);
+    }
+    Color color_of(size_t i) const { return i == verdict_.best ? theme_.emphasis : theme_.running; }
+
+    /// Ticks go where the hardware's steps are: at whole warps, and at whole waves or rounds of the SMs.
+    void settle_axis() {
+        const double first = points_.front().value.x;
+        const double last = points_.back().value.x;
+        is_geometric_ = is_curve_ && points_[points_.size() / 2].value.x - first < (last - first) / 8;
+        if (!is_curve_ || is_geometric_) {
+            x_.values = {-0.5, static_cast<double>(points_.size()) - 0.5};
+            return;
+        }
+        x_.values = {first < last / 10 ? 0 : first, last};
+        const auto wave = static_cast<double>(points_[0].wave_size);
+        double step = sweep_.swept == Swept::block ? kWarpSize : 0;
+        if (sweep_.swept == Swept::grid) step = x_.values.length() > 5 * wave ? wave : sweep_.sm_count;
+        while (step > 0 && x_.values.length() / step > x_.pixels.length() / 100) step *= 2;
+        if (step == 0 || x_.values.length() < 2 * step) {
+            ticks_ = round_ticks(x_.values, x_.pixels.length() / 150, 1);
+            return;
+        }
+        for (auto n = static_cast<uint64_t>(std::ceil(x_.values.from / step));
+             static_cast<double>(n) * step <= last; ++n)
+            ticks_.push_back(static_cast<double>(n) * step);
+    }
+
+    /// Draws the heading and the grid, and returns the scale of heights.
+    Scale open_plot(Rect room, const std::string& heading, const std::string& remark, double top,
+                    const std::vector<double>& levels, const std::function<std::string(double)>& name) {
+        draw_heading(scene_, room, heading, remark);
+        room.take_top(8);
+        const Scale y{{0, top}, {room.bottom(), room.y}};
+        for (const double level : levels) {
+            scene_.line({x_.pixels.from, y(level)}, {x_.pixels.to, y(level)},
+                        level == 0 ? theme_.muted : theme_.rule.faded(0.6F), level == 0 ? 1.5 : 1);
+            scene_.text({x_.pixels.from - 10, y(level)}, name(level), {{20}, theme_.muted, Align::right});
+        }
+        for (const double tick : ticks_)
+            scene_.line({x_(tick), room.y}, {x_(tick), room.bottom()}, theme_.rule.faded(0.6F), 1);
+        return y;
+    }
+
+    std::vector<Point> curve(const Scale& y, const Reading& reading) const {
+        std::vector<Point> line;
+        for (size_t i = 0; i < points_.size(); ++i)
+            line.push_back({x_of(i), y(std::min(reading(points_[i]), 50 * y.values.to))});
+        return line;
+    }
+
+    void draw_readings(const Scale& y, const Reading& reading) {
+        for (size_t i = 0; !is_curve_ && i < points_.size(); ++i) {
+            const double width = std::min(slot_width() * 0.7, 150.0);
+            const double top = y(reading(points_[i]));
+            scene_.box({x_of(i) - width / 2, top, width, y(0) - top}, {.fill = color_of(i)});
+        }
+        if (!is_curve_) return;
+        std::vector<Point> line = curve(y, reading);
+        std::vector<Point> under = line;
+        under.insert(under.end(), {{line.back().x, y(0)}, {line.front().x, y(0)}});
+        scene_.add(Area{under, theme_.running.faded(0.12F)});
+        scene_.add(Line{line, theme_.running, 3});
+        for (const Point point : slot_width() > 16 ? line : std::vector<Point>())
+            dot(point, 5, {.fill = theme_.running});
+    }
+
+    void dot(Point centre, double radius, BoxStyle style) {
+        style.radius = radius;
+        scene_.box(Rect{centre.x, centre.y, 0, 0}.inset(-radius), style);
+    }
+
+    void draw_share(const Rect& room, const std::string& heading, const std::string& remark,
+                    const Reading& reading) {
+        const Scale y = open_plot(room, heading, remark, 1, {0, 0.5, 1}, percent);
+        draw_readings(y, reading);
+        for (size_t i = 0; !is_curve_ && slot_width() > 80 && i < points_.size(); ++i) {
+            const double top = y(reading(points_[i]));
+            const bool inside = y(0) - top > 34;
+            scene_.text({x_of(i), top + (inside ? 17 : -15)}, percent(reading(points_[i])),
+                        {{20}, inside ? ink_on(color_of(i)) : theme_.ink, Align::center});
+        }
+    }
+
+    /// A few very slow launches, such as blocks of one thread, would flatten all the rest. They go off the scale.
+    double time_ceiling() const {
+        std::vector<double> highs;
+        for (const SweepPoint& point : points_) highs.push_back(point.time.quantile(0.9).count);
+        const double step = verdict_.step ? highs[*verdict_.step] : 0;
+        std::ranges::sort(highs);
+        const double usual = std::max(highs[highs.size() * 7 / 8] * 1.3, step);
+        const bool cuts = is_curve_ && sweep_.has_fixed_work() && highs.back() > 1.5 * usual;
+        return 1.18 * (cuts ? usual : highs.back());
+    }
+
+    void draw_spread(const Scale& y) {
+        const auto low = curve(y, [](const SweepPoint& point) { return point.time.quantile(0.1).count; });
+        auto band = curve(y, [](const SweepPoint& point) { return point.time.quantile(0.9).count; });
+        for (size_t i = 0; !is_curve_ && i < points_.size(); ++i) {
+            scene_.line(low[i], band[i], theme_.ink, 2);
+            for (const Point end : {low[i], band[i]})
+                scene_.line({end.x - 8, end.y}, {end.x + 8, end.y}, theme_.ink, 2);
+        }
+        band.insert(band.end(), low.rbegin(), low.rend());
+        if (is_curve_) scene_.add(Area{band, theme_.running.faded(0.4F)});
+    }
+
+    void draw_time(const Rect& room) {
+        const double top = time_ceiling();
+        const TimeUnit unit = unit_for(top);
+        const bool repeated = points_[0].time.runs.size() > 1;
+        const std::vector<double> levels = round_ticks({0, top}, room.height / 60);
+        const Scale y = open_plot(
+            room, fmt::format("Time ({})", unit.name),
+            repeated ? fmt::format("median; the {} from the 10th to the 90th percentile of the runs",
+                                   is_curve_ ? "band spans" : "whiskers span")
+                     : "",
+            top, levels,
+            [&](double level) { return tick_text(level / unit.nanoseconds, levels.at(1) / unit.nanoseconds); });
+        const Rect plot{x_.pixels.from, y.pixels.to, x_.pixels.length(), -y.pixels.length()};
+        scene_.add(Clip{plot.inset(-8, 0)});
+        draw_readings(y, median_time);
+        if (repeated) draw_spread(y);
+        scene_.add(Clip{});
+        is_curve_ ? annotate_curve(plot, y) : annotate_bars(plot, y);
+    }
+
+    void annotate_bars(const Rect& plot, const Scale& y) {
+        const auto label = [&](size_t i, const std::string& text, Color color) {
+            return note(plot, {x_of(i), y(points_[i].time.quantile(0.9).count) - 20}, text, color);
+        };
+        const auto time = [&](size_t i) { return to_string(points_[i].time.median()); };
+        label(verdict_.best, "best: " + time(verdict_.best), theme_.emphasis);
+        for (size_t i = 0; i < points_.size(); ++i) {
+            if (i != verdict_.best && slot_width() > 90) label(i, time(i), theme_.ink);
+        }
+    }
+
+    void annotate_curve(const Rect& plot, const Scale& y) {
+        const auto at = [&](size_t i) { return Point{x_of(i), y(median_time(points_[i]))}; };
+        const auto text = [&](size_t i) {
+            return fmt::format("{}: {}", name_of(i), to_string(points_[i].time.median()));
+        };
+        const auto mark = [&](size_t i, const std::string& label, Color color, double side) {
+            if (at(i).y < plot.y) return;
+            dot(at(i), 8, {.fill = color, .stroke = theme_.background, .stroke_width = 2});
+            for (const double distance : {30 * side, 62 * side, -30 * side}) {
+                if (note(plot, {at(i).x, at(i).y + distance}, label, color)) break;
+            }
+        };
+        const auto slowest =
+            static_cast<size_t>(std::ranges::max_element(points_, {}, median_time) - points_.begin());
+        for (const size_t i : verdict_.as_good.size() < 17 ? verdict_.as_good : std::vector<size_t>()) {
+            if (at(i).y > plot.y)
+                dot(at(i), 6, {.fill = theme_.background, .stroke = theme_.emphasis, .stroke_width = 2.5});
+        }
+        mark(verdict_.best, (sweep_.has_fixed_work() ? "best, " : "best per thread, ") + text(verdict_.best),
+             theme_.emphasis, 1);
+        if (verdict_.step) {
+            mark(*verdict_.step, text(*verdict_.step), theme_.ink, -1);
+            if (*verdict_.step - 1 != verdict_.best)
+                mark(*verdict_.step - 1, text(*verdict_.step - 1), theme_.ink, 1);
+        }
+        if (at(slowest).y < plot.y) {
+            const std::string off =
+                "Off the scale, up to " + to_string(points_[slowest].time.median()) + " at " + name_of(slowest);
+            scene_.text({plot.right(), plot.y - 32}, off, {{20}, theme_.muted, Align::right});
+        }
+    }
+
+    /// Centred on `centre` as far as the plot allows, unless another note is there.
+    bool note(const Rect& plot, Point centre, const std::string& text, Color color) {
+        const TextStyle style{{22, Face::bold}, color, Align::center};
+        const double half = text_width(text, style.font) / 2 + 6;
+        centre.x = std::max(std::min(centre.x, plot.right() - half), plot.x + half);
+        const Rect bounds = text_bounds(centre, text, style);
+        const auto in_the_way = [&](const Rect& other) { return other.inset(-6, 0).overlaps(bounds); };
+        if (!plot.inset(0, -8).encloses(bounds) || std::ranges::any_of(notes_, in_the_way)) return false;
+        notes_.push_back(scene_.text(centre, text, style));
+        return true;
+    }
+
+    void draw_values(const Rect& axis) {
+        constexpr std::array kCaptions{"threads in a block", "blocks in the grid", "n",
+                                       "dynamic shared memory (bytes)"};
+        LabelRow labels({axis.x - 20, axis.y + 9, axis.width + 44, 22});
+        for (const double tick : ticks_) labels.place(scene_, x_(tick), tick_text(tick, 1), {{20}, theme_.muted});
+        for (size_t i = 0; ticks_.empty() && i < points_.size(); ++i)
+            labels.place(scene_, x_of(i), name_of(i), {{20}, theme_.ink});
+        std::string caption = kCaptions[static_cast<size_t>(sweep_.swept)];
+        if (sweep_.swept == Swept::grid)
+            caption += fmt::format(" ({}; {} make a wave)", counted(sweep_.sm_count, "SM"),
+                                   counted(points_[0].wave_size, "block"));
+        if (is_geometric_) caption += ", one launch to a step";
+        scene_.text_in({axis.x, axis.y + 35, axis.width, 22}, caption, {{20}, theme_.muted, Align::center});
+    }
+
+    Scene& scene_;
+    const Theme& theme_;
+    const Sweep& sweep_;
+    const std::vector<SweepPoint>& points_;
+    const SweepVerdict& verdict_;
+    bool is_curve_;
+    bool is_geometric_ = false;  ///< the values grow so fast that they are spaced evenly, and not to scale
+    Scale x_;
+    std::vector<double> ticks_;
+    std::vector<Rect> notes_;
+};
+
+}  // namespace
+
+Scene make_sweep_chart(const Sweep& sweep, const std::string& title, const Canvas& canvas) {
+    Scene scene = blank_scene(canvas);
+    const SweepVerdict verdict = judge(sweep);
+    const Rect room = draw_frame(scene, {.title = title.empty() ? verdict.headline : title,
+                                         .launch = sweep.launch_text(),
+                                         .remark = verdict.reason,
+                                         .footer = {sweep.provenance()}});
+    SweepChart(scene, sweep, verdict).draw(room);
+    return scene;
+}
+
+}  // namespace ww::viz
