@@ -65,9 +65,7 @@ std::string describe_best(const Sweep& sweep, const SweepVerdict& verdict) {
             ? ""
             : fmt::format("; {} within {} of it", counted(verdict.as_good.size(), "other is", "others are"),
                           sweep.origin == Origin::measured ? "run-to-run noise" : "1%");
-    return fmt::format("{} {} {} ({}){}.",
-                       sweep.has_fixed_work() ? "The fastest is"
-                                              : "The work varies too, and the most threads for the time are run by",
+    return fmt::format("{} {} {} ({}){}.", sweep.has_fixed_work() ? "The fastest is" : "Per thread, the fastest is",
                        sweep.noun(), value_text(best), timing_text(best.time), ties);
 }
 

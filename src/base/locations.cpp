@@ -36,6 +36,8 @@ Path data_directory() {
     fail("cannot find share/warpwatch near {}. Set WARPWATCH_DATA to that directory.", executable_path().string());
 }
 
+std::optional<Path> bundled_fonts() { return shipped("share/warpwatch/fonts"); }
+
 Path runtime_library() {
     constexpr const char* kName = "lib/warpwatch/libwarpwatch_runtime.so";
     if (const auto library = shipped(kName)) return *library;

@@ -15,6 +15,9 @@ Path executable_path();
 /// Where the gallery and the other shipped files are: $WARPWATCH_DATA, or share/warpwatch near the executable.
 Path data_directory();
 
+/// The folder of fonts that the tarball brings. Other installations use the system's.
+std::optional<Path> bundled_fonts();
+
 /// The library that users' programs load: lib/warpwatch/libwarpwatch_runtime.so near the executable.
 Path runtime_library();
 

@@ -1,12 +1,15 @@
 #include "cli/commands.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "analysis/provenance.hpp"
 #include "base/error.hpp"
+#include "base/locations.hpp"
 #include "base/log.hpp"
 #include "base/text.hpp"
 #include "capture/file.hpp"
+#include "cli/completion.hpp"
 #include "cli/doctor.hpp"
 #include "cli/export_command.hpp"
 #include "cli/fail_on.hpp"
@@ -179,7 +182,21 @@ std::string gallery_list() {
     return text;
 }
 
-int execute(const Options& options) {
+std::string capture_list() {
+    std::string text;
+    for (const std::string& name : shipped_captures()) {
+        const Capture capture = load_capture(data_directory() / "captures" / (name + ".wwcap"));
+        text += fmt::format("{:<20} {}\n", name, launch_text(capture.launches.at(0)));
+    }
+    return text;
+}
+
+int execute(Options options) {
+    const bool opens_capture =
+        std::set<std::string>{"view", "render", "report", "export"}.contains(options.command);
+    for (std::string& target : options.targets) {
+        if (opens_capture || extension_of(target) == ".wwcap") target = locate_capture(target);
+    }
     if (options.command == "run") return run(options);
     if (options.command == "compare") return compare_runs(options);
     if (options.command == "report") return report(options);
@@ -187,7 +204,10 @@ int execute(const Options& options) {
     if (options.command == "export") {
         export_capture(options);
     } else if (options.command == "list") {
-        print(gallery_list());
+        print(options.captures ? capture_list() : gallery_list());
+    } else if (options.command == "complete") {
+        for (const std::string& word : completions(command_grammar(), options.program_arguments))
+            print(word + "\n");
     } else if (options.command == "doctor") {
         print(doctor_report());
     } else if (options.command.empty()) {

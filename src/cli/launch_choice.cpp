@@ -2,7 +2,11 @@
 
 #include <charconv>
 
+#include <algorithm>
+
 #include "base/error.hpp"
+#include "base/locations.hpp"
+#include "base/log.hpp"
 #include "base/text.hpp"
 
 namespace ww::cli {
@@ -22,6 +26,25 @@ Runs Loaded::analyse_all(const Capture& capture) {
 
 Runs Loaded::analyse_chosen(const Capture& capture, const std::vector<std::string>& choices) {
     return choices.empty() ? analyse_all(capture) : Runs{analyse(capture, choose_launch(capture, choices[0]))};
+}
+
+std::vector<std::string> shipped_captures() {
+    std::vector<std::string> names;
+    for (const auto& entry : std::filesystem::directory_iterator(data_directory() / "captures")) {
+        if (entry.path().extension() == ".wwcap") names.push_back(entry.path().stem());
+    }
+    std::ranges::sort(names);
+    return names;
+}
+
+std::string locate_capture(const std::string& name) {
+    const std::string stem = Path(name).stem();
+    std::error_code ignored;
+    if (exists(Path(name), ignored) || (name != stem && name != "captures/" + stem + ".wwcap")) return name;
+    const Path shipped = data_directory() / "captures" / (stem + ".wwcap");
+    if (!exists(shipped, ignored)) return name;
+    log::info("opening {}", shipped.string());
+    return shipped;
 }
 
 size_t choose_launch(const Capture& capture, const std::string& choice) {

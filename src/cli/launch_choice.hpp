@@ -21,6 +21,12 @@ private:
     std::deque<Analysis> analyses_;
 };
 
+/// The names of the captures that come with warpwatch.
+std::vector<std::string> shipped_captures();
+
+/// `name` if there is such a file. Otherwise NAME and captures/NAME.wwcap stand for a shipped capture.
+std::string locate_capture(const std::string& name);
+
 /// The launch that `choice` names, by its number or its kernel; the first if `choice` is empty.
 /// Throws InputError, listing the launches, if there is no such one.
 size_t choose_launch(const Capture& capture, const std::string& choice);

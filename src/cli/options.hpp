@@ -49,7 +49,8 @@ struct Options {
     std::string png;
     bool no_window = false;
     bool json = false;
-    std::string format;  ///< for `export`
+    bool captures = false;  ///< for `list`
+    std::string format;     ///< for `export`
     std::string table;
 };
 

@@ -3,6 +3,7 @@
 
 #include "base/error.hpp"
 #include "base/log.hpp"
+#include "cli/completion.hpp"
 #include "cli/options.hpp"
 
 namespace ww::cli {
@@ -209,11 +210,7 @@ void add_capture_commands(CLI::App& app, Options& options) {
     report.add_flag("--json", options.json, "As JSON");
 }
 
-}  // namespace
-
-std::optional<Options> parse_command_line(int argc, const char* const* argv) {
-    Options options;
-    CLI::App app("warpwatch shows how the threads of a CUDA launch really ran.", "warpwatch");
+void declare_commands(CLI::App& app, Options& options) {
     app.set_version_flag("--version", "warpwatch " WARPWATCH_VERSION);
     app.add_flag_callback(
         "-v,--verbose", [] { log::set_threshold(log::Level::debug); }, "Say more about each step");
@@ -224,11 +221,44 @@ std::optional<Options> parse_command_line(int argc, const char* const* argv) {
     add_recording_commands(app, options);
     add_sweep_command(app, options);
     add_capture_commands(app, options);
-    add_command(app, "list", "List the gallery", "");
+    add_command(app, "list", "List the gallery", "--captures")
+        .add_flag("--captures", options.captures, "List the captures from a real GPU that come with warpwatch");
+    add_command(app, "complete", "For shells: what the last word after -- may become", "-- run vec").group("");
     add_command(app, "doctor", "Say what is present and what to install", "");
     app.footer(
-        "With no command, it opens a window to play in. Or start with:\n  warpwatch compare fma --block 32 --block "
-        "33");
+        "With no command, it opens a window to play in. `warpwatch COMMAND --help` has a command's options.\n"
+        "Examples:\n"
+        "  warpwatch compare fma --block 32 --block 33\n"
+        "  warpwatch run vector_add --launch '<<<3, 4>>>' --n 10 --view grid -o grid.svg\n"
+        "  warpwatch run my_program.cu -- its arguments\n"
+        "  warpwatch render captures/straggler.wwcap --view all -o slides.pdf");
+}
+
+}  // namespace
+
+Grammar command_grammar() {
+    Options unused;
+    CLI::App app;
+    declare_commands(app, unused);
+    std::vector<CLI::App*> commands =
+        app.get_subcommands([](const CLI::App* command) { return !command->get_group().empty(); });
+    commands.push_back(&app);
+    Grammar grammar;
+    for (const CLI::App* command : commands) {
+        for (const CLI::Option* option : command->get_options()) {
+            auto& types = grammar[command->get_name()];
+            const std::string type = option->get_expected_min() == 0 ? "" : option->get_type_name();
+            for (const std::string& name : option->get_lnames()) types["--" + name] = type;
+            for (const std::string& name : option->get_snames()) types["-" + name] = type;
+        }
+    }
+    return grammar;
+}
+
+std::optional<Options> parse_command_line(int argc, const char* const* argv) {
+    Options options;
+    CLI::App app("warpwatch shows how the threads of a CUDA launch really ran.", "warpwatch");
+    declare_commands(app, options);
     const auto* const dashes = std::find(argv, argv + argc, std::string_view("--"));
     if (dashes != argv + argc) options.program_arguments.assign(dashes + 1, argv + argc);
     try {

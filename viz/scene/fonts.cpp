@@ -6,7 +6,9 @@
 #include <map>
 #include <memory>
 #include <tuple>
+#include <utility>
 
+#include "base/locations.hpp"
 #include "base/text.hpp"
 
 namespace ww::viz {
@@ -18,9 +20,28 @@ constexpr const char* kCodeFamily = "JetBrains Mono";
 template <class T>
 using Owned = std::unique_ptr<T, void (*)(void*)>;
 
+/// Adds the bundled fonts, if there are any, to the system's. A server may have no Fontconfig files at all.
+void load_fonts() {
+    static bool loaded = false;
+    const auto folder = std::exchange(loaded, true) ? std::nullopt : bundled_fonts();
+    if (!folder) return;
+    const auto bytes = [](const char* text) { return reinterpret_cast<const FcChar8*>(text); };
+    const std::unique_ptr<char, void (*)(void*)> rules(
+        g_markup_printf_escaped("<fontconfig><cachedir>%s/fonts</cachedir></fontconfig>",
+                                cache_directory().c_str()),
+        g_free);
+    FcConfig* config = FcConfigCreate();
+    FcConfigParseAndLoadFromMemory(config, bytes(rules.get()), FcFalse);
+    FcConfigParseAndLoad(config, nullptr, FcFalse);
+    FcConfigAppFontAddDir(config, bytes(folder->c_str()));
+    FcConfigSetCurrent(config);
+    FcConfigDestroy(config);
+}
+
 PangoContext* context() {
     // Without hinting, text measures the same at every scale, so one layout serves every output.
     static PangoContext* const shared = [] {
+        load_fonts();
         PangoContext* made = pango_font_map_create_context(pango_cairo_font_map_get_default());
         cairo_font_options_t* options = cairo_font_options_create();
         cairo_font_options_set_hint_metrics(options, CAIRO_HINT_METRICS_OFF);
@@ -101,6 +122,7 @@ std::vector<std::string> break_lines(const std::string& text, Font font, double 
 }
 
 std::optional<FontFile> best_match(const std::string& query) {
+    load_fonts();
     FcPattern* pattern = FcNameParse(reinterpret_cast<const FcChar8*>(query.c_str()));
     FcConfigSubstitute(nullptr, pattern, FcMatchPattern);
     FcDefaultSubstitute(pattern);
@@ -121,6 +143,7 @@ std::optional<FontFile> best_match(const std::string& query) {
 }
 
 bool has_font(const std::string& query) {
+    load_fonts();
     FcPattern* pattern = FcNameParse(reinterpret_cast<const FcChar8*>(query.c_str()));
     FcFontSet* fonts = FcFontList(nullptr, pattern, nullptr);
     const bool found = fonts != nullptr && fonts->nfont > 0;

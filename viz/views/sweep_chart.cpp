@@ -13,6 +13,12 @@ namespace {
 
 using Reading = std::function<double(const SweepPoint&)>;
 
+struct Share {
+    std::string name;
+    std::string meaning;
+    Reading reading;
+};
+
 double median_time(const SweepPoint& point) { return point.time.median().count; }
 
 /// Three plots over one axis. Many rising numbers make curves, and anything else a bar for each value.
@@ -31,16 +37,25 @@ public:
         const Rect axis = room.take_bottom(kAxisHeight).inset(kMargin / 2 + 12, 0);
         x_.pixels = {room.x + kMargin, room.x + kMargin + axis.width};
         settle_axis();
-        const double small = std::min(170.0, room.height * 0.21);
-        const Rect occupancy = room.take_bottom(small, 20);
-        const Rect lanes = room.take_bottom(small, 20);
-        draw_time(room);
         const bool probed = points_[0].lane_use.has_value();
-        draw_share(lanes, probed ? "Lane use" : "Lanes filled",
-                   probed ? "lanes running, of 32, while a warp works" : "lanes that hold a thread",
-                   [](const SweepPoint& point) { return point.lane_use.value_or(point.lanes_filled); });
-        draw_share(occupancy, "Occupancy", "warp slots of an SM that such blocks can fill",
-                   [](const SweepPoint& point) { return point.occupancy; });
+        std::vector<Share> shares{
+            {probed ? "Lane use" : "Lanes filled",
+             probed ? "lanes running, of 32, while a warp works" : "lanes that hold a thread",
+             [](const SweepPoint& point) { return point.lane_use.value_or(point.lanes_filled); }},
+            {"Occupancy", "warp slots of an SM that such blocks can fill",
+             [](const SweepPoint& point) { return point.occupancy; }}};
+        // One that never changes is worth a sentence, and not a plot.
+        std::vector<std::string> steady;
+        std::erase_if(shares, [&](const Share& each) {
+            const std::string first = percent(each.reading(points_[0]));
+            const bool same = std::ranges::all_of(
+                points_, [&](const SweepPoint& point) { return percent(each.reading(point)) == first; });
+            if (same) steady.push_back(fmt::format("{}: {} throughout", each.name, first));
+            return same;
+        });
+        const double small = std::min(170.0, room.height * 0.21);
+        for (size_t i = shares.size(); i-- > 0;) draw_share(room.take_bottom(small, 20), shares[i]);
+        draw_time(room, steady);
         draw_values({x_.pixels.from, axis.y, axis.width, axis.height});
     }
 
@@ -122,9 +137,9 @@ private:
         scene_.box(Rect{centre.x, centre.y, 0, 0}.inset(-radius), style);
     }
 
-    void draw_share(const Rect& room, const std::string& heading, const std::string& remark,
-                    const Reading& reading) {
-        const Scale y = open_plot(room, heading, remark, 1, {0, 0.5, 1}, percent);
+    void draw_share(const Rect& room, const Share& share) {
+        const Reading& reading = share.reading;
+        const Scale y = open_plot(room, share.name, share.meaning, 1, {0, 0.5, 1}, percent);
         draw_readings(y, reading);
         for (size_t i = 0; !is_curve_ && slot_width() > 80 && i < points_.size(); ++i) {
             const double top = y(reading(points_[i]));
@@ -157,17 +172,22 @@ private:
         if (is_curve_) scene_.add(Area{band, theme_.running.faded(0.4F)});
     }
 
-    void draw_time(const Rect& room) {
+    void draw_time(const Rect& room, std::vector<std::string> remarks) {
         const double top = time_ceiling();
         const TimeUnit unit = unit_for(top);
         const bool repeated = points_[0].time.runs.size() > 1;
-        const std::vector<double> levels = round_ticks({0, top}, room.height / 60);
+        if (repeated)
+            remarks.insert(remarks.begin(), is_curve_
+                                                ? "median, in a band from the 10th to the 90th percentile"
+                                                : "median, with whiskers from the 10th to the 90th percentile");
+        const auto slowest =
+            static_cast<size_t>(std::ranges::max_element(points_, {}, median_time) - points_.begin());
+        if (median_time(points_[slowest]) > top)
+            remarks.push_back(fmt::format("off the scale: up to {} at {}",
+                                          to_string(points_[slowest].time.median()), name_of(slowest)));
+        const std::vector<double> levels = round_ticks({0, top}, std::max(room.height / 60, 5.0));
         const Scale y = open_plot(
-            room, fmt::format("Time ({})", unit.name),
-            repeated ? fmt::format("median; the {} from the 10th to the 90th percentile of the runs",
-                                   is_curve_ ? "band spans" : "whiskers span")
-                     : "",
-            top, levels,
+            room, fmt::format("Time ({})", unit.name), join(remarks, " · "), top, levels,
             [&](double level) { return tick_text(level / unit.nanoseconds, levels.at(1) / unit.nanoseconds); });
         const Rect plot{x_.pixels.from, y.pixels.to, x_.pixels.length(), -y.pixels.length()};
         scene_.add(Clip{plot.inset(-8, 0)});
@@ -200,8 +220,6 @@ private:
                 if (note(plot, {at(i).x, at(i).y + distance}, label, color)) break;
             }
         };
-        const auto slowest =
-            static_cast<size_t>(std::ranges::max_element(points_, {}, median_time) - points_.begin());
         for (const size_t i : verdict_.as_good.size() < 17 ? verdict_.as_good : std::vector<size_t>()) {
             if (at(i).y > plot.y)
                 dot(at(i), 6, {.fill = theme_.background, .stroke = theme_.emphasis, .stroke_width = 2.5});
@@ -212,11 +230,6 @@ private:
             mark(*verdict_.step, text(*verdict_.step), theme_.ink, -1);
             if (*verdict_.step - 1 != verdict_.best)
                 mark(*verdict_.step - 1, text(*verdict_.step - 1), theme_.ink, 1);
-        }
-        if (at(slowest).y < plot.y) {
-            const std::string off =
-                "Off the scale, up to " + to_string(points_[slowest].time.median()) + " at " + name_of(slowest);
-            scene_.text({plot.right(), plot.y - 32}, off, {{20}, theme_.muted, Align::right});
         }
     }
 

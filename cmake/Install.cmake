@@ -1,0 +1,28 @@
+# The folders are fixed, and not GNUInstallDirs's, because the program finds its data relative to itself.
+install(TARGETS warpwatch RUNTIME DESTINATION bin)
+install(TARGETS warpwatch_runtime LIBRARY DESTINATION lib/warpwatch)
+install(DIRECTORY kernels captures devices shims DESTINATION share/warpwatch
+        REGEX "/(CMakeLists.txt|make_ptx.cpp|record|\\.clang-format)$" EXCLUDE)
+install(FILES README.md LICENSE DESTINATION share/doc/warpwatch)
+install(DIRECTORY docs DESTINATION share/doc/warpwatch PATTERN make EXCLUDE)
+install(FILES packaging/completion.bash DESTINATION share/bash-completion/completions RENAME warpwatch)
+install(FILES packaging/completion.zsh DESTINATION share/zsh/vendor-completions RENAME _warpwatch)
+install(FILES packaging/completion.fish DESTINATION share/fish/vendor_completions.d RENAME warpwatch.fish)
+
+set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR}/packages)
+set(CPACK_PACKAGE_FILE_NAME warpwatch-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_PACKAGE_CONTACT "The warpwatch authors")
+set(CPACK_PACKAGE_DESCRIPTION "Records a CUDA launch on a GPU or in a simulator, and draws its blocks, warps,
+divergence, barrier waits and memory accesses.")
+set(CPACK_PRE_BUILD_SCRIPTS ${PROJECT_SOURCE_DIR}/packaging/Bundle.cmake)
+set(CPACK_WARPWATCH_VIZ ${WARPWATCH_VIZ})
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+if(WARPWATCH_VIZ)
+    set(CPACK_DEBIAN_PACKAGE_DEPENDS "fonts-inter, fonts-jetbrains-mono")
+    set(CPACK_DEBIAN_PACKAGE_RECOMMENDS fonts-noto-cjk)
+endif()
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS nvidia-cuda-toolkit)
+include(CPack)
