@@ -5,6 +5,8 @@ option(WARPWATCH_VIZ "Build the figures and the window (needs Cairo, Pango, SDL2
 option(WARPWATCH_TESTS "Build the tests and the benchmarks" OFF)
 option(WARPWATCH_WERROR "Treat compiler warnings as errors" OFF)
 
+set(WARPWATCH_SANITIZE "" CACHE STRING "What to pass to -fsanitize")
+
 include(cmake/Settings.cmake)
 include(cmake/Dependencies.cmake)
 

@@ -17,3 +17,7 @@ endif()
 
 add_executable(bench_calibrate calibrate.cpp)
 target_link_libraries(bench_calibrate PRIVATE ww_record)
+
+add_executable(bench_scale scale.cpp)
+target_link_libraries(bench_scale PRIVATE ww_capture)
+add_dependencies(bench_scale warpwatch)

@@ -21,6 +21,12 @@ add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 add_compile_options(-ffp-contract=off)
 add_compile_definitions(WARPWATCH_VERSION="${PROJECT_VERSION}")
 
+if(WARPWATCH_SANITIZE)
+    set(CMAKE_CXX_FLAGS_RELEASE "-O1 -g1")
+    add_compile_options(-fsanitize=${WARPWATCH_SANITIZE} -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
+    add_link_options(-fsanitize=${WARPWATCH_SANITIZE})
+endif()
+
 # warpwatch_library(NAME [EXCEPT REGEX] [USES ...] [PRIVATE ...]) makes the folder NAME a library, ww_NAME.
 function(warpwatch_library name)
     cmake_parse_arguments(ARG "" "EXCEPT" "USES;PRIVATE" ${ARGN})

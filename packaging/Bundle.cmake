@@ -43,7 +43,8 @@ file(GLOB licences /usr/share/common-licenses/*)
 file(COPY ${licences} DESTINATION ${stage}/share/doc/warpwatch/bundled/common-licenses)
 
 if(CPACK_WARPWATCH_VIZ)
-    foreach(font Inter-Regular.otf Inter-SemiBold.otf JetBrainsMono-Regular.ttf NotoSansCJK-Regular.ttc)
+    foreach(font Inter-Regular.otf Inter-SemiBold.otf JetBrainsMono-Regular.ttf NotoSansCJK-Regular.ttc
+                 NotoSansCJK-Bold.ttc)
         file(GLOB_RECURSE found /usr/share/fonts/${font})
         if(NOT found)
             message(FATAL_ERROR "The tarball needs the font ${font}. scripts/setup installs it.")

@@ -116,8 +116,8 @@ private:
         map_.swaps_axes = steps_[1] == 1 && steps_[0] > 1;
         const int64_t pitch = map_.swaps_axes ? steps_[0] : (steps_[0] <= 1 ? steps_[1] : 0);
         if (pitch > 1 && pitch < map_.length) map_.width = pitch;
-        // A volume gets a row for each z.
-        if (steps_[2] > 1 && steps_[2] < map_.length) map_.width = steps_[2];
+        map_.is_volume = steps_[2] > 1 && steps_[2] < map_.length;
+        if (map_.is_volume) map_.width = steps_[2];
         map_.swaps_axes &= map_.width > 0;
     }
 

@@ -31,6 +31,7 @@ struct IndexMap {
     int64_t width = 0;          ///< of a matrix's rows; 0 for a 1D array
     bool covers_launch = true;  ///< false if some blocks were not recorded, or not looked at
     bool swaps_axes = false;    ///< x runs down the columns
+    bool is_volume = false;     ///< each row holds all of one z
     std::map<Place, Cell> cells;
     uint64_t turned_away = 0;
     uint64_t most_per_thread = 0;

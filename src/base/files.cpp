@@ -22,20 +22,26 @@ using File = std::unique_ptr<std::FILE, decltype([](std::FILE* file) { std::fclo
 
 }  // namespace
 
-std::string read_file(const Path& path, uint64_t max_bytes) {
+std::string read_start(const Path& path, uint64_t count) {
     std::error_code error;
     const auto status = fs::status(path, error);
     if (error) reject("cannot read {}: {}", path.string(), error.message());
     if (fs::is_directory(status)) reject("cannot read {}: it is a directory", path.string());
     if (!fs::is_regular_file(status)) reject("cannot read {}: it is not a regular file", path.string());
-    const uint64_t size = fs::file_size(path);
-    if (size > max_bytes) reject("{} is {}; the limit is {}", path.string(), byte_size(size), byte_size(max_bytes));
+    const uint64_t size = std::min<uint64_t>(fs::file_size(path), count);
     const File file(std::fopen(path.c_str(), "rbe"));
     if (!file) reject("cannot read {}: {}", path.string(), std::strerror(errno));
     std::string contents(size, '\0');
     contents.resize(std::fread(contents.data(), 1, size, file.get()));
     if (std::ferror(file.get()) != 0) fail("cannot read {}: {}", path.string(), std::strerror(errno));
     return contents;
+}
+
+std::string read_file(const Path& path, uint64_t max_bytes) {
+    std::error_code error;
+    if (const uint64_t size = fs::file_size(path, error); !error && size > max_bytes)
+        reject("{} is {}; the limit is {}", path.string(), byte_size(size), byte_size(max_bytes));
+    return read_start(path, max_bytes);
 }
 
 FileDraft::FileDraft(Path path) : path_(std::move(path)) {

@@ -13,6 +13,9 @@ using Path = std::filesystem::path;
 /// The whole of a regular file. Throws InputError if it is missing, unreadable or over `max_bytes`.
 std::string read_file(const Path& path, uint64_t max_bytes = uint64_t{1} << 30);
 
+/// The first `count` bytes of a regular file, or all of a shorter one. Throws as read_file does.
+std::string read_start(const Path& path, uint64_t count);
+
 /// Replaces `path` atomically: after a crash or a full disk it holds the old contents or the new, never a mix.
 void write_file(const Path& path, std::string_view contents);
 

@@ -1,6 +1,7 @@
 #include "capture/columns.hpp"
 
-#include <type_traits>
+#include <algorithm>
+#include <new>
 
 #include "capture/limits.hpp"
 #include "capture/validate.hpp"
@@ -31,7 +32,7 @@ private:
 
 class ColumnReader {
 public:
-    explicit ColumnReader(std::string_view bytes) : bytes_(bytes) {}
+    ColumnReader(std::string_view bytes, uint64_t& room) : bytes_(bytes), room_(room) {}
 
     template <class T, class U = int>
     void value(T& value, U predicted = 0) {
@@ -52,12 +53,15 @@ public:
     void size(std::vector<T>& records, uint64_t count, uint64_t limit, uint64_t least_bytes = 3) {
         if (count > limit || count > (bytes_.size() - at_) / least_bytes)
             damaged("it states more records than it holds");
+        if (count * sizeof(T) > room_) throw std::bad_alloc();
+        room_ -= count * sizeof(T);
         records.resize(count);
     }
     bool at_end() const { return at_ == bytes_.size(); }
 
 private:
     std::string_view bytes_;
+    uint64_t& room_;
     size_t at_ = 0;
 };
 
@@ -65,7 +69,7 @@ template <class Io, class L>
 void transfer_blocks(Io& io, L& launch) {
     uint64_t count = launch.blocks.size();
     io.value(count);
-    io.size(launch.blocks, count, limits::kWarps);
+    io.size(launch.blocks, count, std::min(launch.shape.blocks(), limits::kWarps / launch.shape.warps_per_block()));
     uint64_t next = 0;
     for (auto& block : launch.blocks) {
         io.value(block.index, next);
@@ -190,8 +194,8 @@ std::string write_columns(const Launch& launch) {
     return writer.take();
 }
 
-void read_columns(std::string_view bytes, Launch& launch) {
-    ColumnReader reader(bytes);
+void read_columns(std::string_view bytes, Launch& launch, uint64_t& room) {
+    ColumnReader reader(bytes, room);
     transfer(reader, launch);
     if (!reader.at_end()) damaged("it holds more records than it states");
 }

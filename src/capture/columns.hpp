@@ -11,6 +11,7 @@ namespace ww {
 std::string write_columns(const Launch& launch);
 
 /// Fills in the records of `launch`, whose metadata must be valid. Checks each count before it allocates.
-void read_columns(std::string_view bytes, Launch& launch);
+/// It takes the records' size off `room`, and throws std::bad_alloc rather than go beyond that.
+void read_columns(std::string_view bytes, Launch& launch, uint64_t& room);
 
 }  // namespace ww

@@ -6,6 +6,8 @@
 #include <cstring>
 
 #include "base/error.hpp"
+#include "base/memory.hpp"
+#include "base/text.hpp"
 #include "capture/columns.hpp"
 #include "capture/limits.hpp"
 #include "capture/metadata.hpp"
@@ -46,7 +48,17 @@ uint32_t checksum(std::string_view bytes) {
     return static_cast<uint32_t>(crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
 }
 
+/// A file that could not be opened again is not written.
+void check_size(uint64_t bytes, uint64_t limit) {
+    if (bytes <= limit) return;
+    fail(
+        "the capture would take {}, and the limit is {}. Try a lighter --probes, a smaller --buffer or a lower "
+        "--keep.",
+        byte_size(bytes), byte_size(limit));
+}
+
 void append_section(std::string& bytes, std::string_view tag, std::string_view contents) {
+    check_size(contents.size(), tag == kMetadataTag ? limits::kMetadataBytes : limits::kFileBytes);
     std::string packed(ZSTD_compressBound(contents.size()), '\0');
     const size_t size =
         ZSTD_compress(packed.data(), packed.size(), contents.data(), contents.size(), kCompressionLevel);
@@ -74,25 +86,34 @@ std::string take_section(std::string_view& bytes, std::string_view tag, uint64_t
     damaged(fmt::format("its {} section is missing", tag));
 }
 
-/// Checks the header and the checksum, and returns what lies between them.
-std::string_view verified_sections(std::string_view bytes) {
+/// `bytes` need be no more than the header of a file that is `length` long.
+void check_header(std::string_view bytes, uint64_t length) {
     if (bytes.empty()) reject("it is empty, not a warpwatch capture");
     if (!kMagic.starts_with(bytes.substr(0, kMagic.size()))) {
         reject("it is not a warpwatch capture. `warpwatch run TARGET -o FILE.wwcap` makes one.");
     }
-    if (bytes.size() < kHeaderBytes + sizeof(uint32_t)) reject("it is truncated: not even its header is whole");
+    if (bytes.size() < kHeaderBytes || length < kHeaderBytes + sizeof(uint32_t))
+        reject("it is truncated: not even its header is whole");
     std::string_view header = bytes.substr(kMagic.size());
-    if (const auto version = take_number<uint32_t>(header); version > kCaptureFormatVersion) {
+    const auto version = take_number<uint32_t>(header);
+    if (version == 0) damaged("it states no format version");
+    if (version > kCaptureFormatVersion) {
         reject(
             "it is too new: it has format version {}, and this warpwatch reads up to version {}. Upgrade "
             "warpwatch.",
             version, kCaptureFormatVersion);
     }
     const auto size = take_number<uint64_t>(header);
-    if (bytes.size() < size)
-        reject("it is truncated: {} of its {} bytes are there. Copy it again.", bytes.size(), size);
-    if (bytes.size() > size) damaged("there are bytes after its end");
-    const std::string_view body = take_bytes(bytes, size - sizeof(uint32_t));
+    if (length < size) reject("it is truncated: {} of its {} bytes are there. Copy it again.", length, size);
+    if (length > size) damaged("there are bytes after its end");
+    if (size > limits::kFileBytes)
+        reject("it is {}; the limit is {}", byte_size(size), byte_size(limits::kFileBytes));
+}
+
+/// Checks the header and the checksum, and returns what lies between them.
+std::string_view verified_sections(std::string_view bytes) {
+    check_header(bytes, bytes.size());
+    const std::string_view body = take_bytes(bytes, bytes.size() - sizeof(uint32_t));
     if (take_number<uint32_t>(bytes) != checksum(body)) damaged("its checksum does not match");
     return body.substr(kHeaderBytes);
 }
@@ -106,6 +127,7 @@ std::string encode_capture(const Capture& capture) {
     append_section(bytes, kMetadataTag, write_metadata(capture));
     for (const Launch& launch : capture.launches) append_section(bytes, kTraceTag, write_columns(launch));
     const uint64_t size = bytes.size() + sizeof(uint32_t);
+    check_size(size, limits::kFileBytes);
     std::memcpy(&bytes[kSizeOffset], &size, sizeof size);
     append_number(bytes, checksum(bytes));
     return bytes;
@@ -115,8 +137,9 @@ Capture decode_capture(std::string_view bytes) {
     std::string_view sections = verified_sections(bytes);
     Capture capture = read_metadata(take_section(sections, kMetadataTag, limits::kMetadataBytes));
     validate_metadata(capture);
+    uint64_t room = usable_memory();
     for (Launch& launch : capture.launches) {
-        read_columns(take_section(sections, kTraceTag, limits::kFileBytes), launch);
+        read_columns(take_section(sections, kTraceTag, limits::kFileBytes), launch, room);
         validate_trace(launch);
     }
     return capture;
@@ -125,9 +148,13 @@ Capture decode_capture(std::string_view bytes) {
 void save_capture(const Capture& capture, const Path& path) { write_file(path, encode_capture(capture)); }
 
 Capture load_capture(const Path& path) {
-    const std::string bytes = read_file(path, limits::kFileBytes);
+    const std::string header = read_start(path, kHeaderBytes);
     try {
-        return decode_capture(bytes);
+        check_header(header, file_size(path));
+        return decode_capture(read_file(path, limits::kFileBytes));
+    } catch (const std::bad_alloc&) {
+        reject("cannot open {}: it needs more than the {} of memory there is", path.string(),
+               byte_size(usable_memory()));
     } catch (const InputError& error) {
         reject("cannot open {}: {}", path.string(), error.what());
     }

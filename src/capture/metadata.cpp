@@ -2,7 +2,9 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/json_limits.hpp"
 #include "base/text.hpp"
+#include "capture/limits.hpp"
 #include "capture/validate.hpp"
 
 namespace ww {
@@ -190,6 +192,8 @@ void from_json_value(const Json& json, T& value) {
     } else if constexpr (std::is_same_v<T, Nanoseconds>) {
         value.count = json.get<double>();
     } else if constexpr (List<T>) {
+        if (json.size() * sizeof(typename T::value_type) > limits::kMetadataBytes)
+            damaged("a list in its description is impossibly long");
         for (const Json& item : json.get_ref<const Json::array_t&>()) from_json_value(item, value.emplace_back());
     } else {
         // A missing key keeps its default, so that a later release can add keys and still read this one's files.
@@ -205,6 +209,7 @@ void from_json_value(const Json& json, T& value) {
 std::string write_metadata(const Capture& capture) { return to_json_value(capture).dump(); }
 
 Capture read_metadata(std::string_view text) {
+    if (!is_modest_json(text)) damaged("its description is impossibly deep or long");
     Capture capture;
     try {
         from_json_value(Json::parse(text), capture);

@@ -95,7 +95,8 @@ std::string run_nvrtc(const Sources& sources, const KernelOptions& options) {
     }
     std::vector<std::string> flags{fmt::format("-arch=compute_{}", nearest_architecture(options.architecture)),
                                    options.as_written ? "-G" : "-lineinfo", "-default-device",
-                                   "-I" + (*root / "include").string(), "-I" + (*root / "include/cccl").string()};
+                                   "-I" + toolkit_headers(*root).string(),
+                                   "-I" + (toolkit_headers(*root) / "cccl").string()};
     for (const std::string& define : options.user.defines) flags.push_back("-D" + define);
     for (const Path& folder : options.user.include_directories) flags.push_back("-I" + folder.string());
     for (const std::string& flag : usable_flags(options.user.others)) {

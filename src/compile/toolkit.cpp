@@ -6,10 +6,16 @@
 
 namespace ww::compile {
 
+Path toolkit_headers(const Path& root) {
+    std::error_code ignored;
+    return exists(root / "include/cuda_runtime.h", ignored) ? root / "include"
+                                                            : root / "targets/x86_64-linux/include";
+}
+
 std::optional<Path> toolkit_root() {
     const auto checked = [](const Path& root) -> std::optional<Path> {
         std::error_code ignored;
-        if (!exists(root / "include/cuda_runtime.h", ignored)) return std::nullopt;
+        if (!exists(toolkit_headers(root) / "cuda_runtime.h", ignored)) return std::nullopt;
         return canonical(root);
     };
     for (const char* variable : {"CUDA_HOME", "CUDA_PATH"}) {
@@ -31,7 +37,7 @@ std::string toolkit_identity() {
     const auto root = toolkit_root();
     if (!root) return "none";
     return fmt::format("{} {}", root->string(),
-                       last_write_time(*root / "include/cuda_runtime.h").time_since_epoch().count());
+                       last_write_time(toolkit_headers(*root) / "cuda_runtime.h").time_since_epoch().count());
 }
 
 std::string toolkit_advice() {

@@ -10,6 +10,9 @@ namespace ww::compile {
 /// The CUDA Toolkit's directory: $CUDA_HOME or $CUDA_PATH if set, else wherever nvcc is, else /usr/local/cuda.
 std::optional<Path> toolkit_root();
 
+/// Where the toolkit at `root` keeps its headers, which in a conda environment is not its include folder.
+Path toolkit_headers(const Path& root);
+
 /// One of the toolkit's programs, such as "nvcc" or "ptxas".
 std::optional<Path> toolkit_program(const std::string& name);
 

@@ -20,6 +20,8 @@ std::string_view entry(std::string_view header, std::string_view key, char open,
     return header.substr(start + 1, end - start - 1);
 }
 
+}  // namespace
+
 NpyArray parse_npy(std::string_view file) {
     if (!file.starts_with(kNpyMagic) || file.size() < 12) reject("it is not a .npy file");
     const size_t length_bytes = file[6] == 1 ? 2 : 4;
@@ -46,8 +48,6 @@ NpyArray parse_npy(std::string_view file) {
     if (bytes > file.size() - length) reject("it is truncated");
     return {*type, std::string(file.substr(length, bytes))};
 }
-
-}  // namespace
 
 NpyArray read_npy(const Path& path) {
     const std::string file = read_file(path);

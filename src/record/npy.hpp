@@ -15,6 +15,7 @@ struct NpyArray {
 };
 
 /// Throws InputError unless the file holds little-endian numbers in C order.
+NpyArray parse_npy(std::string_view file);
 NpyArray read_npy(const Path& path);
 
 void write_npy(const Path& path, ElementType type, std::span<const std::byte> bytes);

@@ -26,16 +26,23 @@ TimingModel::Wakeup TimingModel::claim_seat(uint64_t block) {
         while (seats_[seat].unfinished > 0) step();
         return {block < seats_.size() ? 0 : seats_[seat].end + state_.profile.speeds.block_turnover, seat};
     }
-    while (free_seats_.empty() || (!ready_.empty() && ready_.top().time < free_seats_.top().time)) step();
-    const Wakeup free = free_seats_.top();
-    free_seats_.pop();
-    return free;
+    while (true) {
+        while (free_seats_.empty() || (!ready_.empty() && ready_.top().time < free_seats_.top().time)) step();
+        const Wakeup free = free_seats_.top();
+        free_seats_.pop();
+        const double turn = sms_[free.seat % sms_.size()].next_start;
+        if (turn <= free.time) return free;
+        free_seats_.push({turn, free.seat});
+    }
 }
 
 void TimingModel::dispatch(BlockTrace trace) {
     const Wakeup free = claim_seat(trace.index);
     const double start = std::max(free.time, next_start_);
-    next_start_ = start + state_.profile.speeds.block_start_ns * state_.profile.device.clock_ghz;
+    // SMs take turns, so one with two places free does not get two blocks while its neighbour gets none.
+    const double interval = state_.profile.speeds.block_start_ns * state_.profile.device.clock_ghz;
+    next_start_ = start + interval;
+    sms_[free.seat % sms_.size()].next_start = start + interval * static_cast<double>(sms_.size());
     while (!ready_.empty() && ready_.top().time < start) step();
 
     const LaunchShape& shape = state_.shape;

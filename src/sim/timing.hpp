@@ -27,6 +27,7 @@ private:
         std::array<double, kSchedulers> scheduler_free{};
         double pipe_free = 0;
         uint32_t warps_started = 0;
+        double next_start = 0;
     };
 
     struct Round {

@@ -92,7 +92,7 @@ void draw_bracket(Scene& scene, Span pixels, double y, double reach, Color color
 
 void draw_notice(Scene& scene, const Rect& room, const std::string& heading, const std::string& detail) {
     scene.box(room, {.fill = scene.theme().panel, .radius = 12});
-    Rect middle{room.x + 40, room.center().y - 60, room.width - 80, 120};
+    Rect middle{room.x + 40, room.center().y - 46, room.width - 80, 120};
     scene.paragraph(middle, heading, {{32, Face::bold}, scene.theme().ink, Align::center}, 2);
     middle.take_top(12);
     scene.paragraph(middle, detail, {{24}, scene.theme().muted, Align::center}, 3);

@@ -42,7 +42,7 @@ std::vector<Phase> phases_of(const Launch& launch, const Warp& warp) {
 
 void draw_warp(Scene& scene, const Subject& subject, uint32_t number, const Rect& row, const Scale& x) {
     const std::vector<Phase> phases = phases_of(subject.launch, subject.launch.warps_of(subject.block)[number]);
-    const Rect bar = row.inset(0, std::min(row.height * 0.13, 14.0));
+    const Rect bar = row.inset(0, std::max(std::min(row.height * 0.13, 14.0), row.height / 2 - 130));
     const auto first =
         std::ranges::lower_bound(phases, x.values.from, {}, [](const Phase& phase) { return phase.end.real(); });
     const std::span shown(first, std::ranges::upper_bound(first, phases.end(), x.values.to, {},
@@ -143,6 +143,10 @@ void draw_barriers(Scene& scene, Rect room, const Subject& subject) {
         return;
     }
     const std::vector<BarrierRound> rounds = barrier_rounds(launch, subject.block);
+    if (rounds.empty() && !subject.compact && subject.hazard == nullptr) {
+        draw_notice(scene, room.take_top(std::max(room.height * 0.24, 150.0)), "No barrier to show",
+                    "The bars give only how long each warp ran.");
+    }
     Rect key = room.take_bottom(kLegendHeight, 6);
     std::vector<LegendEntry> entries{{style_of(theme, LaneState::running), "working"}};
     if (!rounds.empty()) entries.push_back(legend_for(theme, LaneState::at_barrier));

@@ -10,7 +10,7 @@ namespace ww::viz {
 namespace {
 
 constexpr double kCaption = 34;
-constexpr double kLargestThread = 200;
+constexpr double kLargestThread = 320;
 constexpr double kSmallestThread = 7;
 
 /// Few blocks are cards, shaped like their threads plus a caption. Many are plain squares.
@@ -21,7 +21,11 @@ Tiling tile_grid(const LaunchShape& shape, const Rect& room) {
         const Size card{std::max(threads.width * side + 28, side >= 20 ? 200.0 : 0.0),
                         threads.height * side + kCaption + 24};
         const Tiling cards(shape.grid, room, card.width / card.height, card.height);
-        if (cards.cell_size().height >= card.height - 0.01) return cards;
+        if (cards.cell_size().height < card.height - 0.01) continue;
+        // Where the height runs out first, the cards take some of the width that is left.
+        Rect bounds = cards.bounds();
+        if (shape.block.rank() > 1) bounds.width = std::min(room.width, 2 * bounds.width);
+        return cards.moved_to(bounds);
     }
     const Tiling squares(shape.grid, room, 1, 200);
     // A very long, thin grid is stretched until it can be seen.
@@ -48,6 +52,7 @@ Tiling BlockMap::threads_in(const Rect& block) const {
     inside.take_top(kCaption);
     const Tiling cells = ThreadCells::tile_block(subject_.launch.shape, inside, INFINITY);
     Rect centred = cells.bounds();
+    if (subject_.launch.shape.block.rank() > 1) centred.width = std::min(inside.width, 2.2 * centred.width);
     centred.x += (inside.width - centred.width) / 2;
     return cells.moved_to(centred);
 }

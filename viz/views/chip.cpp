@@ -21,7 +21,7 @@ struct Moment {
                 running += stay_on(track) != nullptr ? 1 : 0;
             }
         }
-        queued = subject.launch.shape.blocks() - retired - running;
+        queued = subject.launch.blocks.size() - retired - running;
     }
 
     Track::const_iterator first_unfinished(const Track& track) const {
@@ -52,8 +52,8 @@ void draw_pile(Scene& scene, Rect room, const Subject& subject, const Moment& mo
     room = room.inset(10);
     const Color fill = is_queue ? theme.nth(1) : theme.exited;
     constexpr size_t kMostTokens = 48;
-    if (launch.shape.blocks() > kMostTokens) {
-        scene.box(room.take_bottom(room.height * share(count, launch.shape.blocks())), {.fill = fill, .radius = 6});
+    if (launch.blocks.size() > kMostTokens) {
+        scene.box(room.take_bottom(room.height * share(count, launch.blocks.size())), {.fill = fill, .radius = 6});
         return;
     }
     const Tiling places({static_cast<uint32_t>(launch.blocks.size())}, room, 1.6, room.width / 1.6);
@@ -130,7 +130,8 @@ private:
         }
         Rect inside = slot.inset(std::min(10.0, slot.height / 16));
         scene_.text_if_fits(inside.take_top(24, 4), subject_.block_name(stay.block), {{20, Face::bold}, theme.ink});
-        const double height = std::min(inside.height / warps, 64.0);
+        const double height = std::min(inside.height / warps, std::max(64.0, inside.width / 4));
+        inside.take_top((inside.height - height * warps) / 2);
         for (uint32_t warp = 0; warp < warps; ++warp)
             draw_warp(stay.block, warp, inside.take_top(height).inset(0, std::min(height / 10, 4.0)));
         shows_lanes_ = true;
@@ -199,13 +200,16 @@ void draw_chip(Scene& scene, Rect room, const Subject& subject) {
     draw_legend(scene, key,
                 {legend_for(theme, LaneState::running), legend_for(theme, LaneState::other_path),
                  legend_for(theme, LaneState::at_barrier), legend_for(theme, LaneState::exited)});
+    if (subject.launch.shape.idle_lanes_per_block() > 0)
+        draw_legend(scene, key, {legend_for(theme, LaneState::absent)});
     scene.text_if_fits(key, "each row of a block is a warp's 32 lanes", {{20}, theme.muted, Align::right});
 }
 
 std::string chip_title(const Subject& subject) {
     const Moment moment(subject);
     return fmt::format("At {}: {} running, {} waiting, {} done", to_string(moment.time),
-                       counted(moment.running, "block"), grouped(moment.queued), grouped(moment.retired));
+                       counted(moment.running, subject.launch.has_every_block() ? "block" : "recorded block"),
+                       grouped(moment.queued), grouped(moment.retired));
 }
 
 }  // namespace

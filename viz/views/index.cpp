@@ -34,8 +34,10 @@ void draw_arrows(Scene& scene, Rect room, const Subject& subject, const IndexMap
     const uint32_t per_block = subject.launch.shape.threads_per_block();
     const int64_t first = std::min<int64_t>(0, map.cells.begin()->first.column);
     const int64_t end = std::max(map.length, map.cells.rbegin()->first.column + 1);
-    const double width = room.width / static_cast<double>(std::max<int64_t>(
-                                          end - first, static_cast<int64_t>(subject.launch.shape.threads())));
+    const auto count =
+        static_cast<double>(std::max<int64_t>(end - first, static_cast<int64_t>(subject.launch.shape.threads())));
+    const double width = std::min(room.width / count, 420.0);
+    room = room.inset((room.width - width * count) / 2, 0);
     const double height = std::min(room.height * 0.22, std::max(width, 90.0));
     const Font font{std::clamp(std::floor(width * 0.36), kSmallestText, 44.0), Face::bold};
     room = room.inset(0, std::max(0.0, room.height - 2 * height - 440) / 2);
@@ -95,7 +97,7 @@ void draw_arrows(Scene& scene, Rect room, const Subject& subject, const IndexMap
     const Rect array{elements.x - static_cast<double>(first) * width, caption.y + 22,
                      static_cast<double>(map.length) * width, 34};
     draw_bracket(scene, {array.x + 4, array.right() - 4}, caption.y + 16, -9, theme.muted);
-    scene.text_if_fits(array, fmt::format("the {} of {}", counted(map.length, "element"), map.region->name),
+    scene.text_if_fits(array, fmt::format("the {} of {}[]", counted(map.length, "element"), map.region->name),
                        {{26, Face::bold}, theme.ink, Align::center});
 }
 
@@ -147,7 +149,7 @@ std::string index_title(const Subject& subject) {
     const IndexMap& map = found->first;
     const bool overlaps = std::ranges::any_of(map.cells, [](const auto& entry) { return entry.second.is_shared; });
     const std::string each =
-        fmt::format("Each thread {} {} of {}", verb_for(map.operation),
+        fmt::format("Each thread {} {} of {}[]", verb_for(map.operation),
                     map.most_per_thread == 1 ? "one element" : "up to " + counted(map.most_per_thread, "element"),
                     map.region->name);
     if (map.turned_away > 0 && map.covers_launch) {

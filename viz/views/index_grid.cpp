@@ -36,6 +36,7 @@ public:
     IndexGrid(const Subject& subject, const IndexMap& map, size_t block, const Rect& room) : map_(map) {
         Range rows{0, map.rows()};
         Range columns{0, map.columns()};
+        if (map.is_volume && map.columns() > 96) columns = {};  // only as much of a long row as threads reach
         Range focus_rows;
         Range focus_columns;
         for (const auto& [place, cell] : map.cells) {
@@ -53,15 +54,14 @@ public:
             columns_ =
                 columns.around(focus_columns, is_sparse ? std::min<int64_t>(3 * focus_columns.length(), 96) : 96);
         } else {
-            wrap_elements(
-                columns.around(focus_columns,
-                               is_sparse ? std::clamp<int64_t>(2 * focus_columns.length(), 64, 1280) : 1280),
-                subject.launch.shape.threads_per_block());
+            wrap_elements(columns.around(focus_columns,
+                                         is_sparse ? std::clamp<int64_t>(focus_columns.length(), 64, 1280) : 1280),
+                          subject.launch.shape.threads_per_block());
         }
         const double height = std::min(room.height / static_cast<double>(rows_.length()), 150.0);
         const double width =
             std::min(room.width / static_cast<double>(columns_.length()), height * (wrap_ > 0 ? 3 : 2));
-        cell_ = {width, std::min(height, width * 2)};
+        cell_ = {width, std::min(height, width * (map.is_volume ? 4 : 2))};
         bounds_ = {room.x, room.y, width * static_cast<double>(columns_.length()),
                    cell_.height * static_cast<double>(rows_.length())};
         bounds_.x += (room.width - bounds_.width) / 2;
@@ -78,8 +78,9 @@ public:
         if (wrap_ > 0)
             return counted(map_.length, "element") +
                    (is_whole ? "" : ", shown from " + grouped(std::max<int64_t>(first.column, 0)));
-        return fmt::format("{} of {} elements{}", counted(map_.rows(), "row"), grouped(map_.width),
-                           is_whole ? "" : ", in part");
+        return fmt::format("{} of {} elements{}{}", counted(map_.rows(), map_.is_volume ? "layer" : "row"),
+                           grouped(map_.width), is_whole ? "" : ", in part",
+                           map_.is_volume ? "; in each, one y follows another" : "");
     }
 
     bool draw_cells(Scene& scene, const Subject& subject) const {
@@ -93,12 +94,15 @@ public:
         };
         const bool is_labelled = cell_.height >= kSmallestText + 1 &&
                                  text_width(label(launch.shape.threads_per_block() - 1), font) + 4 <= cell_.width;
+        // A gap of less than a pixel would show between some cells and not others.
+        const double gap =
+            std::max(cell_.height > 30 ? 1 : 0.5, std::min(0.5 / scene.density(), cell_.height / 10));
         bool has_blank = false;
         for_each_cell([&](int64_t row, int64_t column, const IndexMap::Cell* cell) {
             if (cell == nullptr && !map_.holds(place_at(row, column))) return;
             has_blank |= cell == nullptr;
             const BoxStyle style = element_style(theme, launch, map_, cell);
-            const Rect rect = rect_of(row, column).inset(cell_.height > 30 ? 1 : 0.5);
+            const Rect rect = rect_of(row, column).inset(gap);
             const Color fill = draw_element(scene, subject, cell, rect, style);
             if (cell != nullptr && is_labelled)
                 scene.text(rect.center(), label(cell->thread), {font, ink_on(fill), Align::center});
@@ -134,7 +138,9 @@ public:
         for (int64_t row = rows_.from; row < rows_.to; ++row) {
             if (row % every(cell_.height < 22 ? 60 : 22, cell_.height) != 0) continue;
             scene.text({bounds_.x - 10, rect_of(row, 0).center().y},
-                       wrap_ > 0 ? fmt::format("[{}]", row * wrap_) : fmt::format("row {}", row), style);
+                       wrap_ > 0 ? fmt::format("[{}]", row * wrap_)
+                                 : fmt::format("{} {}", map_.is_volume ? "z =" : "row", row),
+                       style);
         }
         LabelRow labels({bounds_.x - 10, bounds_.y - 26, bounds_.width + 20, 22});
         for (int64_t column = columns_.from; column < columns_.to; ++column) {

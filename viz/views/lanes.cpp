@@ -21,12 +21,41 @@ const Warp& warp_of(const Subject& subject) { return subject.launch.warps[subjec
 
 double lanes_extent(const Subject& subject) { return (warp_of(subject).end - warp_of(subject).start).real(); }
 
+/// The lanes' rows. When few lanes hold a thread, theirs are taller and the others' are squeezed.
+class LaneRows {
+public:
+    LaneRows(const Rect& plot, uint32_t present) : present_(present), plot_(plot) {
+        const double middle =
+            plot.y + plot.height * std::max(share(present, kWarpSize), std::min(0.6, 0.15 * present));
+        filled_ = {{0, static_cast<double>(present)}, {plot.y, middle}};
+        empty_ = {{static_cast<double>(present), kWarpSize}, {middle, plot.bottom()}};
+    }
+
+    uint32_t present() const { return present_; }
+    Rect filled() const { return {plot_.x, plot_.y, plot_.width, filled_.pixels.length()}; }
+    Rect operator()(uint32_t lane) const {
+        const Scale& y = lane < present_ ? filled_ : empty_;
+        return {plot_.x, y(lane), plot_.width, y(lane + 1) - y(lane)};
+    }
+    uint32_t lane_at(double y) const {
+        return std::min(static_cast<uint32_t>((y <= filled_.pixels.to ? filled_ : empty_).value_at(y)),
+                        kWarpSize - 1);
+    }
+
+private:
+    uint32_t present_;
+    Rect plot_;
+    Scale filled_;
+    Scale empty_;
+};
+
 class LanePlot {
 public:
     LanePlot(Scene& scene, const Subject& subject, const Rect& plot, const Stretches& all)
         : scene_(scene),
           subject_(subject),
           plot_(plot),
+          rows_(plot, lane_count(subject.launch.shape.lanes_of(subject.warp))),
           origin_(warp_of(subject).start),
           x_{subject.visible(lanes_extent(subject)), {plot.x, plot.right()}} {
         for (const Stretch& stretch : all) {
@@ -37,18 +66,26 @@ public:
     void draw_lanes() const {
         scene_.add(Clip{plot_});
         shown_.size() > 150 ? draw_as_image() : draw_as_boxes();
-        const uint32_t present = lane_count(subject_.launch.shape.lanes_of(subject_.warp));
-        const Rect absent{plot_.x, row(present).y + 2, plot_.width, plot_.bottom() - row(present).y - 4};
+        const uint32_t present = rows_.present();
         if (present < kWarpSize) {
+            const Rect absent{plot_.x, row(present).y + 2, plot_.width, plot_.bottom() - row(present).y - 4};
             scene_.box(absent, style_of(scene_.theme(), LaneState::absent));
             if (subject_.hazard == nullptr)
                 scene_.text_if_fits(absent.inset(10, 2), describe_lanes(~lowest_lanes(present)) + ": no thread",
                                     {{24}, scene_.theme().muted, Align::center});
         }
         scene_.add(Clip{});
-        for (uint32_t lane = 0; lane < kWarpSize; lane += row(0).height >= 21 ? 1 : 4) {
-            scene_.text({plot_.x - 12, row(lane).center().y}, fmt::format("lane {}", lane),
+        double free_from = 0;
+        for (uint32_t lane = 0; lane < kWarpSize; ++lane) {
+            const double y = row(lane).center().y;
+            if (y < free_from || (row(lane).height < 21 && lane % 4 != 0)) continue;
+            scene_.text({plot_.x - 12, y}, fmt::format("lane {}", lane),
                         {{kSmallestText}, scene_.theme().muted, Align::right});
+            free_from = y + 20.9;
+        }
+        if (subject_.state.thread) {
+            const Rect chosen = row(subject_.thread % kWarpSize);
+            draw_selection(scene_, {chosen.x, chosen.y, chosen.width, chosen.height * 0.88});
         }
     }
 
@@ -131,12 +168,12 @@ public:
     void add_picking() const {
         scene_.on_pointer(
             plot_,
-            [subject = subject_, shown = std::make_shared<Stretches>(shown_), plot = plot_,
+            [subject = subject_, shown = std::make_shared<Stretches>(shown_), rows = rows_,
              x = x_](Point point) -> std::optional<Pick> {
                 const Cycles time = warp_of(subject).start + Cycles{static_cast<int64_t>(x.value_at(point.x))};
                 const auto stretch = std::ranges::upper_bound(*shown, time, {}, &Stretch::end);
                 if (stretch == shown->end()) return std::nullopt;
-                const auto lane = static_cast<uint32_t>((point.y - plot.y) / plot.height * kWarpSize);
+                const uint32_t lane = rows.lane_at(point.y);
                 Pick pick{fmt::format("lane {}: {}\n{} running, for {}", lane, name_of(stretch->state_of(lane)),
                                       describe_lanes(stretch->running), to_string(stretch->length())),
                           subject.launch.blocks[subject.block].index, subject.warp,
@@ -152,9 +189,7 @@ public:
 
 private:
     double x(Cycles time) const { return x_((time - origin_).real()); }
-    Rect row(uint32_t lane) const {
-        return {plot_.x, plot_.y + lane * plot_.height / kWarpSize, plot_.width, plot_.height / kWarpSize};
-    }
+    Rect row(uint32_t lane) const { return rows_(lane); }
     Rect bounds(const Stretch& stretch) const {
         return Rect{x(stretch.start), plot_.y, x(stretch.end) - x(stretch.start), plot_.height}.clipped_to(
             plot_.inset(-10));
@@ -174,8 +209,8 @@ private:
     }
 
     void draw_as_image() const {
-        StripImage image(plot_, scene_.density());
-        for (uint32_t lane = 0; lane < kWarpSize; ++lane) {
+        StripImage image(rows_.filled(), scene_.density());
+        for (uint32_t lane = 0; lane < rows_.present(); ++lane) {
             for (const Stretch& stretch : shown_) {
                 const Color color = style_of(scene_.theme(), stretch.state_of(lane)).fill;
                 if (color.alpha > 0) image.add(x(stretch.start), x(stretch.end), color);
@@ -188,6 +223,7 @@ private:
     Scene& scene_;
     const Subject& subject_;
     Rect plot_;
+    LaneRows rows_;
     Cycles origin_;
     Scale x_;
     Stretches shown_;
@@ -226,9 +262,6 @@ void draw_lanes(Scene& scene, Rect room, const Subject& subject) {
     shows_shuffle ? plot.mark_shuffle(subject.hazard->accesses[0], splits) : plot.mark_splits(splits);
     plot.add_picking();
     const double ghz = subject.launch.clocks.ghz[subject.launch.blocks[subject.block].sm];
-    const double row = room.height / kWarpSize;
-    if (subject.state.thread)
-        draw_selection(scene, {room.x, room.y + subject.thread % kWarpSize * row, room.width, row * 0.88});
     if (const auto now = playhead_on(subject, subject.block))
         draw_playhead(scene, room, Scale{time, {room.x, room.right()}}((*now - warp_of(subject).start).real()));
     scene.add_viewport({room, std::max(1.0, lanes_extent(subject) / 20), 1, 1, time.length(), ghz});

@@ -87,7 +87,7 @@ std::optional<AccessAt> access_at(const Subject& subject, MemorySpace space, Cyc
 std::optional<AccessAt> best_of(const std::vector<Traffic>& sites, const Launch& launch, const ViewState& state,
                                 MemorySpace space, bool prefer_stores) {
     std::optional<AccessAt> best;
-    std::tuple<bool, uint64_t, bool, uint64_t> best_rank;
+    std::tuple<bool, uint64_t, bool, bool, uint64_t> best_rank;
     for (size_t s = 0; s < sites.size(); ++s) {
         const std::optional<AccessAt>& example = sites[s].example;
         if (!example || (state.line && launch.sites[s].where.line != *state.line)) continue;
@@ -96,9 +96,9 @@ std::optional<AccessAt> best_of(const std::vector<Traffic>& sites, const Launch&
             (prefer_stores && region == nullptr))
             continue;
         // A buffer that few threads write, such as one sum a block, shows less than the one they all read.
-        const bool is_full_store = launch.sites[s].access.operation == Operation::store &&
-                                   sites[s].example_cost.bytes_used > launch.sites[s].access.bytes;
-        const std::tuple rank{prefer_stores && is_full_store, prefer_stores ? 0 : sites[s].excess(),
+        const bool is_full = sites[s].example_cost.bytes_used > launch.sites[s].access.bytes;
+        const bool is_full_store = is_full && launch.sites[s].access.operation == Operation::store;
+        const std::tuple rank{prefer_stores && is_full_store, prefer_stores ? 0 : sites[s].excess(), is_full,
                               launch.sites[s].access.operation == Operation::load, sites[s].bytes_used};
         if (best && rank <= best_rank) continue;
         best = example;

@@ -176,10 +176,15 @@ private:
         const double top = time_ceiling();
         const TimeUnit unit = unit_for(top);
         const bool repeated = points_[0].time.runs.size() > 1;
-        if (repeated)
-            remarks.insert(remarks.begin(), is_curve_
-                                                ? "median, in a band from the 10th to the 90th percentile"
-                                                : "median, with whiskers from the 10th to the 90th percentile");
+        const auto is_thin = [&](const SweepPoint& point) {
+            return median_time(point) > top || 2 * point.time.spread().count < top * 4 / room.height;
+        };
+        const bool unseen = is_curve_ && std::ranges::all_of(points_, is_thin);
+        if (repeated) {
+            remarks.insert(remarks.begin(), fmt::format("median, with {} from the 10th to the 90th percentile{}",
+                                                        is_curve_ ? "a band" : "whiskers",
+                                                        unseen ? " (thinner than the line)" : ""));
+        }
         const auto slowest =
             static_cast<size_t>(std::ranges::max_element(points_, {}, median_time) - points_.begin());
         if (median_time(points_[slowest]) > top)
@@ -216,8 +221,12 @@ private:
         const auto mark = [&](size_t i, const std::string& label, Color color, double side) {
             if (at(i).y < plot.y) return;
             dot(at(i), 8, {.fill = color, .stroke = theme_.background, .stroke_width = 2});
-            for (const double distance : {30 * side, 62 * side, -30 * side}) {
-                if (note(plot, {at(i).x, at(i).y + distance}, label, color)) break;
+            for (const bool may_cross : {false, true}) {
+                for (const double distance : {30 * side, -30 * side, 62 * side, -62 * side, 110 * side}) {
+                    const Point centre{at(i).x, at(i).y + distance};
+                    if (note(plot, centre, label, color, may_cross ? std::vector<Point>() : curve(y, median_time)))
+                        return;
+                }
             }
         };
         for (const size_t i : verdict_.as_good.size() < 17 ? verdict_.as_good : std::vector<size_t>()) {
@@ -233,14 +242,20 @@ private:
         }
     }
 
-    /// Centred on `centre` as far as the plot allows, unless another note is there.
-    bool note(const Rect& plot, Point centre, const std::string& text, Color color) {
+    /// Centred on `centre` as far as the plot allows, unless another note or `line` is there.
+    bool note(const Rect& plot, Point centre, const std::string& text, Color color,
+              const std::vector<Point>& line = {}) {
         const TextStyle style{{22, Face::bold}, color, Align::center};
         const double half = text_width(text, style.font) / 2 + 6;
         centre.x = std::max(std::min(centre.x, plot.right() - half), plot.x + half);
         const Rect bounds = text_bounds(centre, text, style);
         const auto in_the_way = [&](const Rect& other) { return other.inset(-6, 0).overlaps(bounds); };
         if (!plot.inset(0, -8).encloses(bounds) || std::ranges::any_of(notes_, in_the_way)) return false;
+        for (size_t i = 1; i < line.size(); ++i) {
+            const auto [top, bottom] = std::minmax(line[i - 1].y, line[i].y);
+            if (bounds.overlaps(Rect{line[i - 1].x, top, line[i].x - line[i - 1].x, bottom - top}.inset(-2)))
+                return false;
+        }
         notes_.push_back(scene_.text(centre, text, style));
         return true;
     }

@@ -101,7 +101,9 @@ void draw_timeline(Scene& scene, Rect room, const Subject& subject) {
     draw_time_axis(scene, room, time,
                    subject.capture.origin == Origin::measured ? "time, in the run with probes" : "modelled time");
     if (shows_idle) {
-        const Rect idle = room.take_bottom(std::clamp(room.height / (rows + 1), 40.0, 64.0), 4);
+        const double tallest = 180 + 12.0 * subject.launch.shape.warps_per_block() * schedule.most_tracks;
+        const Rect idle = room.take_bottom(
+            std::max(std::clamp(room.height / (rows + 1), 40.0, 64.0), room.height - rows * tallest), 4);
         scene.box(idle.inset(0, 2), {.fill = theme.panel, .stroke = theme.rule, .dashed = true});
         const uint64_t count = subject.capture.device.sm_count - schedule.sms.size();
         scene.text_in(idle,
