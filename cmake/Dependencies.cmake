@@ -9,7 +9,7 @@ pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 
 if(WARPWATCH_VIZ)
     pkg_check_modules(pango REQUIRED IMPORTED_TARGET pangocairo pangofc fontconfig)
-    pkg_check_modules(sdl REQUIRED IMPORTED_TARGET sdl2)
+    pkg_check_modules(sdl REQUIRED IMPORTED_TARGET sdl2>=2.0.18)
     pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
     find_package(GIF 5 REQUIRED)
     find_path(STB_INCLUDE_DIR stb_image_write.h PATH_SUFFIXES stb REQUIRED)

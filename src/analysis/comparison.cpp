@@ -151,6 +151,8 @@ std::vector<Suspect> suspects_for(const Analysis& a, const Analysis& b) {
                          from_to(percent(waiting(a)), percent(waiting(b))))});
     }
     if (a.has_memory_data() && b.has_memory_data()) add_memory_suspects(a, b, suspects);
+    // Between different kernels in different blocks, a ratio of occupancies would fit only by chance.
+    if (a.launch.kernel != b.launch.kernel && before.block != after.block) return suspects;
     suspects.push_back(
         {"occupancy", share(a.theoretical_occupancy(), b.theoretical_occupancy()),
          fmt::format("The likeliest reason is occupancy, which goes {}.",

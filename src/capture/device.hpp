@@ -28,6 +28,8 @@ struct Device {
     double bandwidth_gbs = 0;  ///< peak memory bandwidth
 
     bool operator==(const Device&) const = default;
+    /// A block's shared memory is allocated in multiples of this.
+    uint32_t shared_unit() const { return architecture >= 80 ? 128 : 256; }
     uint32_t max_warps_per_sm() const { return max_threads_per_sm / kWarpSize; }
 };
 

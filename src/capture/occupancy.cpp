@@ -31,9 +31,8 @@ Limiter Occupancy::limiter() const {
 Occupancy occupancy(const Device& device, const LaunchShape& shape, const Resources& resources) {
     const uint32_t warps = shape.warps_per_block();
     const uint32_t per_warp = round_up(resources.registers * kWarpSize, kRegisterUnit);
-    const uint32_t shared_unit = device.architecture >= 80 ? 128 : 256;
-    const uint32_t shared =
-        round_up(resources.static_shared + shape.dynamic_shared + device.shared_reserved_per_block, shared_unit);
+    const uint32_t shared = round_up(
+        resources.static_shared + shape.dynamic_shared + device.shared_reserved_per_block, device.shared_unit());
     return {
         .by_block_slots = device.max_blocks_per_sm,
         .by_warp_slots = device.max_warps_per_sm() / warps,

@@ -195,7 +195,8 @@ int execute(Options options) {
     const bool opens_capture =
         std::set<std::string>{"view", "render", "report", "export"}.contains(options.command);
     for (std::string& target : options.targets) {
-        if (opens_capture || extension_of(target) == ".wwcap") target = locate_capture(target);
+        if (opens_capture || extension_of(target) == ".wwcap" || extension_of(target) == ".json")
+            target = locate_capture(target);
     }
     if (options.command == "run") return run(options);
     if (options.command == "compare") return compare_runs(options);

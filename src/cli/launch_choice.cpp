@@ -38,12 +38,13 @@ std::vector<std::string> shipped_captures() {
 }
 
 std::string locate_capture(const std::string& name) {
-    const std::string stem = Path(name).stem();
+    const std::string file = Path(name).filename();
+    const bool is_bare = name == Path(name).stem();
     std::error_code ignored;
-    if (exists(Path(name), ignored) || (name != stem && name != "captures/" + stem + ".wwcap")) return name;
-    const Path shipped = data_directory() / "captures" / (stem + ".wwcap");
-    if (!exists(shipped, ignored)) return name;
-    log::info("opening {}", shipped.string());
+    if (exists(Path(name), ignored) || (!is_bare && name != "captures/" + file)) return name;
+    const Path shipped = data_directory() / "captures" / (is_bare ? name + ".wwcap" : file);
+    if (!is_regular_file(shipped, ignored)) return name;
+    log::info("opening the {} that comes with warpwatch", shipped.filename().string());
     return shipped;
 }
 

@@ -24,7 +24,7 @@ private:
 /// The names of the captures that come with warpwatch.
 std::vector<std::string> shipped_captures();
 
-/// `name` if there is such a file. Otherwise NAME and captures/NAME.wwcap stand for a shipped capture.
+/// `name` if there is such a file. Otherwise NAME and captures/FILE stand for a shipped capture or sweep.
 std::string locate_capture(const std::string& name);
 
 /// The launch that `choice` names, by its number or its kernel; the first if `choice` is empty.

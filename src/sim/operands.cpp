@@ -107,7 +107,7 @@ std::optional<Slot> Operands::register_named(const std::string& name) {
 }
 
 std::optional<Slot> Operands::fixed_register(const std::string& name) {
-    constexpr std::array<std::string_view, 16> kNames{"%tid",
+    constexpr std::array<std::string_view, 17> kNames{"%tid",
                                                       "%ntid",
                                                       "%ctaid",
                                                       "%nctaid",
@@ -122,12 +122,14 @@ std::optional<Slot> Operands::fixed_register(const std::string& name) {
                                                       "%lanemask_gt",
                                                       "%lanemask_ge",
                                                       "%dynamic_smem_size",
-                                                      "%total_smem_size"};
+                                                      "%total_smem_size",
+                                                      "%aggr_smem_size"};
     const size_t dot = name.find('.');
     // Without clusters, each block is a cluster of its own.
     const std::string stem = name.substr(0, dot);
     if (stem == "%cluster_nctarank" || stem == "%cluster_nctaid") return constant(1, kU32);
     if (stem == "%cluster_ctarank" || stem == "%cluster_ctaid") return constant(0, kU32);
+    if (stem == "%current_graph_exec") return constant(0, kU64);
     if (stem == "%is_explicit_cluster") return constant(0, kPredicate);
     const auto* found =
         std::ranges::find(kNames, stem == "%clusterid" ? "%ctaid" : (stem == "%nclusterid" ? "%nctaid" : stem));

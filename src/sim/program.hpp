@@ -68,6 +68,7 @@ struct FixedRegister {
         lanemask_ge,
         dynamic_smem_size,
         total_smem_size,
+        aggr_smem_size,
         zero,
         grid_workspace,  ///< axis 0 is the upper half of its address
     };

@@ -15,7 +15,7 @@
 namespace ww::sim {
 namespace {
 
-constexpr uint64_t kMostParameterBytes = 32768;
+constexpr uint64_t kMostParameterBytes = 32764;
 
 GridOptions grid_options(const Job& job, const Settings& settings) {
     return {settings.host_threads > 0 ? settings.host_threads : std::max(1U, std::thread::hardware_concurrency()),
@@ -115,7 +115,8 @@ Resources Simulator::prepare(const Job& job, const Program& program, const std::
             launch_problem(device, job.shape, *job.kernel, resources, device.shared_per_block_opt_in))
         throw InputError(*problem);
     if (program.parameter_bytes > kMostParameterBytes)
-        reject("the kernel's parameters take more than {}", byte_size(kMostParameterBytes));
+        reject("the kernel's parameters take more than the {} bytes that CUDA allows",
+               grouped(kMostParameterBytes));
     resources.blocks_per_sm = std::max(occupancy(device, job.shape, resources).blocks(), 1U);
     for (size_t i = 0; i < parameters.size(); ++i)
         std::ranges::copy(parameters[i], memory_.contents(parameters_).begin() + program.parameter_offsets.at(i));

@@ -52,7 +52,10 @@ uint32_t WarpRunner::fixed_value(const FixedRegister& fixed, uint32_t lane) cons
         case lanemask_gt: return ~lowest_lanes(lane + 1);
         case lanemask_ge: return ~lowest_lanes(lane);
         case dynamic_smem_size: return shape.dynamic_shared;
-        case total_smem_size: return launch_->program.dynamic_shared_offset + shape.dynamic_shared;
+        case total_smem_size:
+        case aggr_smem_size:
+            return round_up(launch_->program.dynamic_shared_offset + shape.dynamic_shared, device.shared_unit()) +
+                   (fixed.name == aggr_smem_size ? device.shared_reserved_per_block : 0);
         case grid_workspace: return static_cast<uint32_t>(launch_->grid_workspace >> (fixed.axis == 0 ? 32 : 0));
         default: return 0;
     }

@@ -64,10 +64,11 @@ void WarpRunner::wait_with_others(Context& context, Path& path, const Run& run) 
     const auto barrier = static_cast<uint32_t>(context.read(run.last.inputs[0], lane));
     if (barrier >= kBarriers)
         throw Fault{lane, fmt::format("names barrier {}, and a block has {}", barrier, kBarriers)};
+    const auto threads = static_cast<uint32_t>(context.read(run.last.inputs[1], lane));
+    if (threads % kWarpSize != 0 || (threads == 0 && run.last.variant == 1))
+        throw Fault{lane, fmt::format("gives a barrier a count of {} threads, which must be whole warps", threads)};
     if (run.last.variant == 1) {
-        arrival_ = {.barrier = barrier,
-                    .threads = static_cast<uint32_t>(context.read(run.last.inputs[1], lane)),
-                    .waits = false};
+        arrival_ = {.barrier = barrier, .threads = threads, .waits = false};
         signalled_ = true;
         ++path.run;
         return;

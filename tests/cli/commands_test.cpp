@@ -1,29 +1,11 @@
 #include <nlohmann/json.hpp>
 
-#include "base/process.hpp"
 #include "cli/display.hpp"
+#include "cli/fixture.hpp"
 #include "support/common.hpp"
 
 namespace ww::test {
 namespace {
-
-/// The real program, in an empty directory, with no GPU and no display.
-class Cli : public testing::Test {
-protected:
-    Finished warpwatch(std::vector<std::string> arguments, std::vector<std::string> environment = {}) const {
-        arguments.insert(arguments.begin(), warpwatch_program());
-        environment.insert(environment.end(), {"DISPLAY=", "WAYLAND_DISPLAY=", "CUDA_VISIBLE_DEVICES="});
-        return run_command({.arguments = arguments, .directory = scratch.path(), .environment = environment});
-    }
-
-    void expect_refusal(const std::vector<std::string>& arguments, int status, const std::string& words) const {
-        const Finished run = warpwatch(arguments);
-        EXPECT_EQ(run.status, status) << run.output;
-        EXPECT_THAT(run.output, HasSubstr(words));
-    }
-
-    ScratchDirectory scratch;
-};
 
 TEST_F(Cli, ReportKeepsItsKeysAndGivesNullForWhatWasNotRecorded) {
     ASSERT_EQ(

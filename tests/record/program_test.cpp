@@ -64,6 +64,14 @@ TEST_P(Programs, KeepTheirInputOutputArgumentsStatusAndVariables) {
     EXPECT_EQ(filtered.capture.unrecorded.at(0).count, 2U);
 }
 
+TEST_P(Programs, SeeTheRegistersBarriersAndErrorsThatTheManualsDescribe) {
+    const Ran ran = run({program("documented")});
+    EXPECT_EQ(ran.out,
+              "lane 5, masks 20 1f 3f ffffffc0 ffffffe0\nshared 100 of 0\nids in range 1 1\nbarriers 35 1 0 42\n"
+              "refused 1 1 1 1, then cudaSuccess\n")
+        << ran.messages;
+}
+
 TEST_P(Programs, AreBoundedHoweverMuchTheyLaunchAndSurviveACrash) {
     const Ran crashed = run({program("mishaps"), "--", "crash"});
     EXPECT_EQ(crashed.status, 128 + SIGABRT);

@@ -17,5 +17,15 @@ TEST(TimingModel, GetsTheRatiosThatAGpuGave) {
     EXPECT_GE(close, 10U);
 }
 
+TEST(Timing, TheLastWaveIsSpreadOverTheSms) {
+    // As measured in captures/fma_grids.json, the time is flat until some SM must take a fourth block.
+    const auto time = [](const char* grid) {
+        return simulated({.target = "tail_wave", .launch = {.grid = grid}}).launches[0].plain_time.median().count;
+    };
+    const double one_over = time("265");
+    EXPECT_NEAR(time("396") / one_over, 1, 0.03);
+    EXPECT_GT(time("397") / one_over, 1.15);
+}
+
 }  // namespace
 }  // namespace ww::test

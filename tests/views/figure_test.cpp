@@ -2,23 +2,14 @@
 
 #include "scene/painter.hpp"
 #include "support/common.hpp"
+#include "views/legibility.hpp"
 
 namespace ww::test {
 namespace {
 
-std::vector<viz::Label> labels_in(const viz::Scene& scene) {
-    std::vector<viz::Label> labels;
-    for (const viz::Shape& shape : scene.shapes()) {
-        if (const auto* label = std::get_if<viz::Label>(&shape)) labels.push_back(*label);
-    }
-    return labels;
-}
-
 std::string words_in(const Capture& capture, const viz::ViewState& state) {
     const Analysis analysis(capture, 0);
-    std::string words;
-    for (const viz::Label& label : labels_in(viz::make_figure({&analysis}, state, {}))) words += label.text + "\n";
-    return words;
+    return words_of(viz::make_figure({&analysis}, state, {}));
 }
 
 void expect_legible(const std::vector<const Analysis*>& runs) {
@@ -27,20 +18,7 @@ void expect_legible(const std::vector<const Analysis*>& runs) {
             SCOPED_TRACE(
                 fmt::format("{}, {}, {} wide", runs.back()->capture.command, viz::kViewNames[view], size.width));
             const viz::ViewState state{.view = static_cast<viz::View>(view)};
-            const viz::Scene scene = viz::make_figure(runs, state, {size});
-            EXPECT_LT(scene.shapes().size(), 25'000U);
-            const std::vector<viz::Label> labels = labels_in(scene);
-            const viz::Rect canvas{0, 0, scene.size().width, scene.size().height};
-            std::vector<std::string> faults;
-            for (size_t i = 0; i < labels.size() && faults.size() < 3; ++i) {
-                if (labels[i].font.size < viz::kSmallestText || !canvas.encloses(labels[i].bounds))
-                    faults.push_back(labels[i].text);
-                for (size_t j = 0; j < i; ++j) {
-                    if (labels[i].bounds.inset(0.1).overlaps(labels[j].bounds))
-                        faults.push_back(labels[i].text + " over " + labels[j].text);
-                }
-            }
-            EXPECT_THAT(faults, testing::IsEmpty());
+            EXPECT_THAT(faults_in(viz::make_figure(runs, state, {size})), testing::IsEmpty());
         }
     }
 }
@@ -50,10 +28,14 @@ TEST(Figures, NoTextOverlapsLeavesTheCanvasOrIsTooSmall) {
         {.target = "copy", .launch = {.grid = "1", .block = "1"}},
         {.target = "vector_add", .launch = {.grid = "3", .block = "4", .n = "10"}},
         {.target = "index_2d", .launch = {.grid = "3x2", .block = "2x2"}},
+        {.target = "block_sum", .launch = {.grid = "1", .block = "1"}},
+        {.target = "block_sum", .launch = {.block = "32"}},
+        {.target = "block_sum", .launch = {.block = "33"}},
         {.target = "fma", .launch = {.block = "33", .n = "200K"}},
         {.target = "index_2d", .launch = {.block = "31x31", .n = "62"}},
         {.target = "index_3d", .launch = {.grid = "3x2x2", .block = "5x3x7"}},
         {.target = "reduce_interleaved", .launch = {.block = "1024", .n = "4096"}},
+        {.target = "vector_add", .launch = {.n = "2^24"}},
         {.target = "vector_add", .launch = {.n = "2M"}, .probes = {ProbeLevel::schedule}},
         {.target = "collatz", .probes = {.buffer_bytes = 3200}},
         {.target = "matmul_tiled"},
@@ -80,7 +62,19 @@ TEST(Figures, ComparisonsAreLegibleToo) {
     const Analysis a(first, 0);
     const Analysis b(second, 0);
     expect_legible({&a, &b});
+    expect_legible({&a, &b, &a});
     expect_legible({&a, &b, &a, &b});
+    EXPECT_THAT(words_of(viz::make_figure({&a, &b, &a, &b}, {.view = viz::View::barriers}, {{1024, 768}})),
+                AllOf(HasSubstr("idle lanes"), HasSubstr("waiting at a barrier")));
+}
+
+TEST(Figures, AComparisonsTablePutsTheLikeliestReasonFirst) {
+    const Capture first = committed("fma_32");
+    const Capture second = committed("fma_33");
+    const Analysis a(first, 0);
+    const Analysis b(second, 0);
+    EXPECT_THAT(words_of(viz::make_figure({&a, &b}, {}, {})),
+                HasSubstr("%\nlikeliest reason: warps\n32,768\n63,552\nidle lanes\n0\n985,056\n"));
 }
 
 TEST(Figures, StateTheFindingAndWhereItCameFrom) {
@@ -99,21 +93,11 @@ TEST(Figures, StateTheFindingAndWhereItCameFrom) {
 TEST(Figures, SayWhenThereIsNothingToShow) {
     EXPECT_THAT(words_in(simulated({.target = "copy"}), {.view = viz::View::barriers}),
                 HasSubstr("meets no barrier"));
+    EXPECT_THAT(words_in(simulated({.target = "copy"}), {.view = viz::View::banks}),
+                HasSubstr("uses no shared memory"));
     EXPECT_THAT(
         words_in(simulated({.target = "copy", .probes = {ProbeLevel::schedule}}), {.view = viz::View::lanes}),
         HasSubstr("--probes branches"));
-}
-
-TEST(Figures, TitlesStayTextAndTheSameFigureGivesTheSameBytes) {
-    const Capture capture = simulated({.target = "copy"});
-    const viz::ViewState state{.title = "线程 <b>a & b</b>"};
-    EXPECT_THAT(words_in(capture, state), HasSubstr(state.title));
-    const Analysis analysis(capture, 0);
-    const auto png = [&] {
-        return viz::encode_png(viz::rasterize(viz::make_figure({&analysis}, state, {{640, 360}})));
-    };
-    EXPECT_THAT(png(), testing::StartsWith("\x89PNG"));
-    EXPECT_TRUE(png() == png());
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "base/text.hpp"
@@ -50,7 +51,12 @@ void draw_axis(Scene& scene, const Rect& plot, Span values, const std::string& c
         labels.place(scene, x(tick), tick_text(tick, step), {kGuideFont, theme.muted});
     }
     scene.line({plot.x, plot.bottom()}, {plot.right(), plot.bottom()}, theme.muted);
-    scene.text_in({plot.x, plot.bottom() + 35, plot.width, 22}, caption, {kGuideFont, theme.muted, Align::center});
+    // Where it is too long, its first word and its unit will do.
+    const Rect under{plot.x, plot.bottom() + 35, plot.width, 22};
+    const TextStyle style{kGuideFont, theme.muted, Align::center};
+    if (scene.text_if_fits(under, caption, style)) return;
+    const std::string unit = caption.ends_with("s)") ? caption.substr(caption.rfind(" (")) : "";
+    scene.text_in(under, caption.substr(0, caption.find_first_of(" ,")) + unit, style);
 }
 
 void draw_time_axis(Scene& scene, const Rect& plot, Span nanoseconds, const std::string& caption) {
@@ -62,10 +68,16 @@ void draw_time_axis(Scene& scene, const Rect& plot, Span nanoseconds, const std:
 void draw_legend(Scene& scene, Rect& room, const std::vector<LegendEntry>& entries) {
     constexpr double kSwatch = 30;
     for (const LegendEntry& entry : entries) {
+        if (auto& pool = scene.pooled_legend()) {
+            if (std::ranges::count(*pool, entry.text, &LegendEntry::text) == 0) pool->push_back(entry);
+            continue;
+        }
+        const bool has_swatch = entry.swatch.fill.alpha > 0 || entry.swatch.stroke.alpha > 0;
         const double width = text_width(entry.text, kGuideFont);
-        if (kSwatch + 10 + width > room.width) return;
-        scene.box(room.take_left(kSwatch, 10).inset(0, room.height / 2 - 11), entry.swatch);
-        scene.text_in(room.take_left(width, 30), entry.text, {kGuideFont, scene.theme().ink});
+        if ((has_swatch ? kSwatch + 10 : 0) + width > room.width) return;
+        if (has_swatch) scene.box(room.take_left(kSwatch, 10).inset(0, room.height / 2 - 11), entry.swatch);
+        scene.text_in(room.take_left(width, 30), entry.text,
+                      {kGuideFont, has_swatch ? scene.theme().ink : scene.theme().muted});
     }
 }
 
@@ -83,7 +95,10 @@ void draw_ramp_legend(Scene& scene, Rect& room, const std::string& low, const st
 void draw_heading(Scene& scene, Rect& room, const std::string& heading, const std::string& remark) {
     Rect line = room.take_top(28, kHeadingHeight - 28);
     line.take_left(scene.text_in(line, heading, {{24, Face::bold}, scene.theme().ink}).width, 14);
-    scene.text_in(line, remark, {{20}, scene.theme().muted});
+    for (const std::string& text :
+         {remark, remark.substr(0, remark.find(';')), remark.substr(0, remark.find(", "))}) {
+        if (scene.text_if_fits(line, text, {{20}, scene.theme().muted})) break;
+    }
 }
 
 void draw_bracket(Scene& scene, Span pixels, double y, double reach, Color color) {

@@ -32,11 +32,6 @@ void draw_axis(Scene& scene, const Rect& plot, Span values, const std::string& c
 /// draw_axis for nanoseconds, in whichever unit suits them.
 void draw_time_axis(Scene& scene, const Rect& plot, Span nanoseconds, const std::string& caption);
 
-struct LegendEntry {
-    BoxStyle swatch;
-    std::string text;
-};
-
 /// One row, from the left of `room`, which it takes its width off. Entries that do not fit are left out.
 void draw_legend(Scene& scene, Rect& room, const std::vector<LegendEntry>& entries);
 

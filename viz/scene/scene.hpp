@@ -91,6 +91,11 @@ struct Viewport {
     std::optional<Rect> selection;  ///< where that lies, in fractions of all there is to pan over
 };
 
+struct LegendEntry {
+    BoxStyle swatch;  ///< left out for a remark
+    std::string text;
+};
+
 enum class Align { left, center, right };
 
 struct TextStyle {
@@ -125,6 +130,10 @@ public:
     /// Wrapped text, taken off the top of `room`.
     void paragraph(Rect& room, const std::string& text, const TextStyle& style, size_t most_lines);
 
+    /// While this is set, legends add their entries to it instead of being drawn, so that narrow panels can share
+    /// one.
+    std::optional<std::vector<LegendEntry>>& pooled_legend() { return pooled_legend_; }
+
     /// The regions' functions may refer to the data that was drawn, which must then outlive the scene.
     void on_pointer(const Rect& rect, std::function<std::optional<Pick>(Point)> pick) {
         hits_.push_back({rect, std::move(pick)});
@@ -140,6 +149,7 @@ private:
     std::vector<Shape> shapes_;
     std::vector<HitRegion> hits_;
     std::vector<Viewport> viewports_;
+    std::optional<std::vector<LegendEntry>> pooled_legend_;
 };
 
 /// Where Scene::text would put it.

@@ -152,13 +152,14 @@ void draw_barriers(Scene& scene, Rect room, const Subject& subject) {
     if (!rounds.empty()) entries.push_back(legend_for(theme, LaneState::at_barrier));
     if (std::ranges::any_of(launch.warps_of(subject.block), &Warp::truncated))
         entries.push_back(legend_for(theme, LaneState::unknown));
+    if (!rounds.empty()) entries.push_back({{}, "● the last to arrive"});
     draw_legend(scene, key, entries);
-    if (!rounds.empty()) scene.text_if_fits(key, "● the last to arrive", {{20}, theme.ink});
     room.take_bottom(kAxisHeight);
     const Rect heading = room.take_top(48);
     const Rect names = room.take_left(100);
-    const Rect waits = room.take_right(rounds.empty() ? 0 : 140, 12);
-    if (!rounds.empty())
+    const bool lists_waits = !rounds.empty() && room.width > 400;
+    const Rect waits = room.take_right(lists_waits ? 140 : 0, 12);
+    if (lists_waits)
         scene.text({waits.right(), heading.bottom() - 22}, "cycles waited", {{20}, theme.muted, Align::right});
     const Span time = subject.visible(barriers_extent(subject));
     const double origin = launch.start_of(subject.block).real();
@@ -176,7 +177,7 @@ void draw_barriers(Scene& scene, Rect room, const Subject& subject) {
         if (w % std::bit_ceil(static_cast<uint32_t>(std::ceil(19 / height))) != 0) continue;
         scene.text({names.right() - 12, row.center().y}, fmt::format("warp {}", w),
                    {font, theme.ink, Align::right});
-        if (rounds.empty()) continue;
+        if (!lists_waits) continue;
         const Cycles waited = barrier_wait(launch, launch.warps_of(subject.block)[w]);
         scene.text({waits.right(), row.center().y}, grouped(static_cast<uint64_t>(waited.count)),
                    {font, theme.ink, Align::right});

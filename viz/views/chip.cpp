@@ -73,6 +73,21 @@ void draw_pile(Scene& scene, Rect room, const Subject& subject, const Moment& mo
     }
 }
 
+/// Takes them off both sides of `room`.
+void draw_piles(Scene& scene, Rect& room, const Subject& subject, const Moment& moment) {
+    const double side = room.width * 0.1;
+    const double gap = std::min(56.0, room.width * 0.035);
+    draw_pile(scene, room.take_left(side, gap), subject, moment, true);
+    draw_pile(scene, room.take_right(side, gap), subject, moment, false);
+    for (const double x : {room.x - gap, room.right()}) {
+        scene.add(Line{{{x + gap * 0.2, room.center().y}, {x + gap * 0.8, room.center().y}},
+                       scene.theme().muted,
+                       3,
+                       false,
+                       true});
+    }
+}
+
 class ChipPlot {
 public:
     ChipPlot(Scene& scene, const Subject& subject, const Moment& moment)
@@ -171,13 +186,12 @@ void draw_chip(Scene& scene, Rect room, const Subject& subject) {
     const Theme& theme = scene.theme();
     const Moment moment(subject);
     Rect key = room.take_bottom(kLegendHeight, 14);
-    const double side = room.width * 0.1;
-    const double gap = std::min(56.0, room.width * 0.035);
-    draw_pile(scene, room.take_left(side, gap), subject, moment, true);
-    draw_pile(scene, room.take_right(side, gap), subject, moment, false);
-    for (const double x : {room.x - gap, room.right()}) {
-        scene.add(Line{
-            {{x + gap * 0.2, room.center().y}, {x + gap * 0.8, room.center().y}}, theme.muted, 3, false, true});
+    if (room.width < 700) {
+        scene.text_in(room.take_top(26, 8),
+                      fmt::format("{} waiting, {} done", grouped(moment.queued), grouped(moment.retired)),
+                      {{20}, theme.ink});
+    } else {
+        draw_piles(scene, room, subject, moment);
     }
 
     scene.box(room, {.stroke = theme.muted, .stroke_width = 2.5, .radius = 16});
@@ -202,7 +216,7 @@ void draw_chip(Scene& scene, Rect room, const Subject& subject) {
                  legend_for(theme, LaneState::at_barrier), legend_for(theme, LaneState::exited)});
     if (subject.launch.shape.idle_lanes_per_block() > 0)
         draw_legend(scene, key, {legend_for(theme, LaneState::absent)});
-    scene.text_if_fits(key, "each row of a block is a warp's 32 lanes", {{20}, theme.muted, Align::right});
+    draw_legend(scene, key, {{{}, "each row of a block is a warp's 32 lanes"}});
 }
 
 std::string chip_title(const Subject& subject) {

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "analysis/comparison.hpp"
 #include "analysis/provenance.hpp"
 #include "base/text.hpp"
@@ -63,6 +65,11 @@ void draw_comparison(Scene& scene, const Runs& runs, const ViewState& state) {
         partial |= run->launch.shape.idle_lanes_per_block() > 0;
     }
     const double width = (room.width + kGutter) / static_cast<double>(runs.size()) - kGutter;
+    // The other views' legends hold numbers of their own run.
+    Rect key = Rect(room).take_bottom(kLegendHeight);
+    if (runs.size() > 2 && view != View::grid && view != View::occupancy && view != View::memory &&
+        view != View::banks)
+        scene.pooled_legend().emplace();
     bool stacks_launch = false;
     for (size_t i = 0; i < runs.size(); ++i) {
         stacks_launch |= text_width(comparison.labels[i], {28, Face::bold}) + 20 +
@@ -75,16 +82,24 @@ void draw_comparison(Scene& scene, const Runs& runs, const ViewState& state) {
         subject.compact = true;
         subject.shared_extent = extent;
         if (i > 0)
-            scene.line({column.x - kGutter / 2, column.y}, {column.x - kGutter / 2, column.bottom()}, theme.rule,
-                       1);
+            scene.line({column.x - kGutter / 2, column.y}, {column.x - kGutter / 2, key.y - 8}, theme.rule, 1);
         Rect heading = column.take_top(34, 10);
-        heading.take_left(scene.text_in(heading, comparison.labels[i], {{28, Face::bold}, theme.ink}).width, 20);
+        heading.take_left(
+            scene
+                .text_in(heading, comparison.labels[i],
+                         {{text_width(comparison.labels[i], {28, Face::bold}) > width ? 20.0 : 28.0, Face::bold},
+                          theme.ink})
+                .width,
+            20);
         const TextStyle code{{20, Face::code}, theme.muted};
         if (stacks_launch) {
             column.take_top(-10);
             heading = column.take_top(26, 10);
         }
-        scene.text_in(heading, launch_text(subject.launch), code);
+        const std::string shape = to_string(subject.launch.shape);
+        if (!scene.text_if_fits(heading, launch_text(subject.launch), code) &&
+            !scene.text_if_fits(heading, subject.launch.kernel + shape, code))
+            scene.text_in(heading, shape, code);
         if (state.view == View::overview && view == View::timeline && partial) {
             Subject first = subject;
             first.block = 0;
@@ -94,6 +109,7 @@ void draw_comparison(Scene& scene, const Runs& runs, const ViewState& state) {
         }
         panel.draw(scene, column, subject);
     }
+    if (const auto entries = std::exchange(scene.pooled_legend(), std::nullopt)) draw_legend(scene, key, *entries);
 }
 
 }  // namespace ww::viz

@@ -13,6 +13,8 @@ namespace {
 using Kind = IndexMap::Cell::Kind;
 using Place = IndexMap::Place;
 
+constexpr double kNarrow = 440;  ///< too narrow for long rows, or for the blocks' names beside them
+
 struct Range {
     int64_t from = INT64_MAX;
     int64_t to = INT64_MIN;
@@ -54,9 +56,10 @@ public:
             columns_ =
                 columns.around(focus_columns, is_sparse ? std::min<int64_t>(3 * focus_columns.length(), 96) : 96);
         } else {
+            const int64_t most = room.width < kNarrow ? 256 : 1280;
             wrap_elements(columns.around(focus_columns,
-                                         is_sparse ? std::clamp<int64_t>(focus_columns.length(), 64, 1280) : 1280),
-                          subject.launch.shape.threads_per_block());
+                                         is_sparse ? std::clamp<int64_t>(focus_columns.length(), 64, most) : most),
+                          subject.launch.shape.threads_per_block(), room.width < kNarrow ? 256 : 160);
         }
         const double height = std::min(room.height / static_cast<double>(rows_.length()), 150.0);
         const double width =
@@ -187,8 +190,8 @@ public:
     }
 
 private:
-    void wrap_elements(Range elements, uint32_t block) {
-        wrap_ = elements.length() <= 160 ? 16 : (elements.length() <= 1088 ? 32 : 64);
+    void wrap_elements(Range elements, uint32_t block, int64_t most_in_short_rows) {
+        wrap_ = elements.length() <= most_in_short_rows ? 16 : (elements.length() <= 1088 ? 32 : 64);
         if (block > wrap_ / 2 && block < 3 * wrap_ / 2) wrap_ = block;
         const auto floor_div = [&](int64_t value) {
             return value >= 0 ? value / wrap_ : (value - wrap_ + 1) / wrap_;
@@ -271,7 +274,8 @@ bool draw_index_grid(Scene& scene, Rect room, const Subject& subject, const std:
                      size_t block) {
     Rect heading = room.take_top(kHeadingHeight, 28);
     room.take_left(map->length > 99'999 ? 116 : 84);
-    room.take_right(map->width == 0 ? 160 : 4);
+    const bool names_beside = map->width == 0 && room.width >= kNarrow;
+    room.take_right(names_beside ? 160 : 4);
     const IndexGrid grid(subject, *map, block, room);
     const size_t before = scene.shapes().size();
     const bool has_blank = grid.draw_cells(scene, subject);
@@ -282,7 +286,7 @@ bool draw_index_grid(Scene& scene, Rect room, const Subject& subject, const std:
                  grid.extent_text() + (is_labelled ? "; each shows its thread's threadIdx" : ""));
     grid.draw_borders(scene);
     grid.draw_axes(scene);
-    grid.name_blocks(scene, subject);
+    if (names_beside || map->width > 0) grid.name_blocks(scene, subject);
     grid.add_picking(scene, subject, map);
     return has_blank;
 }

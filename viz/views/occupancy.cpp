@@ -52,7 +52,10 @@ void draw_resource(Scene& scene, Rect row, const Subject& subject, const Resourc
     const bool limits = resource.room <= blocks;
     const Color ink = limits ? theme.emphasis : theme.ink;
     const bool is_narrow = row.width < 1000;
-    Rect names = row.take_left(is_narrow ? 165 : 300, 12);
+    // In a very narrow row the words go above the bar.
+    Rect above = row.width < 560 ? row.take_top(22, 2) : Rect{};
+    Rect& words = above.width > 0 ? above : row;
+    Rect names = words.take_left(is_narrow ? 152 : 300, 4 + (is_narrow ? 0 : 8));
     const bool two_lines = !is_narrow && row.height >= 52;
     scene.text_in(two_lines ? names.take_top(row.height / 2 + 2) : names, std::string(to_string(resource.limiter)),
                   {{is_narrow ? 20.0 : 24.0, Face::bold}, ink});
@@ -61,7 +64,7 @@ void draw_resource(Scene& scene, Rect row, const Subject& subject, const Resourc
         resource.room == UINT32_MAX
             ? "no limit"
             : "room for " + (is_narrow ? grouped(resource.room) : counted(resource.room, "block"));
-    scene.text_in(row.take_right(is_narrow ? 130 : 250, 12), verdict,
+    scene.text_in(words.take_right(is_narrow ? 130 : 250, 12), verdict,
                   {{is_narrow ? 20.0 : 24.0, limits ? Face::bold : Face::text},
                    limits ? theme.emphasis : theme.muted,
                    Align::right});

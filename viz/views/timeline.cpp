@@ -90,8 +90,11 @@ void draw_timeline(Scene& scene, Rect room, const Subject& subject) {
     draw_legend(scene, key, entries);
     const bool thin = room.height / (rows * subject.state.down.length()) / schedule.most_tracks < 9;
     if (thin)
-        scene.text_in(key, fmt::format("paler where an SM holds fewer than {}", schedule.most_tracks),
-                      {{20}, theme.muted});
+        draw_legend(
+            scene, key,
+            {{{},
+              scene.pooled_legend() ? "paler where an SM holds fewer blocks"
+                                    : fmt::format("paler where an SM holds fewer than {}", schedule.most_tracks)}});
     if (thin && !subject.compact) draw_magnified_sm(scene, room.take_bottom(room.height * 0.36, 10), subject);
 
     room.take_left(kNames);

@@ -20,6 +20,11 @@ Screen::Screen() {
     if (!environment("SDL_VIDEODRIVER")) SDL_SetHint("SDL_VIDEODRIVER", "x11,wayland");
     SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
     SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
+    // SDL suits games unless told: it would turn off the desktop's compositor, and leave an input method's
+    // unfinished text and candidates for us to draw.
+    SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
+    SDL_SetHint(SDL_HINT_IME_INTERNAL_EDITING, "1");
+    SDL_SetHint("SDL_IME_SHOW_UI", "1");
     // The figure is painted on the CPU anyway, and so the window needs no OpenGL.
     SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
     if (SDL_Init(SDL_INIT_VIDEO) != 0) no_window();

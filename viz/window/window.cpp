@@ -164,6 +164,7 @@ private:
                 bench_.open(event.drop.file);
                 SDL_free(event.drop.file);
                 break;
+            case SDL_DROPTEXT: SDL_free(event.drop.file); break;
             case SDL_WINDOWEVENT:
                 if (event.window.event == SDL_WINDOWEVENT_LEAVE) pointer_.reset();
                 return true;

@@ -1,0 +1,60 @@
+// These files were written in format version 1, and are never made again: every release must read them whole.
+#include "base/text.hpp"
+#include "capture/file.hpp"
+#include "support/common.hpp"
+
+namespace ww::test {
+namespace {
+
+Capture released(const std::string& name) {
+    return load_capture(in_checkout("tests/data/captures/" + name + ".wwcap"));
+}
+
+/// Of every field that a version 1 record has.
+std::string digest_of_records(const Launch& launch) {
+    std::string text;
+    const auto add = [&](const auto&... values) { ((text += fmt::format("{} ", values)), ...); };
+    for (const Block& b : launch.blocks) add(b.index, b.sm, b.has_events, b.has_threads());
+    for (const Warp& w : launch.warps) add(w.start.count, w.end.count, w.event_count, w.slot, w.truncated);
+    for (const Thread& t : launch.threads)
+        add(to_string(t.block_idx), to_string(t.thread_idx), t.linear, t.sm, t.slot, t.lane, t.warp, t.start.count,
+            t.end.count);
+    for (const Event& e : launch.events) add(e.time.count, e.site, e.active, e.detail, e.pattern);
+    for (const Pattern& pattern : launch.patterns) std::ranges::for_each(pattern, add);
+    for (const Site& s : launch.sites)
+        add(static_cast<int>(s.kind), s.where.line, static_cast<int>(s.access.operation), s.access.bytes,
+            s.access.followers, s.access.offset, s.access.region);
+    for (const Region& r : launch.regions) add(r.name, r.base, r.bytes, r.padded);
+    for (const Nanoseconds run : launch.plain_time.runs) add(run.count);
+    for (const Nanoseconds run : launch.probed_time.runs) add(run.count);
+    std::ranges::for_each(launch.clocks.ghz, add);
+    return fingerprint(text);
+}
+
+TEST(Version1, AMeasuredCaptureOpensWhole) {
+    const Capture capture = released("v1_measured");
+    EXPECT_EQ(capture.origin, Origin::measured);
+    EXPECT_EQ(capture.device.name, "NVIDIA H200");
+    EXPECT_EQ(capture.device.sm_count, 132U);
+    const Launch& launch = capture.launches.at(0);
+    EXPECT_EQ(launch.kernel + to_string(launch.shape) + launch.arguments,
+              "transpose_tiled<<<dim3(2, 2), dim3(32, 32)>>>n = 64");
+    EXPECT_THAT(capture.text_of(launch.definition), HasSubstr("__global__ void transpose_tiled"));
+    EXPECT_EQ(launch.plain.static_shared, 4096U);
+    EXPECT_EQ(launch.threads.size(), 4096U);
+    EXPECT_EQ(digest_of_records(launch), "DIGEST1");
+}
+
+TEST(Version1, AProgramsCaptureOpensWhole) {
+    const Capture capture = released("v1_program");
+    EXPECT_TRUE(capture.is_program && capture.origin == Origin::simulated);
+    EXPECT_EQ(capture.command, "warpwatch run mishaps.cu --backend sim -- shared");
+    ASSERT_EQ(capture.launches.size(), 3U);
+    EXPECT_EQ(capture.launches[2].later_launches, 9997U);
+    EXPECT_EQ(capture.unrecorded.back().cause, Unrecorded::Cause::invalid);
+    EXPECT_EQ(capture.unrecorded.back().shape.dynamic_shared, 50000U);
+    EXPECT_EQ(digest_of_records(capture.launches[2]), "DIGEST2");
+}
+
+}  // namespace
+}  // namespace ww::test
