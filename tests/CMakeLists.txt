@@ -6,7 +6,7 @@ target_include_directories(ww_test_support PUBLIC .)
 target_link_libraries(ww_test_support PUBLIC ww_record ww_analysis GTest::gmock PRIVATE PkgConfig::zstd)
 target_compile_options(ww_test_support PUBLIC -O0)
 
-add_library(ww_fuzz_targets STATIC fuzz/targets.cpp fuzz/seeds.cpp)
+add_library(ww_fuzz_targets STATIC fuzz/targets.cpp fuzz/seeds.cpp fuzz/mutations.cpp)
 target_link_libraries(ww_fuzz_targets PUBLIC ww_cli ww_test_support PRIVATE ZLIB::ZLIB)
 add_library(ww_fuzz_entry OBJECT fuzz/entry.cpp)
 target_link_libraries(ww_fuzz_entry PUBLIC ww_fuzz_targets)

@@ -64,7 +64,7 @@ std::string describe_best(const Sweep& sweep, const SweepVerdict& verdict) {
         verdict.as_good.empty()
             ? ""
             : fmt::format("; {} within {} of it", counted(verdict.as_good.size(), "other is", "others are"),
-                          sweep.origin == Origin::measured ? "run-to-run noise" : "1%");
+                          sweep.origin == Origin::measured ? "noise or 1%" : "1%");
     return fmt::format("{} {} {} ({}){}.", sweep.has_fixed_work() ? "The fastest is" : "Per thread, the fastest is",
                        sweep.noun(), value_text(best), timing_text(best.time), ties);
 }

@@ -1,6 +1,7 @@
 #include "compile/nvcc.hpp"
 
 #include <algorithm>
+#include <csignal>
 #include <regex>
 #include <set>
 
@@ -193,7 +194,12 @@ std::string run_build(const Sources& sources, const ProgramOptions& options, con
     append(arguments, flags);
     append(arguments, shim.link_flags());
 
-    const Finished run = run_nvcc(scratch, arguments);
+    Finished run = run_nvcc(scratch, arguments);
+    if (run.status == 128 + SIGSEGV && !options.simulated) {
+        // CUDA 12.0's ptxas can crash on line information for sm_90. The driver then makes the machine code.
+        arguments[1] = fmt::format("-code=compute_{}", target);
+        run = run_nvcc(scratch, arguments);
+    }
     if (run.status != 0) explain_failure(sources, options, run.output);
     if (!trim(run.output).empty()) log::debug("{}", trim(run.output));
     return read_file(scratch / "program");

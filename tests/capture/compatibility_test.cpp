@@ -42,7 +42,7 @@ TEST(Version1, AMeasuredCaptureOpensWhole) {
     EXPECT_THAT(capture.text_of(launch.definition), HasSubstr("__global__ void transpose_tiled"));
     EXPECT_EQ(launch.plain.static_shared, 4096U);
     EXPECT_EQ(launch.threads.size(), 4096U);
-    EXPECT_EQ(digest_of_records(launch), "DIGEST1");
+    EXPECT_EQ(digest_of_records(launch), "2c63948054c58545");
 }
 
 TEST(Version1, AProgramsCaptureOpensWhole) {
@@ -53,7 +53,7 @@ TEST(Version1, AProgramsCaptureOpensWhole) {
     EXPECT_EQ(capture.launches[2].later_launches, 9997U);
     EXPECT_EQ(capture.unrecorded.back().cause, Unrecorded::Cause::invalid);
     EXPECT_EQ(capture.unrecorded.back().shape.dynamic_shared, 50000U);
-    EXPECT_EQ(digest_of_records(capture.launches[2]), "DIGEST2");
+    EXPECT_EQ(digest_of_records(capture.launches[2]), "8e272d45a0436061");
 }
 
 }  // namespace

@@ -41,7 +41,7 @@ TEST_F(FigureFiles, TitlesStayText) {
     render("a.pdf", {"--title", title});
     EXPECT_THAT(shell("pdftotext a.pdf -").output,
                 AllOf(HasSubstr("flip<32, 33> a & b"), HasSubstr("ワープ"), HasSubstr("straggler<<<4, 256>>>")));
-    render("b.svg", {"--title", "]]><!-- \x01\xFF \xEF\xBF\xBF"});
+    output_of({"render", "straggler", "-o", "b.svg", "--title", "]]><!-- \x01\xFF \xEF\xBF\xBF"});
     EXPECT_EQ(shell("rsvg-convert b.svg -o b.png").status, 0);
 }
 

@@ -26,6 +26,7 @@ TEST_F(Cli, EveryCommandRefusesABrokenCaptureWithItsCause) {
         expect_refusal({"export", "x.wwcap", "-o", "x.csv"}, 2, cause);
         if (cli::can_draw()) expect_refusal({"render", "x.wwcap", "-o", "x.png"}, 2, cause);
     }
+    write_file(scratch / "x.wwcap", "");
     std::filesystem::resize_file(scratch / "x.wwcap", uint64_t{1} << 33);
     expect_refusal({"report", "x.wwcap"}, 2, "not a warpwatch capture");
     EXPECT_EQ(files_in(scratch.path()), 1U);
@@ -68,7 +69,7 @@ TEST_F(UnderMemoryCap, TheLargestLaunchIsSampledOrRefused) {
     write_file(scratch / "k.ptx", kEmptyKernel);
     expect_capped("run k.ptx --launch '<<<2147483647, 1024>>>' -o k.wwcap", 0, "of 2,147,483,647 blocks");
     if (cli::can_draw()) expect_capped("render k.wwcap --view all --size 640x360 -o k.pdf", 0, "wrote");
-    expect_capped("run vector_add --launch '<<<2147483647, 1024>>>' -o k.wwcap", 1, "out of memory");
+    expect_capped("run vector_add --launch '<<<2147483647, 1024>>>' -o k.wwcap", 2, "does not fit");
     expect_capped("run vector_add --n 1G -o k.wwcap", 1, "out of memory");
 }
 

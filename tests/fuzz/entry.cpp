@@ -26,6 +26,16 @@ extern "C" __attribute__((visibility("default"))) int LLVMFuzzerInitialize(int* 
     return 0;
 }
 
+extern "C" size_t LLVMFuzzerMutate(uint8_t* data, size_t size, size_t most);
+
+extern "C" __attribute__((visibility("default"))) size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size,
+                                                                                 size_t most, unsigned chance) {
+    static const std::vector<std::string> seeds = chosen_target->seeds();
+    if (chance % 2 == 0) return LLVMFuzzerMutate(data, size, most);
+    char* bytes = reinterpret_cast<char*>(data);
+    return ww::test::mutated({bytes, size}, seeds, chance).copy(bytes, most);
+}
+
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     chosen_target->run({reinterpret_cast<const char*>(data), size});
     return 0;

@@ -1,8 +1,11 @@
+#include <set>
+
 #include "capture/columns.hpp"
 #include "capture/file.hpp"
 #include "capture/metadata.hpp"
 #include "fuzz/targets.hpp"
 #include "support/common.hpp"
+#include "support/instruction_cases.hpp"
 
 namespace ww::test {
 
@@ -36,6 +39,12 @@ std::vector<std::string> ptx_seeds() {
         }
     }
     std::ranges::sort(seeds);
+    std::set<std::string> opcodes;
+    for (const InstructionCase& instruction : instruction_cases()) {
+        const std::string& form = instruction.form;
+        if (opcodes.insert(form.substr(0, form.find('.')) + form.substr(form.rfind('.') + 1, 1)).second)
+            seeds.push_back(ptx::print(instruction.module));
+    }
     return seeds;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,6 +24,10 @@ std::vector<std::string> capture_seeds();
 std::vector<std::string> ptx_seeds();
 std::vector<std::string> launch_seeds();
 std::vector<std::string> argument_seeds();
+
+/// A change or two that keep much of the form: an awkward number, or a word or line from one of `seeds`. The same
+/// `chance` gives the same changes.
+std::string mutated(std::string bytes, const std::vector<std::string>& seeds, uint64_t chance);
 
 struct FuzzTarget {
     std::string_view name;

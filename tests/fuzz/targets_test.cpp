@@ -6,24 +6,6 @@
 namespace ww::test {
 namespace {
 
-/// A few small changes, the same for the same `seed`.
-std::string mutated(std::string bytes, uint64_t seed) {
-    const auto below = [&](size_t limit) { return (seed = mix_bits(seed)) % std::max<size_t>(limit, 1); };
-    constexpr std::array kNumbers{"0", "-1", "33", "1024", "2147483647", "4294967296", "9223372036854775807"};
-    for (size_t changes = 1 + below(3); changes > 0 && !bytes.empty(); --changes) {
-        const size_t at = below(bytes.size());
-        const size_t digit = std::min(bytes.find_first_of("0123456789", at), bytes.size() - 1);
-        switch (below(5)) {
-            case 0: bytes[at] = static_cast<char>(below(256)); break;
-            case 1: bytes.erase(at, 1 + below(16)); break;
-            case 2: bytes.insert(at, bytes.substr(below(bytes.size()), 1 + below(16))); break;
-            case 3: bytes[digit] = static_cast<char>('0' + below(10)); break;
-            default: bytes.replace(digit, 1, kNumbers[below(kNumbers.size())]);
-        }
-    }
-    return bytes;
-}
-
 class Fuzzed : public testing::TestWithParam<size_t> {
 protected:
     const FuzzTarget& target = kFuzzTargets[GetParam()];
@@ -36,7 +18,7 @@ TEST_P(Fuzzed, SeedsAreAcceptedAndTheirMutantsAreAcceptedOrRefused) {
     uint64_t accepted = 0;
     for (uint64_t number = 0; number < kMutants; ++number) {
         SCOPED_TRACE(number);
-        accepted += target.run(mutated(seeds[number % seeds.size()], number)) ? 1 : 0;
+        accepted += target.run(mutated(seeds[mix_bits(number) % seeds.size()], seeds, number)) ? 1 : 0;
     }
     EXPECT_THAT(accepted, AllOf(testing::Gt(kMutants / 50), testing::Lt(kMutants)));
 }

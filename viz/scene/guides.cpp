@@ -42,7 +42,7 @@ std::vector<double> round_ticks(Span values, double most, double finest) {
 void draw_axis(Scene& scene, const Rect& plot, Span values, const std::string& caption, double finest) {
     const Theme& theme = scene.theme();
     const Scale x{values, {plot.x, plot.right()}};
-    const std::vector<double> ticks = round_ticks(values, plot.width / 130, finest);
+    const std::vector<double> ticks = round_ticks(values, std::max(plot.width / 130, 2.5), finest);
     const double step = ticks.size() > 1 ? ticks[1] - ticks[0] : values.length() / 2;
     LabelRow labels({plot.x - 20, plot.bottom() + 9, plot.width + 40, 22});
     for (const double tick : ticks) {
