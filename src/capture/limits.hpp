@@ -5,6 +5,7 @@
 /// The most that a capture may hold. Recorders stay below these, and the reader refuses a file that does not.
 namespace ww::limits {
 
+inline constexpr uint64_t kGridBlocks = uint64_t{1} << 53;  ///< recorded or not; their threads still fit in 64 bits
 inline constexpr uint64_t kWarps = uint64_t{1} << 24;
 inline constexpr uint64_t kThreadRecords = uint64_t{1} << 24;
 inline constexpr uint64_t kEvents = uint64_t{1} << 26;

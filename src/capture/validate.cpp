@@ -48,7 +48,7 @@ void validate_access(const Launch& launch, size_t site) {
 
 void validate_launch(const Capture& capture, const Launch& launch) {
     const LaunchShape& shape = launch.shape;
-    require(within(shape.block.volume(), 1, 1024) && within(shape.grid.volume(), 1, uint64_t{1} << 53) &&
+    require(within(shape.block.volume(), 1, 1024) && within(shape.grid.volume(), 1, limits::kGridBlocks) &&
                 shape.dynamic_shared <= 1U << 26,
             "launch shape");
     for (const Resources& resources : {launch.plain, launch.probed}) {

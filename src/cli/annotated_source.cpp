@@ -31,7 +31,7 @@ std::set<SourceLine> lines_to_show(const Analysis& analysis, const std::map<Sour
     std::set<SourceLine> anchors{analysis.launch.definition};
     for (const auto& [line, ignored] : totals) anchors.insert(line);
     for (const Finding& finding : analysis.findings) anchors.insert(finding.line);
-    anchors.erase(SourceLine{});
+    std::erase_if(anchors, [](SourceLine line) { return !line.known(); });
     std::set<SourceLine> shown = anchors;
     SourceLine previous;
     for (const SourceLine line : anchors) {

@@ -106,7 +106,7 @@ private:
 
     void write_sm(const SmSchedule& sm) {
         constexpr uint32_t kFirstWarpRow = 1 << 16;
-        const uint32_t process = sm.sm + 2U;
+        const uint32_t process = 10'000 + sm.sm;  // shown after the name, where it must not pass for another SM
         const uint32_t per_block = launch_.shape.warps_per_block();
         writer_.name_process(process, fmt::format("SM {}", sm.sm));
         std::vector<size_t> warps;

@@ -83,6 +83,9 @@ std::optional<std::string> launch_problem(const Device& device, const LaunchShap
                            grouped(shape.threads_per_block()), grouped(bound->volume()),
                            to_string(nearby_block(device, shape.block, static_cast<uint32_t>(bound->volume()))));
     }
+    if (resources.static_shared > shared_limit)
+        return fmt::format("this kernel's __shared__ arrays do not fit in a block's {} bytes.",
+                           grouped(shared_limit));
     if (uint64_t{resources.static_shared} + shape.dynamic_shared > shared_limit) {
         return fmt::format(
             "{} bytes of dynamic and {} of static shared memory do not fit in a block's {}. Try at most {} "

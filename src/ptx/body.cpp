@@ -18,6 +18,9 @@ public:
         while (scope_ != 0 || !lexer_.accept("}")) {
             const Token first = lexer_.peek();
             Statement statement{.line = first.line, .scope = scope_, .location = location_};
+            if (function_.body.size() == kMostStatements)
+                reject("PTX line {}: a function has more than {} statements, which is the limit", first.line,
+                       kMostStatements);
             parse_statement(statement);
             statement.text = lexer_.text_since(first);
             function_.body.push_back(std::move(statement));
@@ -29,6 +32,7 @@ private:
     using Position = std::array<uint32_t, 3>;           // file, line, column
     using LabelKey = std::pair<uint32_t, std::string>;  // scope, name
     static constexpr uint32_t kMaxDepth = 256;
+    static constexpr size_t kMostStatements = 1'000'000;
 
     void parse_statement(Statement& statement) {
         if (lexer_.accept("{")) {

@@ -4,7 +4,7 @@
 #include <thread>
 
 #include "base/error.hpp"
-#include "base/files.hpp"
+#include "base/memory.hpp"
 #include "base/text.hpp"
 #include "capture/limits.hpp"
 #include "kernel/legality.hpp"
@@ -146,6 +146,9 @@ Launch Simulator::launch(const Job& job, const std::vector<Bytes>& parameters, c
     const Locator locator(*job.module, job.files);
     const Resources resources = prepare(job, program, parameters, settings);
 
+    if (job.shape.blocks() > limits::kGridBlocks)
+        reject("grid {} has more than 2^53 blocks, which is the most that a capture describes",
+               to_string(job.shape.grid));
     const ProbeLevel level = job.probes.deepest();
     // The sample is of the whole grid, so a launch that will be cut short needs a denser one.
     LaunchShape expected = job.shape;
@@ -159,8 +162,9 @@ Launch Simulator::launch(const Job& job, const std::vector<Bytes>& parameters, c
                   .thread_sample = thread_sample_for(expected),
                   .event_sample = level == ProbeLevel::schedule ? BlockSample{} : job.probes.event_sample(expected),
                   .sites = sites.sites_for(level)};
-    const uint64_t most_events =
-        std::min(job.probes.buffer_bytes / 16, job.probes.level ? limits::kEvents : uint64_t{1} << 23);
+    // While it is collected, sorted and saved, an event takes several times its own size.
+    const uint64_t most_events = std::min({job.probes.buffer_bytes / 16, usable_memory() / (8 * sizeof(Event)),
+                                           job.probes.level ? limits::kEvents : uint64_t{1} << 23});
     const LaunchState state{program,
                             sites,
                             locator,

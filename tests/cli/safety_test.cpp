@@ -80,6 +80,10 @@ TEST_F(UnderMemoryCap, WhatIsPastALimitIsRefusedByName) {
     write_file(scratch / "deep.ptx",
                replace_all(kEmptyKernel, "ret;", std::string(100'000, '{') + std::string(100'000, '}')));
     expect_capped("run deep.ptx -o k.wwcap", 2, "nest");
+    write_file(scratch / "long.ptx", replace_all(kEmptyKernel, "ret;", std::string(4'000'000, ';')));
+    expect_capped("run long.ptx -o k.wwcap", 2, "statements");
+    write_file(scratch / "k.ptx", kEmptyKernel);
+    expect_capped("run k.ptx --grid 2147483647x65535x65535 -o k.wwcap", 2, "2^53 blocks");
     expect_capped("run copy --n '" + std::string(1000, '(') + "1' -o k.wwcap", 2, "too long");
     expect_capped("sweep copy --grid 1..2000000000 --json", 2, "more than 4,096");
     if (cli::can_draw()) expect_capped("render straggler --size 100000x100000 -o k.png", 2, "16,384");
