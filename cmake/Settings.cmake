@@ -22,7 +22,11 @@ add_compile_options(-ffp-contract=off)
 add_compile_definitions(WARPWATCH_VERSION="${PROJECT_VERSION}")
 
 if(WARPWATCH_SANITIZE)
-    set(CMAKE_CXX_FLAGS_RELEASE "-O1 -g1")
+    # The unit tests take longer to optimize than to run.
+    set(CMAKE_CXX_FLAGS_RELEASE "-O0 -g1")
+    if(WARPWATCH_SANITIZE MATCHES fuzzer)
+        set(CMAKE_CXX_FLAGS_RELEASE "-O1 -g1")
+    endif()
     add_compile_options(-fsanitize=${WARPWATCH_SANITIZE} -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
     add_link_options(-fsanitize=${WARPWATCH_SANITIZE})
 endif()

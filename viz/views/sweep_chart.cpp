@@ -74,7 +74,8 @@ private:
     void settle_axis() {
         const double first = points_.front().value.x;
         const double last = points_.back().value.x;
-        is_geometric_ = is_curve_ && points_[points_.size() / 2].value.x - first < (last - first) / 8;
+        const SweepPoint& middle = points_[points_.size() / 2];
+        is_geometric_ = is_curve_ && middle.value.x - first < (last - first) / 8;
         if (!is_curve_ || is_geometric_) {
             x_.values = {-0.5, static_cast<double>(points_.size()) - 0.5};
             return;
@@ -111,6 +112,7 @@ private:
 
     std::vector<Point> curve(const Scale& y, const Reading& reading) const {
         std::vector<Point> line;
+        line.reserve(points_.size());
         for (size_t i = 0; i < points_.size(); ++i)
             line.push_back({x_of(i), y(std::min(reading(points_[i]), 50 * y.values.to))});
         return line;
@@ -152,6 +154,7 @@ private:
     /// A few very slow launches, such as blocks of one thread, would flatten all the rest. They go off the scale.
     double time_ceiling() const {
         std::vector<double> highs;
+        highs.reserve(points_.size());
         for (const SweepPoint& point : points_) highs.push_back(point.time.quantile(0.9).count);
         const double step = verdict_.step ? highs[*verdict_.step] : 0;
         std::ranges::sort(highs);

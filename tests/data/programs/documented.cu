@@ -1,11 +1,11 @@
 // What the PTX manual and the runtime's reference promise of special registers, barrier forms and failed launches.
 #include <cstdio>
 
-#define SPECIAL(name)                                      \
-    [] {                                                   \
-        unsigned value;                                    \
+#define SPECIAL(name)                                          \
+    [] {                                                       \
+        unsigned value;                                        \
         asm volatile("mov.u32 %0, %%" name ";" : "=r"(value)); \
-        return value;                                      \
+        return value;                                          \
     }()
 
 __global__ void registers(int* out) {
