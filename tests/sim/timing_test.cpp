@@ -8,7 +8,8 @@ namespace {
 // Modelled times are the same on every machine, so this is a test of the model and not of this machine's speed.
 TEST(TimingModel, GetsTheRatiosThatAGpuGave) {
     size_t close = 0;
-    for (const PairTimes& times : replay_pairs()) {
+    // Each of these kernels' blocks do the same work, so the first can stand for the rest.
+    for (const PairTimes& times : replay_pairs({.instruction_budget = 2'000'000, .repeats_first_blocks = true})) {
         const bool is_close = std::abs(times.error()) <= 0.25;
         close += is_close ? 1 : 0;
         EXPECT_TRUE(is_close || times.pair.name != "block size")

@@ -88,7 +88,7 @@ std::vector<Pair> timed_pairs() {
             {"stride", at("transpose_padded", "4096"), at("transpose_naive", "4096")}};
 }
 
-std::vector<PairTimes> replay_pairs() {
+std::vector<PairTimes> replay_pairs(const sim::Settings& settings) {
     const Recording times = load_recording("times.zst");
     const auto device = values_in<char>(times.at("device"));
     const auto measured = [&](const Request& request) {
@@ -97,7 +97,7 @@ std::vector<PairTimes> replay_pairs() {
     const auto modelled = [&](Request request) {
         request.device =
             std::string(device.begin(), device.end()).find("H200") == std::string::npos ? "h100" : "h200";
-        return record(request).launches[0].plain_time.median();
+        return record(request, settings).launches[0].plain_time.median();
     };
     std::vector<PairTimes> all;
     for (const Pair& pair : timed_pairs())

@@ -49,6 +49,6 @@ struct PairTimes {
 };
 
 /// Simulates every pair on the model of the GPU that it was timed on.
-std::vector<PairTimes> replay_pairs();
+std::vector<PairTimes> replay_pairs(const sim::Settings& settings = {});
 
 }  // namespace ww::test

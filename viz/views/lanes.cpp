@@ -125,7 +125,7 @@ public:
             const bool named = !said.contains(text) && labels.place(scene_, at, text, {{21, Face::bold}, color});
             if (named) said.insert(text);
             if (named) scene_.line({at, band.bottom() - 2}, {at, plot_.y}, color, 1.5);
-            if (named || shown_.size() <= 12) scene_.line({at, plot_.y}, {at, plot_.bottom()}, color, 3);
+            if (named || shown_.size() <= 12) scene_.line({at, plot_.y}, {at, rows_.filled().bottom()}, color, 3);
         };
         for (size_t i = 0; i < shown_.size(); ++i) {
             const Stretch& stretch = shown_[i];
