@@ -97,6 +97,7 @@ std::vector<PairTimes> replay_pairs(const sim::Settings& settings) {
     const auto modelled = [&](Request request) {
         request.device =
             std::string(device.begin(), device.end()).find("H200") == std::string::npos ? "h100" : "h200";
+        request.whole &= !settings.repeats_first_blocks;
         return record(request, settings).launches[0].plain_time.median();
     };
     std::vector<PairTimes> all;
