@@ -30,19 +30,29 @@ TimingModel::Wakeup TimingModel::claim_seat(uint64_t block) {
         while (free_seats_.empty() || (!ready_.empty() && ready_.top().time < free_seats_.top().time)) step();
         const Wakeup free = free_seats_.top();
         free_seats_.pop();
-        const double turn = sms_[free.seat % sms_.size()].next_start;
-        if (turn <= free.time) return free;
-        free_seats_.push({turn, free.seat});
+        Sm& sm = sms_[free.seat % sms_.size()];
+        const bool stands_for_all = !sm.waiting.empty() && sm.waiting.back() == free.seat;
+        if (stands_for_all || (sm.waiting.empty() && sm.next_start <= free.time)) return free;
+        if (sm.waiting.empty()) free_seats_.push({sm.next_start, free.seat});
+        sm.waiting.insert(sm.waiting.begin(), free.seat);
     }
+}
+
+/// SMs take turns, so one with two seats free does not get two blocks while its neighbour gets none.
+void TimingModel::take_turn(uint32_t seat, double start) {
+    const double interval = state_.profile.speeds.block_start_ns * state_.profile.device.clock_ghz;
+    Sm& sm = sms_[seat % sms_.size()];
+    next_start_ = start + interval;
+    sm.next_start = start + interval * static_cast<double>(sms_.size());
+    if (sm.waiting.empty()) return;
+    sm.waiting.pop_back();
+    if (!sm.waiting.empty()) free_seats_.push({sm.next_start, sm.waiting.back()});
 }
 
 void TimingModel::dispatch(BlockTrace trace) {
     const Wakeup free = claim_seat(trace.index);
     const double start = std::max(free.time, next_start_);
-    // SMs take turns, so one with two places free does not get two blocks while its neighbour gets none.
-    const double interval = state_.profile.speeds.block_start_ns * state_.profile.device.clock_ghz;
-    next_start_ = start + interval;
-    sms_[free.seat % sms_.size()].next_start = start + interval * static_cast<double>(sms_.size());
+    take_turn(free.seat, start);
     while (!ready_.empty() && ready_.top().time < start) step();
 
     const LaunchShape& shape = state_.shape;

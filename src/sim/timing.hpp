@@ -28,6 +28,8 @@ private:
         double pipe_free = 0;
         uint32_t warps_started = 0;
         double next_start = 0;
+        /// Free seats that wait for the SM's turn. Only the last stands in `free_seats_`, for all of them.
+        std::vector<uint32_t> waiting;
     };
 
     struct Round {
@@ -66,6 +68,7 @@ private:
     };
 
     Wakeup claim_seat(uint64_t block);
+    void take_turn(uint32_t seat, double start);
     void step();
     double serve(const Demand& demand, double start, Sm& sm, uint32_t scheduler);
     void arrive(uint32_t seat, uint32_t warp, const Segment& segment, double time);
