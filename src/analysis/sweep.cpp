@@ -27,10 +27,11 @@ std::optional<size_t> steepest_step(const Sweep& sweep) {
     if (!sweep.is_curve()) return std::nullopt;
     std::optional<size_t> found;
     double steepest = 1.1;
+    const bool fixed = sweep.has_fixed_work();
     for (size_t i = 1; i < sweep.points.size(); ++i) {
         const SweepPoint& before = sweep.points[i - 1];
         const SweepPoint& after = sweep.points[i];
-        const double growth = sweep.has_fixed_work() ? 1 : share(after.shape.threads(), before.shape.threads());
+        const double growth = fixed ? 1 : share(after.shape.threads(), before.shape.threads());
         // A step lasts, and so is not one slow launch among its neighbours.
         const SweepPoint& next = sweep.points[std::min(i + 1, sweep.points.size() - 1)];
         const bool lasts = median_ns(next) > (median_ns(before) + median_ns(after)) / 2;

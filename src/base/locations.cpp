@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "base/error.hpp"
@@ -34,6 +35,15 @@ Path data_directory() {
     if (const auto chosen = environment("WARPWATCH_DATA")) return *chosen;
     if (const auto kernels = shipped("share/warpwatch/kernels")) return kernels->parent_path();
     fail("cannot find share/warpwatch near {}. Set WARPWATCH_DATA to that directory.", executable_path().string());
+}
+
+std::vector<std::string> shipped_names(const Path& folder, std::string_view extension) {
+    std::vector<std::string> names;
+    for (const auto& entry : std::filesystem::directory_iterator(data_directory() / folder)) {
+        if (entry.path().extension() == extension) names.push_back(entry.path().stem());
+    }
+    std::ranges::sort(names);
+    return names;
 }
 
 std::optional<Path> bundled_fonts() { return shipped("share/warpwatch/fonts"); }

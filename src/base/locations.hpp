@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "base/files.hpp"
 
@@ -14,6 +15,9 @@ Path executable_path();
 
 /// Where the gallery and the other shipped files are: $WARPWATCH_DATA, or share/warpwatch near the executable.
 Path data_directory();
+
+/// The shipped files in `folder` that end in `extension`, without it, in order.
+std::vector<std::string> shipped_names(const Path& folder, std::string_view extension);
 
 /// The folder of fonts that the tarball brings. Other installations use the system's.
 std::optional<Path> bundled_fonts();

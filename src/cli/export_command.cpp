@@ -39,7 +39,7 @@ std::vector<Table> tables_wanted(const Options& options) {
     if (format != "csv" && format != "perfetto")
         reject("--format: '{}' is not one of perfetto, csv", options.format);
     // A slip such as "-o kernel.cu" must not cost the user a file.
-    if (kind != ".csv" && kind != ".json" && is_regular_file(Path(file)) &&
+    if (is_regular_file(Path(file)) &&
         (kind == ".wwcap" || kind == ".cu" || kind == ".ptx" || is_figure_name(file)))
         reject("{} exists and is not an export, so it is left alone. Choose another name.", file);
     if (format == "perfetto") {

@@ -28,14 +28,7 @@ Runs Loaded::analyse_chosen(const Capture& capture, const std::vector<std::strin
     return choices.empty() ? analyse_all(capture) : Runs{analyse(capture, choose_launch(capture, choices[0]))};
 }
 
-std::vector<std::string> shipped_captures() {
-    std::vector<std::string> names;
-    for (const auto& entry : std::filesystem::directory_iterator(data_directory() / "captures")) {
-        if (entry.path().extension() == ".wwcap") names.push_back(entry.path().stem());
-    }
-    std::ranges::sort(names);
-    return names;
-}
+std::vector<std::string> shipped_captures() { return shipped_names("captures", ".wwcap"); }
 
 std::string locate_capture(const std::string& name) {
     const std::string file = Path(name).filename();

@@ -23,14 +23,7 @@ std::string register_note(uint32_t architecture) { return fmt::format("// Regist
 
 }  // namespace
 
-std::vector<std::string> names() {
-    std::vector<std::string> found;
-    for (const auto& entry : std::filesystem::directory_iterator(data_directory() / "kernels")) {
-        if (entry.path().extension() == ".cu") found.push_back(entry.path().stem());
-    }
-    std::ranges::sort(found);
-    return found;
-}
+std::vector<std::string> names() { return shipped_names("kernels", ".cu"); }
 
 Path source_path(const std::string& name) { return data_directory() / "kernels" / (name + ".cu"); }
 

@@ -65,13 +65,7 @@ Profile profile_from(const Json& json) {
 
 }  // namespace
 
-std::vector<std::string> profile_names() {
-    std::vector<std::string> names;
-    for (const auto& entry : std::filesystem::directory_iterator(data_directory() / "devices"))
-        names.push_back(entry.path().stem());
-    std::ranges::sort(names);
-    return names;
-}
+std::vector<std::string> profile_names() { return shipped_names("devices", ".json"); }
 
 Profile load_profile(const std::string& name) {
     const Path path =
