@@ -49,6 +49,7 @@ struct Capture {
     std::vector<SourceFile> sources;
     std::vector<Launch> launches;
     std::vector<Unrecorded> unrecorded;
+    ww::checks::Results checks;  ///< of the host, of launches with no trace, and what was only seen after a launch
     bool is_program = false;
     uint8_t exit_status = 0;  ///< the program's, as a shell reports it
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "capture/addresses.hpp"
+#include "capture/checks.hpp"
 #include "capture/occupancy.hpp"
 #include "capture/sample.hpp"
 #include "capture/trace.hpp"
@@ -85,6 +86,7 @@ struct Launch {
     std::vector<Thread> threads;  ///< shape.threads_per_block() for each block that has them
     std::vector<Event> events;    ///< warp by warp, each in time order
     ww::values::Trace values;
+    ww::checks::Results checks;
 
     bool operator==(const Launch&) const = default;
 

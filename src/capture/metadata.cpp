@@ -167,6 +167,51 @@ void fields(values::Trace& trace, auto&& field) {
     field("places", trace.places);
 }
 
+void fields(checks::Witness& witness, auto&& field) {
+    field("block", witness.block);
+    field("thread", witness.thread);
+    field("line", witness.line);
+    field("called_from", witness.called_from);
+    field("operation", witness.operation);
+    field("offset", witness.offset);
+    field("bytes", witness.bytes);
+    field("phase", witness.phase);
+    field("has_value", witness.has_value);
+    field("value", witness.value);
+}
+
+void fields(checks::Extent& extent, auto&& field) {
+    field("offset", extent.offset);
+    field("bytes", extent.bytes);
+}
+
+void fields(checks::Incident& incident, auto&& field) {
+    field("check", incident.check);
+    field("what", incident.what);
+    field("cause", incident.cause);
+    field("line", incident.line);
+    field("other_line", incident.other_line);
+    field("ordinal", incident.ordinal);
+    field("kernel", incident.kernel);
+    field("shape", incident.shape);
+    field("memory", incident.memory);
+    field("witnesses", incident.witnesses);
+    field("extents", incident.extents);
+    field("elements", incident.elements);
+    field("threads", incident.threads);
+}
+
+void fields(checks::Coverage& coverage, auto&& field) {
+    field("check", coverage.check);
+    field("was_made", coverage.was_made);
+    field("gap", coverage.gap);
+}
+
+void fields(checks::Results& results, auto&& field) {
+    field("incidents", results.incidents);
+    field("coverage", results.coverage);
+}
+
 void fields(Launch& launch, auto&& field) {
     field("kernel", launch.kernel);
     field("lesson", launch.lesson);
@@ -194,6 +239,7 @@ void fields(Launch& launch, auto&& field) {
     field("stray", launch.stray);
     field("sites", launch.sites);
     field("values", launch.values);
+    field("checks", launch.checks);
 }
 
 void fields(Unrecorded& launch, auto&& field) {
@@ -212,6 +258,7 @@ void fields(Capture& capture, auto&& field) {
     field("sources", capture.sources);
     field("launches", capture.launches);
     field("unrecorded", capture.unrecorded);
+    field("checks", capture.checks);
     field("is_program", capture.is_program);
     field("exit_status", capture.exit_status);
 }
@@ -223,7 +270,8 @@ constexpr auto last_value(Operation /*unused*/) { return Operation::atomic; }
 constexpr auto last_value(ShuffleMode /*unused*/) { return ShuffleMode::index; }
 constexpr auto last_value(SiteKind /*unused*/) { return SiteKind::shuffle; }
 constexpr auto last_value(values::Scalar::Kind /*unused*/) { return values::Scalar::Kind::reference; }
-constexpr auto last_value(values::Array::Space /*unused*/) { return values::Array::Space::constant; }
+constexpr auto last_value(values::Array::Space /*unused*/) { return values::Array::Space::local; }
+constexpr auto last_value(checks::Check /*unused*/) { return checks::Check::expected_outputs; }
 constexpr auto last_value(values::Agreement /*unused*/) { return values::Agreement::differs; }
 
 template <class T>

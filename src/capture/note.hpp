@@ -3,17 +3,22 @@
 #include <span>
 
 #include "base/message.hpp"
+#include "capture/phrases/contents.hpp"
+#include "capture/phrases/expectations.hpp"
 #include "capture/phrases/faults.hpp"
+#include "capture/phrases/host.hpp"
 #include "capture/phrases/notes.hpp"
 #include "capture/phrases/nouns.hpp"
+#include "capture/phrases/races.hpp"
 #include "capture/phrases/values.hpp"
 
 // The messages that a capture can hold as facts. Any other is saved as its finished text, as a tool's output is.
 namespace ww {
 
 constexpr const Phrase* find_storable(std::string_view id) {
-    for (const auto table :
-         std::initializer_list<std::span<const Phrase>>{kNounPhrases, kFaultPhrases, kNotePhrases, kValuePhrases}) {
+    for (const auto table : std::initializer_list<std::span<const Phrase>>{
+             kNounPhrases, kFaultPhrases, kNotePhrases, kValuePhrases, kRacePhrases, kContentsPhrases, kHostPhrases,
+             kExpectationPhrases}) {
         for (const Phrase& row : table) {
             if (id == row.id) return &row;
         }

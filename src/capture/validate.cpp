@@ -38,6 +38,25 @@ void validate_access(const Launch& launch, size_t site) {
     }
 }
 
+void validate_incident(const Capture& capture, const checks::Incident& incident) {
+    const uint64_t size = incident.memory.bytes;
+    validate_line(capture, incident.line);
+    validate_line(capture, incident.other_line);
+    if (size > 0) validate_array(incident.memory);
+    require(incident.memory.element_bytes > 0, "array");
+    for (const checks::Witness& witness : incident.witnesses) {
+        validate_line(capture, witness.line);
+        validate_line(capture, witness.called_from);
+        require(witness.block < incident.shape.blocks() && witness.thread < incident.shape.block.volume(),
+                "witness");
+    }
+    uint64_t end = 0;
+    for (const checks::Extent& extent : incident.extents) {
+        require(within(extent.offset, end, size) && extent.bytes <= size - extent.offset, "extent");
+        end = extent.offset + extent.bytes;
+    }
+}
+
 void validate_launch(const Capture& capture, const Launch& launch) {
     const LaunchShape& shape = launch.shape;
     require(within(shape.block.volume(), 1, 1024) && within(shape.grid.volume(), 1, limits::kGridBlocks) &&
@@ -58,6 +77,7 @@ void validate_launch(const Capture& capture, const Launch& launch) {
     validate_line(capture, launch.definition);
     for (const SourceLine line : launch.selects) validate_line(capture, line);
     validate_line(capture, launch.stray.line);
+    for (const checks::Incident& incident : launch.checks.incidents) validate_incident(capture, incident);
     for (size_t s = 0; s < launch.sites.size(); ++s) {
         validate_line(capture, launch.sites[s].where);
         validate_line(capture, launch.sites[s].called_from);
@@ -102,6 +122,7 @@ void validate_metadata(const Capture& capture) {
     require(capture.launches.size() <= limits::kLaunches, "number of launches");
     for (const Launch& launch : capture.launches) validate_launch(capture, launch);
     for (const Unrecorded& launch : capture.unrecorded) validate_line(capture, launch.line);
+    for (const checks::Incident& incident : capture.checks.incidents) validate_incident(capture, incident);
 }
 
 void validate_trace(const Launch& launch) {

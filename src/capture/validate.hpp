@@ -20,5 +20,6 @@ void validate_values(const Capture& capture, const Launch& launch);
 /// Calls damaged() unless it `holds`. `field` is a name from the file's format, and the same in every language.
 void require(bool holds, std::string_view field);
 void validate_line(const Capture& capture, SourceLine line);
+void validate_array(const values::Array& array);
 
 }  // namespace ww

@@ -12,18 +12,6 @@ bool is_scalar(values::Scalar type) {
            (!type.is_float() || type.bytes >= 2);
 }
 
-void validate_array(const values::Array& array) {
-    constexpr uint64_t kMostBytes = uint64_t{1} << 48;
-    require(array.bytes <= kMostBytes && array.base < uint64_t{1} << 63 && array.element_bytes > 0, "array");
-    require(array.bytes_before <= std::min(array.base, kMostBytes), "array");
-    require(!array.fields.empty() && std::ranges::is_sorted(array.fields, {}, &values::Field::offset), "element");
-    for (const values::Field& field : array.fields)
-        require(is_scalar(field.type) && field.offset < array.element_bytes, "field");
-    uint64_t elements = 1;
-    for (const uint64_t extent : array.extents) elements = saturating_mul(elements, extent);
-    require(elements > 0 && elements <= kMostBytes, "extent");
-}
-
 void validate_tables(const Capture& capture, const values::Trace& trace) {
     for (size_t s = 0; s < trace.scopes.size(); ++s) {
         require(trace.scopes[s].parent == kNone || trace.scopes[s].parent < s, "scope");
@@ -88,6 +76,18 @@ void validate_records(const values::Trace& trace, const values::Warp& warp, Lane
 }
 
 }  // namespace
+
+void validate_array(const values::Array& array) {
+    constexpr uint64_t kMostBytes = uint64_t{1} << 48;
+    require(array.bytes <= kMostBytes && array.base < uint64_t{1} << 63 && array.element_bytes > 0, "array");
+    require(array.bytes_before <= std::min(array.base, kMostBytes), "array");
+    require(!array.fields.empty() && std::ranges::is_sorted(array.fields, {}, &values::Field::offset), "element");
+    for (const values::Field& field : array.fields)
+        require(is_scalar(field.type) && field.offset < array.element_bytes, "field");
+    uint64_t elements = 1;
+    for (const uint64_t extent : array.extents) elements = saturating_mul(elements, extent);
+    require(elements > 0 && elements <= kMostBytes, "extent");
+}
 
 void validate_values(const Capture& capture, const Launch& launch) {
     const values::Trace& trace = launch.values;

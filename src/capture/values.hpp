@@ -81,7 +81,7 @@ constexpr bool points_to_part(uint64_t address) { return address >> 32 == kPartB
 
 /// Memory that threads share: what a parameter points to, or a __shared__, __device__ or __constant__ variable.
 struct Array {
-    enum class Space : uint8_t { global, shared, constant };
+    enum class Space : uint8_t { global, shared, constant, local };
 
     std::string name;  ///< "out" or "m.elements"; empty if it was reached only through a stored pointer
     std::string type;  ///< of an element, as C++ writes it; empty if not known

@@ -14,6 +14,7 @@ public:
 
     Entry add(Launch launch, const Device& device) override;
     Entry add(Unrecorded launch) override;
+    void add(checks::Results results) override { write({.device = outline_.device, .checks = std::move(results)}); }
     void count(Entry entry) override { tally_.count(entry); }
 
 private:

@@ -5,6 +5,10 @@
 
 #include "session/call.hpp"
 
+namespace ww::sim {
+class Inspector;
+}
+
 namespace ww::session {
 
 /// One call, made ready to be recorded. The call must outlive it.
@@ -51,6 +55,8 @@ public:
         return memory;
     }
 
+    /// Who follows the launches from now on. Only a simulated device can be followed.
+    virtual void inspect_with(const std::vector<sim::Inspector*>& /*inspectors*/) {}
     /// Runs a legal call on its stream, waits for it, and returns its time. Throws KernelFault or KernelTimeout if
     /// it does not end well, and any other Error only if it did not start.
     virtual Nanoseconds launch(const Call& call) = 0;

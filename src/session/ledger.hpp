@@ -5,20 +5,9 @@
 
 #include "session/likeness.hpp"
 #include "session/sink.hpp"
-#include "target/debug_build.hpp"
+#include "session/terms.hpp"
 
 namespace ww::session {
-
-/// What holds for every launch of a session.
-struct Terms {
-    Device device;  ///< the one that was asked for, which a backend may not have opened yet
-    std::vector<SourceFile> sources;
-    std::string lesson;
-    bool as_written = false;  ///< the kernels were compiled without optimization
-    std::string only_kernel;  ///< empty to record them all
-    uint32_t keep = 1;        ///< launches of each kernel and shape; after those, one for each new set of scalars
-    std::function<DebugBuild()> debug_build;  ///< called once at most, when values are first wanted; may be null
-};
 
 /// Decides which launches are kept, and accounts for every one. It is bounded however many there are.
 class Ledger {
@@ -27,6 +16,8 @@ public:
 
     const Terms& terms() const { return terms_; }
     bool wants(const Kernel& kernel, const Likeness& launch);
+    /// That of the next launch to be accounted for.
+    uint64_t ordinal() const { return ordinal_; }
 
     // Exactly one of these is called for each launch.
 

@@ -1,5 +1,7 @@
 #include "session/session.hpp"
 
+#include <algorithm>
+
 #include "kernel/legality.hpp"
 #include "session/measurement.hpp"
 
@@ -17,6 +19,13 @@ Launch trace_exactly(Backend& backend, const Call& call) {
 
 }  // namespace
 
+Session::Session(Backend& backend, Sink& sink, Terms terms)
+    : backend_(backend), sink_(sink), ledger_(std::move(terms), sink) {
+    for (const auto make : {make_race_checker, make_contents_checker}) {
+        if (auto checker = make(backend_, ledger_.terms())) checkers_.push_back(std::move(checker));
+    }
+}
+
 bool Session::wants(const Kernel& kernel, const Likeness& launch) {
     return !has_faulted_ && ledger_.wants(kernel, launch);
 }
@@ -27,9 +36,9 @@ Nanoseconds Session::launch(const Call& call) {
         backend_.synchronize();
         check(call);
         const Likeness likeness = likeness_of(call);
-        if (wants(call.kernel, likeness)) return record(call);
-        const Nanoseconds time = backend_.launch(call);
-        ledger_.count(call.kernel, likeness);
+        const bool is_wanted = wants(call.kernel, likeness);
+        const Nanoseconds time = run_checked(call, is_wanted);
+        if (!is_wanted) ledger_.count(call.kernel, likeness);
         return time;
     } catch (const Refusal&) {
         throw;
@@ -83,6 +92,37 @@ void Session::check(const Call& call) const {
     }
 }
 
+void Session::report(checks::Results results) {
+    std::erase_if(results.coverage,
+                  [&](const checks::Coverage& one) { return std::ranges::count(reported_.coverage, one) > 0; });
+    reported_.add({.coverage = results.coverage});
+    if (!results.empty()) sink_.add(std::move(results));
+}
+
+Nanoseconds Session::run_checked(const Call& call, bool is_recorded) {
+    std::vector<sim::Inspector*> inspectors;
+    for (const auto& checker : checkers_) {
+        if (sim::Inspector* inspector = checker->before(call, ledger_.ordinal())) inspectors.push_back(inspector);
+    }
+    backend_.inspect_with(inspectors);
+    try {
+        if (is_recorded) return record(call);
+        const Nanoseconds time = backend_.launch(call);
+        report(finish_checks(call, nullptr));
+        return time;
+    } catch (const KernelFault&) {
+        report(finish_checks(call, nullptr));
+        throw;
+    }
+}
+
+checks::Results Session::finish_checks(const Call& call, const Launch* launch) {
+    backend_.inspect_with({});
+    checks::Results results;
+    for (const auto& checker : checkers_) results.add(checker->after(call, launch));
+    return results;
+}
+
 Nanoseconds Session::record(const Call& call) {
     const auto timed = [this](auto work) {
         const auto start = std::chrono::steady_clock::now();
@@ -91,8 +131,14 @@ Nanoseconds Session::record(const Call& call) {
     };
     timed([&] { values_.before(call); });
     std::optional<Launch> launch = backend_.is_exact() ? trace_exactly(backend_, call) : measure(call);
-    if (!launch) return {};
-    timed([&, &done = *launch] { done.values = values_.after(call, done); });
+    if (!launch) {
+        report(finish_checks(call, nullptr));
+        return {};
+    }
+    timed([&, &done = *launch] {
+        done.values = values_.after(call, done);
+        done.checks = finish_checks(call, &done);
+    });
     const Nanoseconds time = launch->plain_time.known() ? launch->plain_time.median() : Nanoseconds{};
     ledger_.keep(call, std::move(*launch), backend_.device());
     return time;

@@ -14,6 +14,7 @@ public:
 
     virtual Entry add(Launch launch, const Device& device) = 0;
     virtual Entry add(Unrecorded launch) = 0;
+    virtual void add(checks::Results results) = 0;
     /// The entry stands for one more launch.
     virtual void count(Entry entry) = 0;
 };
@@ -25,6 +26,7 @@ public:
 
     Entry add(Launch launch, const Device& device) override;
     Entry add(Unrecorded launch) override;
+    void add(checks::Results results) override { capture_.checks.add(std::move(results)); }
     void count(Entry entry) override;
 
 private:

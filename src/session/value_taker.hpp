@@ -4,7 +4,7 @@
 
 #include "replay/replay.hpp"
 #include "session/backend.hpp"
-#include "session/ledger.hpp"
+#include "session/terms.hpp"
 
 namespace ww::session {
 

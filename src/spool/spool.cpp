@@ -64,6 +64,7 @@ Capture Spool::collect() const {
             launch.later_launches = later;
             capture.launches.push_back(std::move(launch));
         }
+        capture.checks.add(std::move(entry.checks));
         for (Unrecorded& launch : entry.unrecorded) {
             launch.count += later;
             capture.unrecorded.push_back(std::move(launch));

@@ -33,6 +33,9 @@ struct Finding {
     std::vector<AccessAt> accesses;  ///< the example's: one, or the two sides of a race
     Message headline;                ///< if the view can mark the example, a title for it
     SourceLine other_line;
+    const checks::Incident* incident = nullptr;  ///< in the capture, if it comes from one
+    /// Set where this one is less than its kind is: true, but no problem.
+    bool is_harmless = false;
 
     Severity severity() const;
 };
@@ -50,10 +53,13 @@ struct FindingKind {
     std::optional<Finding> (*in_unrecorded)(const Unrecorded&) = nullptr;
     /// Among wrong results, the one that is likelier to be the cause of the others has more.
     int precedence = 0;
-    bool leads_overview = true;  ///< false for what is about the launch's size more than about its code
+    bool leads_overview = true;          ///< false for what is about the launch's size more than about its code
+    std::optional<checks::Check> check;  ///< that looks for it
+    /// Puts one of that check's incidents into words. The analysis is of its launch, or null if that has no trace.
+    Finding (*of_incident)(const Capture&, const checks::Incident&, const Analysis*) = nullptr;
 };
 
-inline Severity Finding::severity() const { return kind->severity; }
+inline Severity Finding::severity() const { return is_harmless ? Severity::note : kind->severity; }
 
 /// What can give wrong results comes first, and then what costs most.
 bool ranks_above(const Finding& a, const Finding& b);

@@ -63,7 +63,7 @@ consteval const FindingKind* kind_named(std::string_view name) {
 /// In order of rank.
 Findings find_problems(const Analysis& analysis);
 
-/// The findings about a program's launches that never ran to their end.
+/// The findings about a program's host code, and about its launches that have no trace.
 Findings find_failed_launches(const Capture& capture);
 
 }  // namespace ww

@@ -201,8 +201,23 @@ private:
 
 }  // namespace
 
-void run_grid(const LaunchState& launch, const GridOptions& options, const AudienceMaker& audience_for) {
-    GridRunner(launch, options, audience_for).run();
+void run_grid(LaunchState& launch, const GridOptions& options, const AudienceMaker& audience_for) {
+    for (Inspector* inspector : options.inspectors) inspector->begin(launch);
+    const AudienceMaker with_inspectors = [&](uint64_t block) {
+        Audience audience = audience_for(block);
+        for (Inspector* inspector : options.inspectors) {
+            const std::shared_ptr<Observer> observer = inspector->observe(block);
+            if (!observer) continue;
+            audience.observers.push_back(observer);
+            audience.on_finish = [inspector, observer,
+                                  rest = std::move(audience.on_finish)](const BlockResult& result) {
+                inspector->finished(result, *observer);
+                return !rest || rest(result);
+            };
+        }
+        return audience;
+    };
+    GridRunner(launch, options, with_inspectors).run();
 }
 
 }  // namespace ww::sim

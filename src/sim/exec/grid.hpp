@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "sim/exec/block.hpp"
+#include "sim/exec/inspector.hpp"
 
 namespace ww::sim {
 
@@ -13,6 +14,7 @@ struct GridOptions {
     std::chrono::duration<double> timeout{30};  ///< for some block to finish
     const std::atomic<bool>* interrupted = nullptr;
     std::function<void(std::string_view)> on_print;  ///< at the end of each block's turn
+    std::vector<Inspector*> inspectors;
 };
 
 /// Called as each block starts, on any host thread.
@@ -20,6 +22,6 @@ using AudienceMaker = std::function<Audience(uint64_t block)>;
 
 /// Runs the launch's blocks, with the same outcome for any number of host threads unless they race. Stops early
 /// when an audience says so or when interrupted. Throws the Error of the lowest block that fails.
-void run_grid(const LaunchState& launch, const GridOptions& options, const AudienceMaker& audience_for);
+void run_grid(LaunchState& launch, const GridOptions& options, const AudienceMaker& audience_for);
 
 }  // namespace ww::sim

@@ -1,0 +1,14 @@
+#include "capture/checks.hpp"
+
+#include <algorithm>
+
+namespace ww::checks {
+
+void Results::add(Results more) {
+    std::ranges::move(more.incidents, std::back_inserter(incidents));
+    for (Coverage& one : more.coverage) {
+        if (std::ranges::count(coverage, one) == 0) coverage.push_back(std::move(one));
+    }
+}
+
+}  // namespace ww::checks

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <functional>
+
+#include "capture/capture.hpp"
+#include "target/debug_build.hpp"
+
+namespace ww::session {
+
+/// What holds for every launch of a session.
+struct Terms {
+    Device device;  ///< the one that was asked for, which a backend may not have opened yet
+    std::vector<SourceFile> sources;
+    std::string lesson;
+    bool as_written = false;  ///< the kernels were compiled without optimization
+    std::string only_kernel;  ///< empty to record them all
+    uint32_t keep = 1;        ///< launches of each kernel and shape; after those, one for each new set of scalars
+    std::function<DebugBuild()> debug_build;  ///< called once at most, when values are first wanted; may be null
+};
+
+}  // namespace ww::session
