@@ -13,7 +13,7 @@ set_source_files_properties(sim/isa/vectorized.cpp PROPERTIES COMPILE_OPTIONS -O
                             SKIP_PRECOMPILE_HEADERS ON)
 warpwatch_library(debug USES ww_kernel PRIVATE ww_source PkgConfig::dwarf)
 warpwatch_library(replay USES ww_sim ww_debug ww_source)
-warpwatch_library(check USES ww_sim ww_source)
+warpwatch_library(check USES ww_sim ww_source ww_signature)
 warpwatch_library(notation USES ww_capture)
 warpwatch_library(request USES ww_notation ww_kernel ww_compile PRIVATE nlohmann_json::nlohmann_json)
 warpwatch_library(signature USES ww_kernel ww_compile)
