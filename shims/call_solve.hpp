@@ -12,7 +12,8 @@
 #include <vector>
 
 // The main() of a LeetGPU solution. Each argument of `solve` is a file in a folder: a value's bytes, or a buffer's
-// contents, which are written back afterwards. If CUDA fails, its words go in the file "failure" there.
+// contents, which are written back afterwards, with its address beside them. If CUDA fails, its words go in the
+// file "failure" there.
 namespace ww::shim {
 
 inline void check(cudaError_t status, const std::string& folder) {
@@ -48,6 +49,8 @@ public:
         if (buffer_ == nullptr) return;
         check(cudaMemcpy(bytes_.data(), buffer_, bytes_.size(), cudaMemcpyDeviceToHost), folder_);
         std::ofstream(path_, std::ios::binary).write(bytes_.data(), static_cast<std::streamsize>(bytes_.size()));
+        std::ofstream(path_ + ".address", std::ios::binary)
+            .write(reinterpret_cast<const char*>(&buffer_), sizeof buffer_);
     }
 
 private:

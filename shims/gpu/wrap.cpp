@@ -18,53 +18,38 @@ ww::bridge::GpuWatcher& watcher() {
     return instance;
 }
 
+/// A map for any thread. There is one for each pair of types.
+template <class Key, class Value>
+class Table {
+public:
+    static void set(Key key, Value value) {
+        const std::lock_guard<std::mutex> lock(all().mutex_);
+        all().values_[key] = value;
+    }
+
+    static Value get(Key key, Value otherwise = {}) {
+        const std::lock_guard<std::mutex> lock(all().mutex_);
+        const auto found = all().values_.find(key);
+        return found == all().values_.end() ? otherwise : found->second;
+    }
+
+private:
+    static Table& all() {
+        static auto* const instance = new Table;  // outlives the program's static destructors
+        return *instance;
+    }
+
+    std::mutex mutex_;
+    std::map<Key, Value> values_;
+};
+
 /// From CUDA 13 on, a launch names its kernel by a handle.
-class Handles {
-public:
-    static void note(const void* handle, const void* function) {
-        const std::lock_guard<std::mutex> lock(all().mutex_);
-        all().functions_[handle] = function;
-    }
+using Handles = Table<const void*, const void*>;
+const void* function_of(const void* handle) { return Handles::get(handle, handle); }
 
-    static const void* function_of(const void* handle) {
-        const std::lock_guard<std::mutex> lock(all().mutex_);
-        const auto found = all().functions_.find(handle);
-        return found == all().functions_.end() ? handle : found->second;
-    }
-
-private:
-    static Handles& all() {
-        static auto* const instance = new Handles;  // outlives the program's static destructors
-        return *instance;
-    }
-
-    std::mutex mutex_;
-    std::map<const void*, const void*> functions_;
-};
-
-/// Keeps the time that values take out of the program's event times, beside which it can be huge.
-class Pauses {
-public:
-    static void note(cudaEvent_t event) {
-        const double so_far = watcher().ms_on_values();
-        const std::lock_guard<std::mutex> lock(all().mutex_);
-        all().ms_before_[event] = so_far;
-    }
-
-    static float ms_between(cudaEvent_t start, cudaEvent_t end) {
-        const std::lock_guard<std::mutex> lock(all().mutex_);
-        return static_cast<float>(all().ms_before_[end] - all().ms_before_[start]);
-    }
-
-private:
-    static Pauses& all() {
-        static auto* const instance = new Pauses;  // outlives the program's static destructors
-        return *instance;
-    }
-
-    std::mutex mutex_;
-    std::map<cudaEvent_t, double> ms_before_;
-};
+/// The milliseconds that values and checks had taken when each event was recorded. Beside the program's event times
+/// they can be huge, so they are taken out.
+using Pauses = Table<cudaEvent_t, double>;
 
 void note_gpu() {
     int device = 0;
@@ -122,10 +107,11 @@ cudaError_t launch(const LaunchCall& call, Real real, ww::bridge::Span attribute
 
 }  // namespace
 
-// The build finds the names to wrap by this macro.
-#define WRAP(result, name, ...)                   \
-    extern "C" result __real_##name(__VA_ARGS__); \
-    extern "C" result __wrap_##name(__VA_ARGS__)
+// The build finds the names to wrap by this macro. Where shims/host has a __wrap_ function too, that comes first.
+#define WRAP(result, name, ...)                                                              \
+    extern "C" result __real_##name(__VA_ARGS__);                                            \
+    extern "C" [[gnu::weak, gnu::alias("ww_gpu_" #name)]] result __wrap_##name(__VA_ARGS__); \
+    extern "C" result ww_gpu_##name(__VA_ARGS__)
 
 WRAP(void**, __cudaRegisterFatBinary, void* wrapper) {
     void** module = __real___cudaRegisterFatBinary(wrapper);
@@ -148,20 +134,20 @@ WRAP(void, __cudaRegisterManagedVar, void** module, void** address, char* on_dev
 #if CUDART_VERSION >= 13000
 WRAP(cudaError_t, __cudaGetKernel, cudaKernel_t* handle, const void* function) {
     const cudaError_t status = __real___cudaGetKernel(handle, function);
-    if (status == cudaSuccess) Handles::note(*handle, function);
+    if (status == cudaSuccess) Handles::set(*handle, function);
     return status;
 }
 
 WRAP(cudaError_t, __cudaLaunchKernel, cudaKernel_t handle, dim3 grid, dim3 block, void** arguments, size_t shared,
      cudaStream_t stream) {
-    return launch(call_of(Handles::function_of(handle), grid, block, arguments, shared, stream),
+    return launch(call_of(function_of(handle), grid, block, arguments, shared, stream),
                   [&] { return __real___cudaLaunchKernel(handle, grid, block, arguments, shared, stream); });
 }
 #endif
 
 WRAP(cudaError_t, cudaLaunchKernel, const void* function, dim3 grid, dim3 block, void** arguments, size_t shared,
      cudaStream_t stream) {
-    return launch(call_of(Handles::function_of(function), grid, block, arguments, shared, stream),
+    return launch(call_of(function_of(function), grid, block, arguments, shared, stream),
                   [&] { return __real_cudaLaunchKernel(function, grid, block, arguments, shared, stream); });
 }
 
@@ -179,26 +165,26 @@ WRAP(cudaError_t, cudaLaunchKernelExC, const cudaLaunchConfig_t* config, const v
 }
 
 WRAP(cudaError_t, cudaEventRecord, cudaEvent_t event, cudaStream_t stream) {
-    Pauses::note(event);
+    Pauses::set(event, watcher().ms_on_values());
     return __real_cudaEventRecord(event, stream);
 }
 
 WRAP(cudaError_t, cudaEventRecordWithFlags, cudaEvent_t event, cudaStream_t stream, unsigned flags) {
-    Pauses::note(event);
+    Pauses::set(event, watcher().ms_on_values());
     return __real_cudaEventRecordWithFlags(event, stream, flags);
 }
 
 WRAP(cudaError_t, cudaEventElapsedTime, float* ms, cudaEvent_t start, cudaEvent_t end) {
     const cudaError_t status = __real_cudaEventElapsedTime(ms, start, end);
     // An event in a graph fires at other times than when it was recorded, so the pause may not lie between them.
-    const float pause = Pauses::ms_between(start, end);
+    const auto pause = static_cast<float>(Pauses::get(end) - Pauses::get(start));
     if (status == cudaSuccess && pause > 0 && pause < *ms) *ms -= pause;
     return status;
 }
 
 WRAP(cudaError_t, cudaFuncSetCacheConfig, const void* function, cudaFuncCache preference) {
     const cudaError_t status = __real_cudaFuncSetCacheConfig(function, preference);
-    if (status == cudaSuccess) watcher().prefers_cache(Handles::function_of(function), preference);
+    if (status == cudaSuccess) watcher().prefers_cache(function_of(function), preference);
     return status;
 }
 

@@ -70,17 +70,23 @@ private:
 
     void time_lanes(size_t warp) {
         std::map<uint32_t, double> idle_by_branch;
-        std::optional<uint32_t> branch;
+        std::map<uint32_t, LaneMask> parted;  // by branch, the lanes whose latest split was there
         double interest = 0;
         for (const Stretch& stretch : stretches_of(launch_, warp)) {
             if (stretch.unknown) continue;
             const double length = stretch.length().real();
             totals_.warp_cycles += length;
-            if (stretch.split) branch = stretch.split;
+            if (stretch.split) {
+                const uint32_t split = *stretch.split;
+                for (auto& [site, lanes] : parted) lanes &= ~stretch.divided;
+                std::erase_if(parted, [](const auto& entry) { return entry.second == 0; });
+                parted[split] |= stretch.divided;
+            }
             if (stretch.running == 0 && stretch.at_barrier != 0) continue;
             totals_.working_cycles += length;
             totals_.running_lane_cycles += length * lane_count(stretch.running);
-            if (branch) idle_by_branch[*branch] += length * lane_count(stretch.other_path() | stretch.exited);
+            for (const auto& [site, lanes] : parted)
+                idle_by_branch[site] += length * lane_count(lanes & (stretch.other_path() | stretch.exited));
             // Lanes set aside tell more than lanes that exited, and those more than lanes that never were.
             constexpr double kExitedWeight = 0.1;
             constexpr double kAbsentWeight = 0.001;

@@ -14,6 +14,10 @@ struct BarrierRound {
     Cycles first_arrival;
     Cycles last_arrival;
     Cycles lost;  ///< the time from each arrival to the last, added up
+    /// Of that, what was lost to a warp with clearly more to do. Warps with equal work arrive one after another
+    /// too, as do those that skip a line or two.
+    Cycles uneven;
+    bool is_equal = false;  ///< every warp is known to have come by the same way
 };
 
 /// The rounds of `launch.blocks[block]`, in time order, for as long as all its warps were recorded.

@@ -32,7 +32,8 @@ RequestCost cost_of(const MemoryRequest& request) {
                          static_cast<uint32_t>(units_touched(request, request.bytes).size()) * request.bytes};
     if (request.space == MemorySpace::global) {
         cost.units = static_cast<uint32_t>(units_touched(request, kSectorBytes).size());
-        cost.fewest_units = ceil_div(cost.bytes_used, kSectorBytes);
+        // Lanes that share elements waste nothing, until they take more than an element each in a row would.
+        cost.fewest_units = std::min(cost.units, ceil_div(lane_count(request.lanes) * request.bytes, kSectorBytes));
         return cost;
     }
     for_each_phase(request.addresses, request.lanes, request.bytes, request.operation == Operation::load,

@@ -13,6 +13,11 @@ bool SourceCode::has_if_statement(SourceLine line) {
     return line.known() && index_of(line.file).has_if_statement(line.line);
 }
 
+bool SourceCode::has_loop(SourceLine line) {
+    return line.known() && (index_of(line.file).has_keyword(line.line, "for") ||
+                            index_of(line.file).has_keyword(line.line, "while"));
+}
+
 bool SourceCode::can_skip(const Site& branch, const Site& barrier, const Site& target) {
     const auto [entry, is_new] = skips_.try_emplace({&branch, &barrier, &target});
     if (is_new) entry->second = find_way_round(branch, barrier, target);

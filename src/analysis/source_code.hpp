@@ -15,6 +15,7 @@ public:
     explicit SourceCode(const Capture& capture) : capture_(capture) {}
 
     bool has_if_statement(SourceLine line);
+    bool has_loop(SourceLine line);
 
     /// Whether a thread can go from `branch` to `target` without passing `barrier`. One that did so in the compiled
     /// code may only have returned early, since the compiler merges the last statements before a `return` with the

@@ -1,6 +1,7 @@
 #include "analysis/stretches.hpp"
 
 #include <algorithm>
+#include <map>
 #include <tuple>
 #include <utility>
 
@@ -14,11 +15,13 @@ public:
 
     std::vector<Stretch> build() {
         for (const Event& event : launch_.events_of(warp_)) {
-            if (launch_.site_of(event).has_addresses()) continue;
+            if (launch_.site_of(event).has_addresses() && waiting_.empty() && released_.empty()) continue;
             release_until(event.time);
-            apply(event);
+            resume(event.active, event.time);
+            if (!launch_.site_of(event).has_addresses()) apply(event);
         }
         release_until(warp_.end);
+        resume(kAllLanes, warp_.end);
         now_.unknown = warp_.truncated;
         if (now_.unknown) now_.running = 0;
         close(warp_.end);
@@ -44,11 +47,28 @@ private:
     void release_until(Cycles time) {
         std::ranges::sort(waiting_, std::greater{}, &Event::release);
         for (; !waiting_.empty() && waiting_.back().release() <= time; waiting_.pop_back()) {
-            close(waiting_.back().release());
-            now_.at_barrier &= ~waiting_.back().active;
-            now_.running |= waiting_.back().active;
+            const Event& arrival = waiting_.back();
+            close(arrival.release());
+            now_.at_barrier &= ~arrival.active;
+            released_[arrival.site] |= arrival.active;
+            now_.running = released_.size() == 1 ? released_[arrival.site] : 0;
             now_.site.reset();
         }
+    }
+
+    /// Groups that leave different barriers go on one at a time, and no event says which is first. It is the one
+    /// that is heard of first, which is `lanes` at `time`.
+    void resume(LaneMask lanes, Cycles time) {
+        LaneMask group = 0;
+        std::erase_if(released_, [&](const auto& entry) {
+            if ((entry.second & lanes) == 0) return false;
+            if (group == 0 || lane_count(entry.second) < lane_count(group)) group = entry.second;
+            return true;
+        });
+        if (group == 0) return;
+        if (now_.running != 0) close(time);
+        if (now_.running != group) now_.site.reset();
+        now_.running = group;
     }
 
     void apply(const Event& event) {
@@ -64,9 +84,12 @@ private:
         if (kind == SiteKind::exit) now_.exited |= event.active;
         if (kind == SiteKind::leave) now_.exited |= event.taken();
         now_.running &= ~(now_.exited | now_.at_barrier);
-        if (launch_.site_of(event).is_branch() && event.diverged()) split_ = event.site;
+        if (launch_.site_of(event).is_branch() && event.diverged()) split_ = &event;
         // The division shows once one side runs alone. The last lanes' exit shows as the warp's end.
-        if (split_ && kind != SiteKind::branch) now_.split = std::exchange(split_, std::nullopt);
+        if (split_ != nullptr && kind != SiteKind::branch) {
+            now_.split = split_->site;
+            now_.divided = std::exchange(split_, nullptr)->active;
+        }
         if ((now_.exited | now_.absent) == kAllLanes) {
             now_.running = event.active;
             now_.exited &= ~event.active;
@@ -76,8 +99,9 @@ private:
     const Launch& launch_;
     const Warp& warp_;
     Stretch now_;
-    std::optional<uint32_t> split_;
+    const Event* split_ = nullptr;
     std::vector<Event> waiting_;
+    std::map<uint32_t, LaneMask> released_;  ///< by barrier site, lanes that have had no event since
     std::vector<Stretch> done_;
 };
 

@@ -2,20 +2,11 @@
 
 #include <algorithm>
 #include <map>
-#include <utility>
 
 #include "analysis/source_code.hpp"
 
 namespace ww {
 namespace {
-
-template <class Value>
-std::vector<Value> values_of(const std::map<SourceLine, Value>& by_line) {
-    std::vector<Value> values;
-    values.reserve(by_line.size());
-    for (const auto& [line, value] : by_line) values.push_back(value);
-    return values;
-}
 
 class BarrierCheck {
 public:
@@ -60,10 +51,10 @@ private:
         return passed;
     }
 
-    void report(const Arrival& waiter, uint32_t warp, uint32_t lane, const Event& event) {
+    void report(const Arrival& waiter, uint32_t warp, uint32_t lane, const Event& event, SourceLine branch = {}) {
         found_.try_emplace(launch_.sites[waiter.site].where,
                            SplitBarrier{waiter.site, waiter.warp, waiter.lane, first_warp_ + warp, lane,
-                                        static_cast<size_t>(&event - launch_.events.data()), event.site});
+                                        static_cast<size_t>(&event - launch_.events.data()), event.site, branch});
     }
 
     void note_arrival(uint32_t warp, const Event& event, const Counts& passed) {
@@ -103,7 +94,7 @@ private:
                         if (!found_.contains(launch_.sites[missed.site].where) &&
                             (!branch || code_.can_skip(launch_.sites[*branch], launch_.sites[missed.site],
                                                        launch_.site_of(event))))
-                            report(missed, w, lane, event);
+                            report(missed, w, lane, event, branch ? launch_.sites[*branch].where : SourceLine{});
                     }
                     if (launch_.site_of(event).is_branch()) branch = event.site;
                 });
@@ -118,50 +109,6 @@ private:
     std::vector<Arrival> rounds_;  ///< the first arrival at each of the block's barriers in turn
 };
 
-ShuffleOperands operands_of(const Launch& launch, const Event& event, uint32_t lane) {
-    return {event.address() + launch.patterns[event.pattern][lane]};
-}
-
-void check_shuffles(const Launch& launch, size_t warp, std::map<SourceLine, BlindShuffle>& found) {
-    const auto events = launch.events_of(launch.warps[warp]);
-    // Lanes that have parted pass a shuffle's probe in separate groups, so all that ever come to it count.
-    std::map<uint32_t, LaneMask> comers;
-    for (const Event& event : events) {
-        if (launch.site_of(event).kind == SiteKind::shuffle) comers[event.site] |= event.active;
-    }
-    if (comers.empty()) return;
-
-    LaneMask spoilt = 0;     // lanes that hold something undefined
-    uint32_t distances = 0;  // a bit for each that the current reduction has used
-    uint32_t latest = UINT32_MAX;
-    BlindShuffle origin;
-    for (const Event& event : events) {
-        const Site& site = launch.site_of(event);
-        if (site.kind != SiteKind::shuffle) continue;
-        const bool reduces = site.shuffle == ShuffleMode::down || site.shuffle == ShuffleMode::butterfly;
-        const uint32_t distance = operands_of(launch, event, first_lane(event.active)).distance();
-        if (reduces && std::exchange(latest, distance) == distance) continue;  // a second value, reduced in step
-        if (!reduces || has_lane(distances, distance)) spoilt = distances = 0;
-        distances |= 1U << distance;
-
-        BlindShuffle here{{warp, static_cast<size_t>(&event - launch.events.data()), event.site}};
-        const LaneMask before = spoilt;
-        for_each_lane(event.active, [&](uint32_t lane) {
-            const uint32_t source = shuffle_source(launch, event, lane).value_or(lane);
-            const bool is_absent =
-                !has_lane(comers[event.site] & operands_of(launch, event, lane).members(), source) &&
-                source != lane;
-            here.readers |= is_absent ? 1U << lane : 0;
-            here.absent |= is_absent ? 1U << source : 0;
-            spoilt |= is_absent || has_lane(before, source) ? 1U << lane : 0;
-        });
-        if (before == 0) origin = here;
-        if (reduces ? has_lane(spoilt, first_lane(comers[event.site])) : spoilt != 0)
-            found.try_emplace(launch.sites[origin.at.site].where, origin);
-        if (!reduces) spoilt = distances = 0;
-    }
-}
-
 }  // namespace
 
 std::vector<SplitBarrier> find_split_barriers(const Capture& capture, const Launch& launch) {
@@ -172,20 +119,10 @@ std::vector<SplitBarrier> find_split_barriers(const Capture& capture, const Laun
     for (size_t block = 0; block < launch.blocks.size(); ++block) {
         if (launch.blocks[block].has_events) BarrierCheck(code, launch, block, found).run();
     }
-    return values_of(found);
-}
-
-std::optional<uint32_t> shuffle_source(const Launch& launch, const Event& event, uint32_t lane) {
-    return operands_of(launch, event, lane).source(launch.site_of(event).shuffle, lane);
-}
-
-std::vector<BlindShuffle> find_blind_shuffles(const Launch& launch) {
-    if (std::ranges::count(launch.sites, SiteKind::shuffle, &Site::kind) == 0) return {};
-    std::map<SourceLine, BlindShuffle> found;
-    for (size_t warp = 0; warp < launch.warps.size(); ++warp) {
-        if (!launch.warps[warp].truncated) check_shuffles(launch, warp, found);
-    }
-    return values_of(found);
+    std::vector<SplitBarrier> all;
+    all.reserve(found.size());
+    for (const auto& [line, split] : found) all.push_back(split);
+    return all;
 }
 
 }  // namespace ww

@@ -25,6 +25,7 @@ inline constexpr ViewId kMemory{"memory"};
 inline constexpr ViewId kBanks{"banks"};
 inline constexpr ViewId kStep{"step"};
 inline constexpr ViewId kData{"data"};
+inline constexpr ViewId kCells{"cells"};
 }  // namespace view_id
 
 }  // namespace ww

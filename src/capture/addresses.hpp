@@ -23,6 +23,10 @@ inline constexpr uint32_t kSharedMask = (1 << 24) - 1;
 constexpr uint64_t shared_address(uint32_t offset) { return kSharedBase | ((offset + kSharedBias) & kSharedMask); }
 constexpr bool is_shared(uint64_t address) { return address >> 32 == kSharedBase >> 32; }
 
+/// A GPU's shared memory holds what an earlier block left. Which block that is changes from run to run, so the
+/// simulator's always holds this word: 12345678 as a float, and no less out of place as any other type.
+inline constexpr uint32_t kStaleWord = 0x4B3C614E;
+
 /// A buffer, a __device__ variable or a shared array.
 struct Region {
     std::string name;

@@ -4,6 +4,10 @@
 
 namespace ww::checks {
 
+bool Results::has_made(Check check) const {
+    return std::ranges::any_of(coverage, [&](const Coverage& one) { return one.check == check && one.was_made; });
+}
+
 void Results::add(Results more) {
     std::ranges::move(more.incidents, std::back_inserter(incidents));
     for (Coverage& one : more.coverage) {

@@ -77,7 +77,8 @@ struct Incident {
 struct Coverage {
     Check check = Check::bounds;
     bool was_made = true;
-    Message gap;  ///< why it was not, or what it left out; empty if it saw everything
+    Message gap;                ///< why it was not, or what it left out; empty if it saw everything
+    bool is_rehearsed = false;  ///< it was made in a simulated run, before a GPU ran the launch
 
     bool operator==(const Coverage&) const = default;
 };
@@ -88,6 +89,7 @@ struct Results {
 
     bool operator==(const Results&) const = default;
     bool empty() const { return incidents.empty() && coverage.empty(); }
+    bool has_made(Check check) const;
     /// Leaves out coverage that it has already.
     void add(Results more);
 };

@@ -61,6 +61,7 @@ struct Launch {
     std::string arguments;    ///< the scalars, such as "n = 1000"
     bool as_written = false;  ///< compiled without optimization
     SourceLine definition;
+    SourceLine library_call;  ///< for a library's kernel, the user's line that led to it, which its sites have too
     LaunchShape shape;
     uint64_t ordinal = 0;         ///< in a program, how many launches came before it
     uint64_t later_launches = 0;  ///< of the same kernel, shape and scalars, which were only counted
@@ -73,7 +74,8 @@ struct Launch {
     BlockSample thread_sample;
     BlockSample event_sample;
     uint64_t dropped_events = 0;
-    std::vector<Message> notes;  ///< what the reader should know about how this was recorded
+    std::vector<Message> notes;    ///< what the reader should know about how this was recorded
+    std::vector<Message> guesses;  ///< what warpwatch chose for a lone kernel, each with the flag that changes it
 
     std::vector<SourceLine> selects;  ///< lines whose condition chooses a value, and no path
     std::vector<Site> sites;

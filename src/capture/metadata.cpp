@@ -96,7 +96,7 @@ void fields(Site& site, auto&& field) {
     field("called_from", site.called_from);
     field("barrier", site.barrier);
     if (site.kind == SiteKind::shuffle) field("shuffle", site.shuffle);
-    if (site.kind == SiteKind::access) field("access", site.access);
+    if (site.kind == SiteKind::access || site.kind == SiteKind::shuffle) field("access", site.access);
 }
 
 void fields(values::Scalar& type, auto&& field) {
@@ -205,6 +205,7 @@ void fields(checks::Coverage& coverage, auto&& field) {
     field("check", coverage.check);
     field("was_made", coverage.was_made);
     field("gap", coverage.gap);
+    field("is_rehearsed", coverage.is_rehearsed);
 }
 
 void fields(checks::Results& results, auto&& field) {
@@ -240,6 +241,8 @@ void fields(Launch& launch, auto&& field) {
     field("sites", launch.sites);
     field("values", launch.values);
     field("checks", launch.checks);
+    field("guesses", launch.guesses);
+    field("library_call", launch.library_call);
 }
 
 void fields(Unrecorded& launch, auto&& field) {

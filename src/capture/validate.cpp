@@ -42,8 +42,7 @@ void validate_incident(const Capture& capture, const checks::Incident& incident)
     const uint64_t size = incident.memory.bytes;
     validate_line(capture, incident.line);
     validate_line(capture, incident.other_line);
-    if (size > 0) validate_array(incident.memory);
-    require(incident.memory.element_bytes > 0, "array");
+    if (incident.memory != values::Array{}) validate_array(incident.memory);
     for (const checks::Witness& witness : incident.witnesses) {
         validate_line(capture, witness.line);
         validate_line(capture, witness.called_from);
@@ -75,6 +74,7 @@ void validate_launch(const Capture& capture, const Launch& launch) {
     require(launch.thread_sample.shift < 32 && launch.event_sample.shift < 32, "sample");
     require(launch.clocks.ghz.size() <= limits::kSms, "number of SMs");
     validate_line(capture, launch.definition);
+    validate_line(capture, launch.library_call);
     for (const SourceLine line : launch.selects) validate_line(capture, line);
     validate_line(capture, launch.stray.line);
     for (const checks::Incident& incident : launch.checks.incidents) validate_incident(capture, incident);

@@ -75,8 +75,14 @@ bool is_inside(const Trace& trace, const Cell& cell) {
            cell.element < static_cast<int64_t>(array.elements());
 }
 
+double rounding_of(Scalar type) {
+    if (type.bytes == 2) return type.kind == Scalar::Kind::brain_float ? 3e-2 : 4e-3;
+    return type.bytes == 4 ? 1e-4 : 1e-10;
+}
+
 std::string name_of(const Array& array) {
-    return array.name.empty() ? tr("(buffer {number})", array.ordinal) : array.name;
+    if (!array.name.empty()) return array.name;
+    return array.ordinal > 0 ? tr("(buffer {number})", array.ordinal) : tr("(unnamed)");
 }
 
 std::string name_of(const Trace& trace, const Cell& cell) {

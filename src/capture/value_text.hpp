@@ -26,6 +26,10 @@ uint64_t address_of(const Trace& trace, const Cell& cell);
 Scalar type_of(const Trace& trace, const Cell& cell);
 bool is_inside(const Trace& trace, const Cell& cell);
 
+/// The part of its size by which a float may differ between two correct runs, which fuse and order their operations
+/// differently. It allows for a sum of a million terms, and for a few roundings of the 16-bit formats.
+double rounding_of(Scalar type);
+
 /// Its own name, or else its number in brackets.
 std::string name_of(const Array& array);
 /// "out[9]", "tile[2][1]", "points[3].x" or "counter".

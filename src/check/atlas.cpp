@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "check/declared_arrays.hpp"
 #include "kernel/regions.hpp"
+#include "source/index.hpp"
 
 namespace ww::check {
 namespace {
@@ -56,20 +57,6 @@ bool is_typed(const Array& array) { return !array.type.empty() || array.element_
 
 }  // namespace
 
-std::vector<Region> shared_regions(const Job& job, const sim::Program& program) {
-    const SiteTable sites(*job.module, *job.kernel, job.files);
-    std::vector<Region> regions;
-    for (const bool is_extern : {false, true}) {
-        for (size_t i = 0; i < program.shared_addresses.size(); ++i) {
-            const ptx::Variable& variable = *sites.shared_variables()[i].variable;
-            if (variable.is_extern != is_extern) continue;
-            regions.push_back({source_name(variable.name), shared_address(program.shared_addresses[i].value_or(0)),
-                               is_extern ? job.shape.dynamic_shared : variable.bytes()});
-        }
-    }
-    return regions;
-}
-
 Array untyped_array(uint64_t base, uint64_t bytes, uint32_t element_bytes) {
     Array array{
         .space = is_shared(base) ? Array::Space::shared : Array::Space::global, .base = base, .bytes = bytes};
@@ -87,19 +74,14 @@ bool give_type(Array& array, std::string_view type) {
 }
 
 Atlas::Atlas(const Facts& facts, std::vector<Allocation> allocations, std::vector<Region> shared)
-    : facts_(facts), allocations_(std::move(allocations)), shared_(std::move(shared)) {
-    if (!shared_.empty() || facts_.launch == nullptr) return;
-    for (const Region& region : facts_.launch->regions) {
-        if (is_shared(region.base)) shared_.push_back(region);
-    }
-}
+    : facts_(facts), allocations_(std::move(allocations)), shared_(std::move(shared)) {}
 
 Array Atlas::array_of(const Region& shared, uint32_t access_bytes) const {
     // The second run's build lays shared memory out in its own way.
     if (facts_.launch != nullptr) {
         for (Array known : facts_.launch->values.arrays) {
             if (known.space != Array::Space::shared || known.name != shared.name || known.bytes != shared.bytes ||
-                !is_typed(known))
+                known.type.empty())
                 continue;
             known.base = shared.base;
             return known;
@@ -109,6 +91,34 @@ Array Atlas::array_of(const Region& shared, uint32_t access_bytes) const {
     array.name = shared.name;
     give_declaration(array, facts_.sources, facts_.signature.definition);
     return array;
+}
+
+Array Atlas::own_array(checks::Extent extent, const checks::Witness& user) const {
+    Array array = untyped_array(extent.offset, extent.bytes, user.bytes);
+    array.space = Array::Space::local;
+    if (!user.line.known()) return array;
+    // The code has no names for them. So it is one of that size, but for padding, which the line mentions.
+    constexpr uint64_t kMostPadding = 16;
+    const source::Index text(facts_.sources[user.line.file].text);
+    std::vector<Array> fitting;
+    for (const DeclaredArray& declared : own_arrays_around(facts_.sources, user.line)) {
+        Array typed = array;
+        if (!give_type(typed, declared.type)) continue;
+        typed.name = declared.name;
+        typed.extents = declared.extents;
+        typed.bytes = typed.element_bytes;
+        for (const uint64_t length : declared.extents) typed.bytes = saturating_mul(typed.bytes, length);
+        if (typed.bytes == 0) {
+            typed.bytes = extent.bytes;
+            typed.extents.clear();
+        }
+        const auto names_it = [&](const source::Token& token) {
+            return token.line == user.line.line && token.is(declared.name);
+        };
+        if (extent.bytes - typed.bytes < kMostPadding && std::ranges::any_of(text.tokens(), names_it))
+            fitting.push_back(std::move(typed));
+    }
+    return fitting.size() == 1 ? fitting[0] : array;
 }
 
 Array Atlas::global_array(const Allocation& allocation, uint64_t address, uint32_t access_bytes) const {

@@ -4,13 +4,8 @@
 
 #include "kernel/job.hpp"
 #include "signature/signature.hpp"
-#include "sim/program/program.hpp"
 
 namespace ww::check {
-
-/// The kernel's __shared__ variables as the simulator lays them out, at a capture's addresses. Those that are
-/// `extern` come last.
-std::vector<Region> shared_regions(const Job& job, const sim::Program& program);
 
 /// Names the memory of one launch, and gives it its types. It reads the source, so it is for what is reported.
 class Atlas {
@@ -23,7 +18,6 @@ public:
         const Launch* launch = nullptr;  ///< its trace, if it has one, whose values know types best
     };
 
-    /// With no `shared` regions, they are those of the trace.
     Atlas(const Facts& facts, std::vector<Allocation> allocations, std::vector<Region> shared = {});
 
     /// The array that holds a global or shared address. Where its type is not known, its elements have
@@ -31,6 +25,8 @@ public:
     values::Array array_at(uint64_t address, uint32_t access_bytes) const;
     /// The same for one of several shared arrays that may lie at one address.
     values::Array array_of(const Region& shared, uint32_t access_bytes) const;
+    /// The same for a part of a thread's stack, which `user` reaches.
+    values::Array own_array(checks::Extent extent, const checks::Witness& user) const;
 
     /// Gives an incident the array that its first witness is in. Its witnesses and extents have addresses for
     /// offsets, which become offsets in that array.

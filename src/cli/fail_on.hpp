@@ -30,7 +30,14 @@ public:
     int status(const std::vector<const Capture*>& captures, const Runs& launches) const;
 
 private:
+    std::set<std::string_view> names_found(const std::vector<const Capture*>& captures, const Runs& launches) const;
+
     std::set<const FindingKind*> kinds_;
+    std::set<const FindingKind*> named_;  ///< of those, one by one: their checks must have been made
+    bool takes_notes_ = false;            ///< even a finding that is less than its kind counts
 };
+
+/// For a run with --expect: kFoundChosenKind if an output was wrong, and kCouldNot if none was compared. Logs why.
+int status_of_expectations(const Capture& capture);
 
 }  // namespace ww::cli

@@ -13,6 +13,7 @@ void add_files_of(const Request& request, std::vector<Path>& files) {
     for (Path& file : target.files_read()) files.push_back(std::move(file));
     for (Path& file : array_files(request.launch, target.header)) files.push_back(std::move(file));
     if (extension_of(request.device) == ".json") files.emplace_back(request.device);
+    for (const std::string& word : request.expectations) files.emplace_back(word.substr(word.find('=') + 1));
     for (const std::string& word : request.program_arguments) {
         files.emplace_back(word);
         if (const size_t equals = word.find('='); equals != std::string::npos)

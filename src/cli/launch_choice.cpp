@@ -8,6 +8,7 @@
 #include "base/locations.hpp"
 #include "base/log.hpp"
 #include "base/text.hpp"
+#include "cli/report/verdicts.hpp"
 
 namespace ww::cli {
 
@@ -26,6 +27,15 @@ Runs Loaded::analyse_all(const Capture& capture) {
 
 Runs Loaded::analyse_chosen(const Capture& capture, const std::vector<std::string>& choices) {
     return choices.empty() ? analyse_all(capture) : Runs{analyse(capture, choose_launch(capture, choices[0]))};
+}
+
+size_t Loaded::choose_shown(const Capture& capture, const std::string& choice) {
+    if (choice.empty() && capture.launches.size() > 1) {
+        for (const auto& [finding, run] : findings_in_order(capture, analyse_all(capture))) {
+            if (run && finding.severity() == Severity::wrong) return *run;
+        }
+    }
+    return choose_launch(capture, choice);
 }
 
 std::vector<std::string> shipped_captures() { return shipped_names("captures", ".wwcap"); }

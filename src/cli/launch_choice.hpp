@@ -15,6 +15,8 @@ public:
     Runs analyse_all(const Capture& capture);
     /// The launch that the first of `choices` names, or without one, all.
     Runs analyse_chosen(const Capture& capture, const std::vector<std::string>& choices);
+    /// Like choose_launch(), but with no choice it is the one with the leading `wrong` finding, if any has one.
+    size_t choose_shown(const Capture& capture, const std::string& choice);
 
 private:
     std::deque<Capture> captures_;

@@ -14,6 +14,7 @@
 #include "compile/nvcc_command.hpp"
 #include "compile/shim.hpp"
 #include "compile/toolkit.hpp"
+#include "source/index.hpp"
 
 namespace ww::compile {
 namespace {
@@ -55,6 +56,34 @@ void refuse_gpu_libraries(const Sources& sources, const UserFlags& user) {
                  "{file} links {library}, whose kernels the simulator cannot run. On a GPU, --backend gpu can.",
                  sources.files[0].name, flag));
     }
+}
+
+bool mentions_any(const Sources& sources, std::initializer_list<std::string_view> beginnings) {
+    return std::ranges::any_of(sources.files, [&](const Source& file) {
+        return std::ranges::any_of(source::Index(file.text).tokens(), [&](const source::Token& token) {
+            return token.is_word() && std::ranges::any_of(beginnings, [&](std::string_view one) {
+                       return token.text.starts_with(one);
+                   });
+        });
+    });
+}
+
+Shim::Sight sight_of(const Sources& sources, const UserFlags& user) {
+    const auto hides_calls = [](const std::string& flag) {
+        return links_a_gpu_library(flag) || flag.ends_with(".so") || flag.find("PER_THREAD") != std::string::npos;
+    };
+    // The flags that report accesses are g++'s, and ready-made objects were compiled without them.
+    const auto hides_accesses = [](const std::string& flag) {
+        return flag.find("sanitize") != std::string::npos || flag.find("clang") != std::string::npos ||
+               flag.ends_with(".o") || flag.ends_with(".a");
+    };
+    const bool all_calls =
+        std::ranges::none_of(user.other_words(), hides_calls) &&
+        !mentions_any(sources, {"CUDA_API_PER_THREAD", "cudaGetDriverEntryPoint", "cudaMemcpyBatch"});
+    // That slows the host's code, so it is done only where there may be memory that both sides use.
+    const bool shares_memory = mentions_any(sources, {"cudaMallocManaged", "__managed__", "cudaMallocHost",
+                                                      "cudaHostAlloc", "cudaHostRegister", "universal_"});
+    return {all_calls && shares_memory && std::ranges::none_of(user.other_words(), hides_accesses), all_calls};
 }
 
 void refuse_missing_calls(const Sources& sources, std::string_view output) {
@@ -102,9 +131,8 @@ std::string run_build(const Mirror& mirror, const ProgramOptions& options, const
         "-o",
         "program"};
     append(arguments, write_units(mirror, options));
-    arguments.emplace_back(Shim::kObject);
+    append(arguments, shim.flags());
     append(arguments, program_flags(mirror, options.user));
-    append(arguments, shim.link_flags());
 
     Finished run = run_nvcc(scratch, arguments);
     if (run.status == 128 + SIGSEGV && !options.simulated) {
@@ -147,7 +175,7 @@ std::string build_program(const Sources& sources, const ProgramOptions& options)
         fail(say("compile.no-nvcc", "building {file} needs the CUDA Toolkit's nvcc, which was not found. {advice}",
                  sources.files[0].name, toolkit_advice()));
     if (options.simulated) refuse_gpu_libraries(sources, options.user);
-    const Shim shim(options.simulated);
+    const Shim shim(options.simulated, sight_of(sources, options.user));
     const std::string purpose = fmt::format("nvcc {} {} {} {}", shim.identity(), options.architecture,
                                             options.as_written, options.calls_solve);
     bool announced = false;

@@ -10,24 +10,36 @@ namespace ww::compile {
 /// The code that stands between a program and warpwatch, for one backend.
 class Shim {
 public:
-    explicit Shim(bool simulated);
+    /// What can be followed of the program's host code.
+    struct Sight {
+        bool accesses = false;  ///< its loads and stores
+        bool all_calls = true;
+    };
+
+    Shim(bool simulated, Sight sight);
 
     /// Changes whenever the code does.
     std::string identity() const;
-    /// Puts its sources in `scratch` as shims/, and its object file as kObject.
+    /// Puts its sources in `scratch` as shims/, and its object files.
     void install(const ScratchDirectory& scratch) const;
-    std::vector<std::string> link_flags() const;
-
-    static constexpr const char* kObject = "shim.o";
+    /// For the command that compiles and links the program, those objects among them.
+    std::vector<std::string> flags() const;
 
 private:
-    std::string backend() const { return simulated_ ? "sim" : "gpu"; }
-    std::string compile(const ScratchDirectory& scratch) const;
+    /// One folder, which becomes one object file.
+    struct Part {
+        std::string name;
+        std::string text;  ///< of all its files, and those that the folders share
+        std::string unit;  ///< includes each .cpp file
+    };
+
+    Part read_part(const std::string& name) const;
 
     bool simulated_;
+    Sight sight_;
     Path root_;
-    std::string text_;  ///< of all its files
-    std::string unit_;  ///< includes each .cpp file
+    Part backend_;
+    Part host_;
 };
 
 }  // namespace ww::compile

@@ -31,6 +31,27 @@ std::vector<std::string> inputs_of(const ptx::Statement& statement) {
     return names;
 }
 
+/// The statements that pass `is_start`, and all that `step` leads to from them.
+template <class Step>
+Dataflow::Statements closure_of(const ptx::Function& function, const Dataflow::Test& is_start, Step step) {
+    Dataflow::Statements found;
+    std::vector<const ptx::Statement*> pending;
+    for (const ptx::Statement& statement : function.body) {
+        if (statement.kind == ptx::Statement::Kind::instruction && is_start(statement))
+            pending.push_back(&statement);
+    }
+    const auto follow = [&](const auto& links, const std::string& name) {
+        if (const auto next = links.find(name); next != links.end())
+            pending.insert(pending.end(), next->second.begin(), next->second.end());
+    };
+    while (!pending.empty()) {
+        const ptx::Statement* statement = pending.back();
+        pending.pop_back();
+        if (found.insert(statement).second) step(*statement, follow);
+    }
+    return found;
+}
+
 }  // namespace
 
 std::vector<std::string> results_of(const ptx::Statement& statement) {
@@ -44,6 +65,8 @@ Dataflow::Dataflow(const ptx::Function& function, const std::map<std::string, pt
     for (const auto& [name, space] : variables) roots_[name] = {{name, 0}};
     for (const ptx::Statement& statement : function.body) {
         for (const std::string& name : inputs_of(statement)) users_[name].push_back(&statement);
+        for (const std::string& name : results_of(statement)) writers_[name].push_back(&statement);
+        if (statement.is_guarded()) guarded_[statement.instruction.guard].push_back(&statement);
     }
     // Each round carries a fact once more around a loop. Deeper nests than this lose only precision.
     constexpr int kMostRounds = 8;
@@ -140,6 +163,33 @@ bool Dataflow::reaches_past_selects(const std::string& name, const ptx::Statemen
 bool Dataflow::is_result_always_used(const ptx::Statement& statement) const {
     const std::vector<std::string> results = results_of(statement);
     return !results.empty() && reaches_past_selects(results[0], statement, false, 6);
+}
+
+Dataflow::Statements Dataflow::downstream_of(const Test& is_source, const Test& ends) const {
+    Statements found = closure_of(function_, is_source, [&](const ptx::Statement& statement, const auto& follow) {
+        if (ends && ends(statement)) return;
+        for (const std::string& name : results_of(statement)) {
+            follow(users_, name);
+            follow(guarded_, name);
+        }
+    });
+    if (ends) std::erase_if(found, [&](const ptx::Statement* statement) { return ends(*statement); });
+    return found;
+}
+
+Dataflow::Statements Dataflow::upstream_of(const Test& is_sink, const Test& ends) const {
+    return closure_of(function_, is_sink, [&](const ptx::Statement& statement, const auto& follow) {
+        if (ends && ends(statement) && !is_sink(statement)) return;
+        for (const std::string& name : inputs_of(statement)) follow(writers_, name);
+        follow(writers_, statement.instruction.guard);
+    });
+}
+
+bool Dataflow::is_written_by(const std::string& name, const Statements& statements) const {
+    const auto writers = writers_.find(name);
+    return writers != writers_.end() && std::ranges::any_of(writers->second, [&](const ptx::Statement* one) {
+               return statements.contains(one);
+           });
 }
 
 }  // namespace ww

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <set>
 #include <string>
@@ -28,6 +29,16 @@ public:
     /// Whether arithmetic is done on the result that no condition can undo.
     bool is_result_always_used(const ptx::Statement& statement) const;
 
+    using Test = std::function<bool(const ptx::Statement&)>;
+    using Statements = std::set<const ptx::Statement*>;
+    /// Those that pass `is_source`, and all that use what they give, or are guarded by it, however indirectly.
+    /// One that `ends` the search is left out.
+    Statements downstream_of(const Test& is_source, const Test& ends = nullptr) const;
+    /// Those that pass `is_sink`, and all whose results they depend on. One that `ends` the search is included.
+    Statements upstream_of(const Test& is_sink, const Test& ends = nullptr) const;
+    /// Whether one of `statements` writes that register.
+    bool is_written_by(const std::string& name, const Statements& statements) const;
+
 private:
     bool propagate(const ptx::Statement& statement);
     uint8_t sources_of(const ptx::Operand& operand) const;
@@ -38,6 +49,8 @@ private:
     std::map<std::string, Roots> roots_;
     std::map<std::string, uint8_t> axes_;
     std::map<std::string, std::vector<const ptx::Statement*>> users_;
+    std::map<std::string, std::vector<const ptx::Statement*>> writers_;
+    std::map<std::string, std::vector<const ptx::Statement*>> guarded_;
 };
 
 /// The registers that `statement` writes.

@@ -104,7 +104,8 @@ struct Job {
     uint32_t repeats = 15;
     std::chrono::duration<double> timeout{30};
     bool keep_outputs = false;
-    bool cooperative = false;  ///< its blocks may wait for each other with a grid sync
+    bool cooperative = false;      ///< its blocks may wait for each other with a grid sync
+    std::vector<Message> guesses;  ///< as in Launch
 };
 
 /// The kernel was stopped, as a GPU stops it: the device stays unusable afterwards.

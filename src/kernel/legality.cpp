@@ -50,6 +50,19 @@ std::optional<Message> grid_problem(const Device& device, Dim3 grid) {
     return std::nullopt;
 }
 
+Message register_problem(const Device& device, const LaunchShape& shape, const Resources& resources) {
+    constexpr uint32_t kRegisterFiles = 4;
+    const Dim3 legal = nearby_block(device, shape.block, most_threads_by_registers(device, resources));
+    const Count most{device.registers_per_sm};
+    if (shape.block.volume() * resources.registers > most.value)
+        return note("refused.registers", shape.block, resources.registers, most, legal);
+    const uint32_t warps = shape.warps_per_block();
+    const uint32_t rounded = occupancy(device, shape, resources).registers_per_block / warps / kWarpSize;
+    const uint64_t threads = uint64_t{round_up(warps, kRegisterFiles)} * kWarpSize;
+    return note("refused.rounded-registers", shape.block, resources.registers, most, rounded, Count{threads},
+                Count{rounded * threads}, legal);
+}
+
 }  // namespace
 
 std::optional<Dim3> directive_extent(const ptx::Function& kernel, const std::string& name) {
@@ -79,12 +92,15 @@ std::optional<Message> launch_problem(const Device& device, const LaunchShape& s
     }
     if (resources.static_shared > shared_limit) return note("refused.static-shared", Count{shared_limit});
     if (const uint32_t room = shared_limit - resources.static_shared; shape.dynamic_shared > room) {
+        if (uint64_t{resources.static_shared} + shape.dynamic_shared <= device.shared_per_block_opt_in) {
+            return note("refused.not-opted-in", Count{shape.dynamic_shared}, Count{resources.static_shared},
+                        Count{shared_limit}, Count{device.shared_per_block_opt_in});
+        }
         return note("refused.dynamic-shared", Count{shape.dynamic_shared}, Count{resources.static_shared},
                     Count{shared_limit}, Count{room});
     }
     if (occupancy(device, shape, resources).by_registers > 0) return std::nullopt;
-    return note("refused.registers", block, resources.registers, Count{device.registers_per_sm},
-                nearby_block(device, block, most_threads_by_registers(device, resources)));
+    return register_problem(device, shape, resources);
 }
 
 std::optional<Message> cooperative_problem(const Device& device, const LaunchShape& shape, uint32_t blocks_per_sm) {

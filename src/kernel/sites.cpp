@@ -1,6 +1,7 @@
 #include "kernel/sites.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <optional>
 #include <span>
 
@@ -26,9 +27,10 @@ uint8_t barrier_number(const ptx::Instruction& barrier) {
 }
 
 /// The line that most of `instructions` come from. The first one often belongs to hoisted code.
-Site main_line(const ptx::Function& function, std::span<const uint32_t> instructions, const FileMap& files) {
+Site main_line(const ptx::Function& function, std::span<const uint32_t> instructions, const FileMap& files,
+               const Site& call) {
     std::map<SourceLine, uint32_t> counts;
-    Site best;
+    Site best = call;
     uint32_t most = 0;
     for (const uint32_t index : instructions) {
         const Site site = locate(function, function.body[index].location, files);
@@ -52,6 +54,33 @@ Site locate(const ptx::Function& function, uint32_t location, const FileMap& fil
     return site;
 }
 
+std::map<const ptx::Function*, Site> calls_into_libraries(const std::vector<const ptx::Function*>& functions,
+                                                          const FileMap& files) {
+    std::map<std::string_view, const ptx::Function*> libraries;
+    for (const ptx::Function* function : functions) {
+        if (!function->is_kernel && !first_line_of(*function, files).known()) libraries[function->name] = function;
+    }
+    std::map<const ptx::Function*, Site> calls;
+    // Each callee is visited twice at most: with its first call, and when another makes that unknown.
+    const std::function<void(const ptx::Function&, const Site*)> visit = [&](const ptx::Function& caller,
+                                                                             const Site* outer) {
+        for (const ptx::Statement& statement : caller.body) {
+            if (!statement.is(ptx::Opcode::call)) continue;
+            const auto callee = libraries.find(ptx::callee_of(statement.instruction).name);
+            if (callee == libraries.end()) continue;
+            const Site call = outer != nullptr ? *outer : locate(caller, statement.location, files);
+            const auto [entry, is_new] = calls.try_emplace(callee->second, call);
+            if (!is_new && (entry->second.where == call.where || !entry->second.where.known())) continue;
+            if (!is_new) entry->second = {};
+            visit(*callee->second, &entry->second);
+        }
+    };
+    for (const ptx::Function* function : functions) {
+        if (!libraries.contains(function->name)) visit(*function, nullptr);
+    }
+    return calls;
+}
+
 SourceLine first_line_of(const ptx::Function& function, const FileMap& files) {
     return locate(function, function.locations.size() > 1 ? 1 : 0, files).where;
 }
@@ -68,7 +97,7 @@ bool may_regroup(const ptx::Statement& statement) {
 }
 
 SiteTable::SiteTable(const ptx::Module& module, const ptx::Function& kernel, const FileMap& files)
-    : functions_(module.reachable_from(kernel)) {
+    : functions_(module.reachable_from(kernel)), calls_(calls_into_libraries(functions_, files)) {
     for (const ptx::Function* function : functions_) add_function(*function, files);
     control_sites_ = sites_.size();
     find_shared_variables(module);
@@ -101,14 +130,14 @@ void SiteTable::add_function(const ptx::Function& function, const FileMap& files
         // The set of running lanes can change where a block starts, and where a call returns.
         const bool kernel_entry = b == 0 && function.is_kernel && block.predecessors.empty();
         bool is_new_group = !kernel_entry && !graph.is_trivial(b);
-        Site latest;
+        Site latest = calls_[&function];
         for (size_t i = 0; i < block.instructions.size(); ++i) {
             const ptx::Statement& statement = function.body[block.instructions[i]];
             Point& point = points[block.instructions[i]];
             // A barrier's own event says who arrived, and when.
             if (is_new_group && !(waits_at_barrier(statement) && !statement.is_guarded())) {
-                point.path =
-                    add(SiteKind::path, main_line(function, std::span(block.instructions).subspan(i), files));
+                point.path = add(SiteKind::path, main_line(function, std::span(block.instructions).subspan(i),
+                                                           files, calls_[&function]));
             }
             if (const Site here = locate(function, statement.location, files); here.where.known()) latest = here;
             point.leaves_unless_taken = i + 1 == block.instructions.size() && graph.falls_to_exit(b);

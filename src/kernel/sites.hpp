@@ -16,6 +16,20 @@ using FileMap = std::map<uint32_t, uint32_t>;
 /// The innermost line of the user's own code at `location`, and the outermost call that it was inlined through.
 Site locate(const ptx::Function& function, uint32_t location, const FileMap& files);
 
+/// For each of `functions` that the compiler did not inline and that has no line of the user's, the user's call
+/// that leads to it. One that is called from several lines has none.
+std::map<const ptx::Function*, Site> calls_into_libraries(const std::vector<const ptx::Function*>& functions,
+                                                          const FileMap& files);
+
+/// The place of each statement, or of the latest before it that has one, or else `call`.
+std::vector<Site> places_in(const ptx::Function& function, const FileMap& files, const Site& call);
+
+using Spaces = std::map<std::string, ptx::Space>;
+/// Those that the function can name.
+Spaces variables_in_memory(const ptx::Module& module, const ptx::Function& function);
+
+Operation operation_of(ptx::Memory effect);
+
 /// Unknown for a function that is not the user's own.
 SourceLine first_line_of(const ptx::Function& function, const FileMap& files);
 
@@ -72,6 +86,7 @@ private:
     uint32_t add(SiteKind kind, Site site);
 
     std::vector<const ptx::Function*> functions_;
+    std::map<const ptx::Function*, Site> calls_;
     std::vector<Site> sites_;
     size_t control_sites_ = 0;
     std::vector<SharedVariable> shared_;

@@ -7,8 +7,6 @@
 namespace ww {
 namespace {
 
-using Spaces = std::map<std::string, ptx::Space>;
-
 /// Accesses whose addresses differ only by a constant, with nothing between them that orders memory.
 struct AccessGroup {
     struct Member {
@@ -19,17 +17,6 @@ struct AccessGroup {
     ptx::Space space = ptx::Space::generic;
     std::vector<Member> members;
 };
-
-Spaces variables_in_memory(const ptx::Module& module, const ptx::Function& function) {
-    Spaces spaces;
-    for (const ptx::Variable& variable : module.variables) spaces[variable.name] = variable.space;
-    for (const ptx::Statement& statement : function.body) {
-        for (const ptx::Variable& variable : statement.variables) {
-            if (variable.space != ptx::Space::reg) spaces[variable.name] = variable.space;
-        }
-    }
-    return spaces;
-}
 
 /// Global, shared or generic for an access that is recorded; nothing for one in any other space.
 std::optional<ptx::Space> recorded_space(ptx::Space written, const ptx::Operand& address, const Spaces& variables) {
@@ -81,11 +68,6 @@ std::vector<AccessGroup> group_accesses(const ptx::Function& function, const Spa
     return groups;
 }
 
-Operation operation_of(ptx::Memory effect) {
-    if (effect == ptx::Memory::atomic) return Operation::atomic;
-    return effect == ptx::Memory::store ? Operation::store : Operation::load;
-}
-
 Access describe_access(const ptx::Statement& statement, const ptx::MemoryAccess& memory, const Dataflow& flow) {
     Access access{.operation = operation_of(memory.effect),
                   .bytes = static_cast<uint8_t>(memory.bytes),
@@ -96,17 +78,32 @@ Access describe_access(const ptx::Statement& statement, const ptx::MemoryAccess&
     return access;
 }
 
-/// The place of each statement, or of the latest before it that has one.
-std::vector<Site> places_in(const ptx::Function& function, const FileMap& files) {
+}  // namespace
+
+Spaces variables_in_memory(const ptx::Module& module, const ptx::Function& function) {
+    Spaces spaces;
+    for (const ptx::Variable& variable : module.variables) spaces[variable.name] = variable.space;
+    for (const ptx::Statement& statement : function.body) {
+        for (const ptx::Variable& variable : statement.variables) {
+            if (variable.space != ptx::Space::reg) spaces[variable.name] = variable.space;
+        }
+    }
+    return spaces;
+}
+
+Operation operation_of(ptx::Memory effect) {
+    if (effect == ptx::Memory::atomic) return Operation::atomic;
+    return effect == ptx::Memory::store ? Operation::store : Operation::load;
+}
+
+std::vector<Site> places_in(const ptx::Function& function, const FileMap& files, const Site& call) {
     std::vector<Site> places(function.body.size());
     for (size_t i = 0; i < places.size(); ++i) {
         places[i] = locate(function, function.body[i].location, files);
-        if (i > 0 && !places[i].where.known()) places[i] = places[i - 1];
+        if (!places[i].where.known()) places[i] = i > 0 ? places[i - 1] : call;
     }
     return places;
 }
-
-}  // namespace
 
 void SiteTable::find_shared_variables(const ptx::Module& module) {
     std::set<std::string_view> used;
@@ -128,7 +125,7 @@ void SiteTable::find_shared_variables(const ptx::Module& module) {
 void SiteTable::add_memory_sites(const ptx::Module& module, const ptx::Function& function, const FileMap& files) {
     const Spaces variables = variables_in_memory(module, function);
     const Dataflow flow(function, variables);
-    const std::vector<Site> places = places_in(function, files);
+    const std::vector<Site> places = places_in(function, files, calls_[&function]);
     std::vector<Point>& points = points_[&function];
 
     for (const AccessGroup& group : group_accesses(function, variables)) {
@@ -152,10 +149,10 @@ void SiteTable::add_memory_sites(const ptx::Module& module, const ptx::Function&
         const ptx::Instruction& instruction = statement.instruction;
         if (statement.is(ptx::Opcode::warp_sync) && instruction.operands.size() == 1) {
             points[i].memory = add(SiteKind::warp_sync, places[i]);
-        } else if (statement.is(ptx::Opcode::shfl) && instruction.operands.size() == 5 && !statement.is_guarded() &&
-                   flow.is_result_always_used(statement)) {
+        } else if (statement.is(ptx::Opcode::shfl) && instruction.operands.size() == 5 && !statement.is_guarded()) {
             points[i].memory = add(SiteKind::shuffle, places[i]);
             sites_.back().shuffle = shuffle_mode(instruction.modifiers);
+            sites_.back().access = {.synchronizes = true, .observes = flow.is_result_always_used(statement)};
         }
     }
 }

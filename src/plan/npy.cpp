@@ -38,6 +38,21 @@ ElementType described_type(source::Tokens value) {
                printable(description)));
 }
 
+/// NumPy saves a transposed array with its first axis running fastest.
+std::string in_c_order(std::string_view fortran, const std::vector<uint64_t>& shape, size_t size) {
+    std::string bytes(fortran.size(), '\0');
+    for (uint64_t from = 0; from < fortran.size() / size; ++from) {
+        uint64_t to = 0;
+        uint64_t rest = from;
+        for (const uint64_t extent : shape) {
+            to = to * extent + rest % extent;
+            rest /= extent;
+        }
+        fortran.copy(&bytes[to * size], size, from * size);
+    }
+    return bytes;
+}
+
 [[noreturn]] void reject_truncated() { reject(say("npy.truncated", "it is truncated")); }
 
 }  // namespace
@@ -54,14 +69,16 @@ NpyArray parse_npy(std::string_view file) {
     if (length > file.size()) reject_truncated();
     const std::vector<source::Token> header = source::tokenize(file.substr(0, length), source::Language::python);
     const ElementType type = described_type(header_entry(header, "descr"));
-    if (header_entry(header, "fortran_order")[0].is("True"))
-        reject(say("npy.fortran", "it is in Fortran order. Save numpy.ascontiguousarray() of it."));
+    const bool is_fortran = header_entry(header, "fortran_order")[0].is("True");
+    NpyArray array{type};
     uint64_t bytes = type.size();
     for (const source::Tokens axis :
          source::list_items(source::first_brackets(header_entry(header, "shape"), "(").inside))
-        bytes = saturating_mul(bytes, parse_count(source::spelling_of(axis)));
+        bytes = saturating_mul(bytes, array.shape.emplace_back(parse_count(source::spelling_of(axis))));
     if (bytes > file.size() - length) reject_truncated();
-    return {type, std::string(file.substr(length, bytes))};
+    file = file.substr(length, bytes);
+    array.bytes = is_fortran ? in_c_order(file, array.shape, type.size()) : std::string(file);
+    return array;
 }
 
 NpyArray read_npy(const Path& path) {

@@ -2,6 +2,7 @@
 
 #include <span>
 #include <string>
+#include <vector>
 
 #include "base/files.hpp"
 #include "signature/element.hpp"
@@ -11,12 +12,13 @@ namespace ww {
 
 struct NpyArray {
     ElementType type;
-    std::string bytes;
+    std::string bytes;  ///< in C order
+    std::vector<uint64_t> shape;
 };
 
 bool is_npy(std::string_view file_name);
 
-/// Throws InputError unless the file holds little-endian numbers in C order.
+/// Throws InputError unless the file holds little-endian numbers.
 NpyArray parse_npy(std::string_view file);
 NpyArray read_npy(const Path& path);
 

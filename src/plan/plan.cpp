@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "capture/note.hpp"
 #include "plan/buffer_spec.hpp"
 #include "plan/given_arguments.hpp"
 #include "plan/problem.hpp"
@@ -15,16 +16,22 @@ namespace {
 
 class Planner {
 public:
-    Planner(const Request& request, const Header& header, const Signature& signature, const Device& device)
+    Planner(const Request& request, const Header& header, const Signature& signature, const Device& device,
+            const Guesses& guesses)
         : request_(request),
+          guesses_(guesses),
           signature_(signature),
           given_(given_arguments(request.launch, header, signature)),
           sizes_(size_parameters(signature, given_)),
-          problem_(settle_problem(request.launch, header, signature, sizes_, device)) {}
+          problem_(settle_problem(request.launch, header, signature, sizes_, device, guesses.block,
+                                  guesses.is_one_block)) {}
 
     Plan plan() {
         refuse_if_unclear();
         plan_.shape = problem_.shape;
+        plan_.has_guessed_block = problem_.has_guessed_block;
+        plan_.n = problem_.n;
+        plan_.plain_length = length_with(problem_.rank);
         for (size_t i = 0; i < given_.size(); ++i) {
             try {
                 parameter(i).is_pointer ? add_buffer(i) : add_value(i);
@@ -69,8 +76,7 @@ private:
         return pointers(i + 1) > 0 || pointers(0) == 1;
     }
 
-    uint64_t usual_length() const {
-        const int axes = std::max(problem_.rank, sizes_.size() > 1 ? 2 : 1);
+    uint64_t length_with(int axes) const {
         uint64_t length = 1;
         for (int axis = 0; axis < axes; ++axis) length = saturating_mul(length, problem_.n);
         // A kernel that takes no size has no guard, so every thread needs an element.
@@ -81,7 +87,12 @@ private:
         BufferSpec spec{.type = parameter(i).element};
         for (const std::string& text : given_[i]) spec.override_with(parse_buffer_spec(text));
         if (spec.contents.empty()) spec.contents = is_input(i) ? "random" : "zeros";
-        if (spec.length.empty() && !spec.is_file()) spec.length = std::to_string(usual_length());
+        if (spec.length.empty() && !spec.is_file()) {
+            // With two sizes it may be a matrix, unless a trial has shown otherwise.
+            const uint64_t usual = length_with(std::max(problem_.rank, sizes_.size() > 1 ? 2 : 1));
+            spec.length = std::to_string(guesses_.lengths.contains(i) ? guesses_.lengths.at(i) : usual);
+            plan_.guessed_lengths.push_back(i);
+        }
         MadeBuffer made = make_buffer(spec, problem_.variables, i);
         made.argument.name = parameter(i).name;
         made.argument.read_only = parameter(i).is_const;
@@ -101,6 +112,7 @@ private:
     }
 
     const Request& request_;
+    const Guesses& guesses_;
     const Signature& signature_;
     GivenArguments given_;
     SizeParameters sizes_;
@@ -111,8 +123,23 @@ private:
 
 }  // namespace
 
-Plan make_plan(const Request& request, const Header& header, const Signature& signature, const Device& device) {
-    return Planner(request, header, signature, device).plan();
+Plan make_plan(const Request& request, const Header& header, const Signature& signature, const Device& device,
+               const Guesses& guesses) {
+    return Planner(request, header, signature, device, guesses).plan();
+}
+
+std::vector<Message> Plan::guesses() const {
+    std::vector<Message> all;
+    if (has_guessed_block) all.push_back(note("guess.block", shape.block));
+    std::map<uint64_t, std::vector<std::string>> by_length;
+    for (const size_t i : guessed_lengths)
+        by_length[arguments[i].buffer_bytes / types[i].size()].push_back(arguments[i].name);
+    for (const auto& [length, names] : by_length) {
+        all.push_back(names.size() == 1
+                          ? note("guess.length", names[0], Count{length})
+                          : note("guess.lengths", list_of(names, List::Style::all), Count{length}, names[0]));
+    }
+    return all;
 }
 
 }  // namespace ww

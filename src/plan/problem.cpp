@@ -37,8 +37,9 @@ public:
           signature_(signature),
           device_(device) {}
 
-    Problem settle(const SizeParameters& sizes) {
-        settle_block();
+    Problem settle(const SizeParameters& sizes, std::optional<Dim3> guessed_block, bool is_one_block) {
+        if (is_one_block && options_.grid.empty() && options_.cover.empty()) options_.grid = "1";
+        settle_block(guessed_block);
         LaunchShape& shape = problem_.shape;
         if (!options_.grid.empty()) shape.grid = parse_extent(options_.grid, problem_.variables);
         check_shape();
@@ -71,11 +72,13 @@ private:
         if (const auto problem = shape_problem(device_, problem_.shape)) throw InputError(*problem);
     }
 
-    void settle_block() {
+    void settle_block(std::optional<Dim3> guess) {
+        problem_.has_guessed_block = options_.block.empty() && !signature_.block;
         Dim3& block = problem_.shape.block;
-        block = options_.block.empty()
-                    ? signature_.block.value_or(kUsualBlock[static_cast<size_t>(signature_.rank - 1)])
-                    : parse_extent(options_.block);
+        block =
+            options_.block.empty()
+                ? signature_.block.value_or(guess.value_or(kUsualBlock[static_cast<size_t>(signature_.rank - 1)]))
+                : parse_extent(options_.block);
         check_shape();
         const std::string& fixed = header_.defaults.block;
         if (header_.fixed_block && !fixed.empty() && block != parse_extent(fixed)) {
@@ -142,8 +145,9 @@ private:
 }  // namespace
 
 Problem settle_problem(const LaunchOptions& options, const Header& header, const Signature& signature,
-                       const SizeParameters& sizes, const Device& device) {
-    return ProblemSettler(options, header, signature, device).settle(sizes);
+                       const SizeParameters& sizes, const Device& device, std::optional<Dim3> guessed_block,
+                       bool is_one_block) {
+    return ProblemSettler(options, header, signature, device).settle(sizes, guessed_block, is_one_block);
 }
 
 }  // namespace ww

@@ -25,6 +25,13 @@ void refuse_foreign_options(const Request& request, const Target& target) {
                    "with -D.",
                    name));
     }
+    if (target.kind == Target::Kind::program && (!request.expectations.empty() || !request.tolerance.empty())) {
+        reject(say(
+            "program.own-outputs",
+            "{file} has a main(), so its buffers have no names for --expect. Give the kernel alone, or behind a "
+            "solve(). Or compare in main(): a program's own exit status passes through.",
+            name));
+    }
     if (target.kind == Target::Kind::program &&
         (!launch.n.empty() || !launch.arguments.empty() || !request.saves.empty())) {
         reject(say("program.own-arguments",
@@ -87,7 +94,7 @@ Capture record_program(const Request& request, const Target& target, Capture out
     capture.exit_status = static_cast<uint8_t>(status.code);
     warn_of_a_signal(status.signal, capture);
     warn_of_an_empty_filter(request, capture);
-    if (solve) solve->conclude(status.code);
+    if (solve) solve->conclude(capture);
     return capture;
 }
 

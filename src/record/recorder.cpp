@@ -7,6 +7,7 @@
 #include "record/lone_launch.hpp"
 #include "record/prepared_kernel.hpp"
 #include "record/program.hpp"
+#include "record/wrong_outputs.hpp"
 #include "session/gpu_backend.hpp"
 #include "session/session.hpp"
 #include "session/simulated_backend.hpp"
@@ -48,24 +49,31 @@ Capture record_kernel(const Request& request, const Target& target, Capture capt
                       const sim::Settings& settings) {
     DebugBuilder debug(request, target, capture.device);
     const PreparedKernel prepared(request, target, capture.device);
-    const OutputFiles saves(request.saves, prepared.plan());
+    const OutputFiles files(request, prepared.plan());
     capture.sources = prepared.compiled().sources;
 
     const std::unique_ptr<session::Backend> backend = open_backend(request, capture.origin, settings);
     const LoneLaunch launch(*backend, prepared);
     session::CaptureSink sink(capture);
-    session::Session(*backend, sink,
-                     {.device = capture.device,
-                      .sources = capture.sources,
-                      .lesson = target.header.lesson,
-                      .as_written = request.as_written && target.kind != Target::Kind::ptx,
-                      .debug_build = [&] { return debug.take(); }})
-        .launch(launch.call());
+    session::Session session(*backend, sink,
+                             {.device = capture.device,
+                              .sources = capture.sources,
+                              .lesson = target.header.lesson,
+                              .as_written = request.as_written && target.kind != Target::Kind::ptx,
+                              .debug_build = [&] { return debug.take(); }});
+    try {
+        session.launch(launch.call());
+    } catch (const KernelFault& fault) {
+        throw StoppedKernel(fault, capture);
+    }
 
-    if (request.saves.empty()) return capture;
+    if (files.empty()) return capture;
     if (capture.origin == Origin::simulated && settings.interrupted != nullptr && *settings.interrupted)
-        fail(say("record.interrupted", "interrupted, so the outputs are not complete and were not saved"));
-    saves.write(launch.outputs());
+        fail(say("record.interrupted",
+                 "interrupted, so the outputs are not complete and were neither saved nor compared"));
+    const Outputs outputs = launch.outputs();
+    files.write(outputs);
+    check_expectations(files, outputs, launch.call().parameters, capture);
     return capture;
 }
 

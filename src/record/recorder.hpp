@@ -6,6 +6,15 @@
 
 namespace ww {
 
+/// A lone kernel was stopped. The capture has why, and no launch.
+class StoppedKernel : public KernelFault {
+public:
+    StoppedKernel(const KernelFault& fault, Capture left)
+        : KernelFault(fault), capture(std::make_shared<Capture>(std::move(left))) {}
+
+    std::shared_ptr<const Capture> capture;
+};
+
 /// Runs what `request` asks for and returns its capture. `settings` serve if the simulator is chosen.
 Capture record(const Request& request, const sim::Settings& settings = {});
 

@@ -15,15 +15,14 @@ public:
 
     /// Writes the arguments, and returns their folder.
     const Path& hand_over() const;
-    /// After the program has ended: reports a call that failed, or writes the files that --save names.
-    void conclude(int exit_status) const;
+    /// After the program has ended: reports a call that failed, or saves and compares the outputs.
+    void conclude(Capture& capture) const;
 
 private:
     Path path_of(size_t argument) const { return folder_ / std::to_string(argument); }
 
     Plan plan_;
-    OutputFiles saves_;
-    bool has_saves_;
+    OutputFiles files_;
     ScratchDirectory folder_;
 };
 

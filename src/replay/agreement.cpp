@@ -17,13 +17,6 @@ struct Output {
     uint64_t actual = 0;
 };
 
-/// The two builds fuse and order their operations a little differently, and atomics add in any order. These allow
-/// for a sum of a million terms, and for a few roundings of the 16-bit formats.
-double tolerance_of(values::Scalar type) {
-    if (type.bytes == 2) return type.kind == values::Scalar::Kind::brain_float ? 3e-2 : 4e-3;
-    return type.bytes == 4 ? 1e-4 : 1e-10;
-}
-
 class Tally {
 public:
     explicit Tally(const values::Trace& trace) : trace_(trace), scales_(trace.arrays.size()) {}
@@ -67,7 +60,7 @@ private:
         if (!std::isfinite(replayed) || !std::isfinite(actual)) return std::isnan(replayed) && std::isnan(actual);
         const Scale& scale = scales_[output.cell.array];
         return std::abs(replayed - actual) <=
-               tolerance_of(type) * std::max(std::abs(actual), share(scale.sum, scale.count));
+               rounding_of(type) * std::max(std::abs(actual), share(scale.sum, scale.count));
     }
 
     const values::Trace& trace_;

@@ -7,18 +7,14 @@
 #include "capture/note.hpp"
 #include "replay/agreement.hpp"
 #include "replay/block_choice.hpp"
+#include "replay/private_launch.hpp"
 #include "replay/recorder.hpp"
 #include "sim/exec/block.hpp"
-#include "sim/program/decode.hpp"
 
 namespace ww::replay {
 namespace {
 
-constexpr uint64_t kGridWorkspaceBytes = 64;
 constexpr size_t kMostVariablesNamed = 6;
-/// Unoptimized code needs more stack than the program asked for, and no limit is being tested here.
-constexpr sim::DeviceLimits kRoomyLimits{.stack = sim::kMostLocalBytes, .heap = 256 << 20};
-
 /// Runs blocks one at a time. One that waits for another lets the next begin.
 class Scheduler {
 public:
@@ -111,15 +107,6 @@ private:
     Effort effort_;
 };
 
-Bytes laid_out(const std::vector<Bytes>& parameters, const sim::Program& program) {
-    Bytes bytes(program.parameter_bytes);
-    for (size_t i = 0; i < std::min(parameters.size(), program.parameter_offsets.size()); ++i) {
-        const size_t offset = program.parameter_offsets[i];
-        std::copy_n(parameters[i].begin(), std::min(parameters[i].size(), bytes.size() - offset), &bytes[offset]);
-    }
-    return bytes;
-}
-
 /// For when the debug information does not say which parameters are pointers.
 std::vector<Outline::Pointer> pointers_by_name(const Job& job, const sim::Program& program) {
     std::vector<Outline::Pointer> pointers;
@@ -128,22 +115,6 @@ std::vector<Outline::Pointer> pointers_by_name(const Job& job, const sim::Progra
             pointers.push_back({job.arguments[i].name, program.parameter_offsets[i]});
     }
     return pointers;
-}
-
-/// A table of functions has other addresses in each build, so this one keeps its own.
-sim::Globals variables_in(const Setting& setting) {
-    const ptx::Module& module = setting.code.module();
-    const std::function<bool(const ptx::Operand&)> names_function = [&](const ptx::Operand& operand) {
-        return module.find(operand.name) != nullptr || std::ranges::any_of(operand.items, names_function);
-    };
-    sim::Globals placed;
-    for (const ptx::Variable& variable : module.variables) {
-        const auto found = std::ranges::find(setting.memory, variable.name, &Allocation::name);
-        if (found != setting.memory.end() && found->bytes == variable.bytes() && !variable.name.starts_with('$') &&
-            std::ranges::none_of(variable.initializer, names_function))
-            placed[variable.name] = found->base;
-    }
-    return placed;
 }
 
 std::vector<Message> notes_on(const Setting& setting, const sim::Program& program, const Outline& outline) {
@@ -171,21 +142,17 @@ uint64_t bytes_in(const values::Block& block) {
 }
 
 Replay::Replay(const Setting& setting) : download_(setting.download), replica_(setting.memory, setting.download) {
-    constexpr uint64_t kMostParameterBytes = 1 << 16;
     const Code& code = setting.code;
     const Job& job = setting.job;
     std::vector<uint64_t> blocks = blocks_for_values(job);
     if (blocks.empty()) fail(note("values.no-such-blocks", job.shape.blocks() - 1));
 
-    sim::GlobalMemory& memory = replica_.memory();
-    const uint64_t parameters_at = memory.allocate(kMostParameterBytes, note("memory.parameters"));
-    const sim::Globals globals = sim::load_globals(code.module(), memory, variables_in(setting));
-    const SiteTable sites(code.module(), setting.kernel, code.files());
-    const sim::Locator locator(code.module(), code.files());
-    const sim::Program program = sim::decode_program(code.module(), sites, globals, {parameters_at}, locator);
-    const Bytes parameters = laid_out(setting.parameters, program);
-    std::copy_n(parameters.begin(), std::min(parameters.size(), kMostParameterBytes),
-                memory.contents(parameters_at).begin());
+    Job twin = job;
+    twin.module = &code.module();
+    twin.kernel = &setting.kernel;
+    twin.files = code.files();
+    PrivateLaunch launch(twin, setting.parameters, setting.device, setting.memory, replica_);
+    auto& [parameters_at, globals, sites, program, parameters, state] = launch;
 
     const Outline outline = outline_of(code, program, setting.name, trace_);
     trace_.notes = notes_on(setting, program, outline);
@@ -194,15 +161,6 @@ Replay::Replay(const Setting& setting) : download_(setting.download), replica_(s
     arrays.add_shared(code, sites, program, job.shape.dynamic_shared);
     arrays.add_globals(code, sites, globals);
 
-    sim::LaunchState state{
-        .program = program,
-        .locator = locator,
-        .memory = memory,
-        .device = setting.device,
-        .shape = job.shape,
-        .placement = {setting.device.sm_count, setting.device.max_blocks_per_sm},
-        .grid_workspace = job.cooperative ? memory.allocate(kGridWorkspaceBytes, note("memory.grid-barrier")) : 0,
-        .limits = kRoomyLimits};
     Recorder::watch(program, state.watchlist);
     blocks_meet_ = blocks_meet(job);
     if (blocks_meet_) std::ranges::sort(blocks);

@@ -7,6 +7,7 @@
 #include "base/error.hpp"
 #include "base/locations.hpp"
 #include "notation/notation.hpp"
+#include "request/tolerance.hpp"
 
 namespace ww {
 namespace {
@@ -35,6 +36,11 @@ std::string positive_seconds(const std::string& typed) {
 
 std::string blocks_with_values(const std::string& typed) {
     value_choice(typed);
+    return typed;
+}
+
+std::string checked_tolerance(const std::string& typed) {
+    parse_tolerance(typed);
     return typed;
 }
 
@@ -115,6 +121,10 @@ constexpr auto kAll = std::to_array<RequestOption>({
 
     {{"--save", "NAME=FILE.npy", phrase("Save a buffer after the launch")},
      field<&Request::saves>, results, nullptr, adds_up},
+    {{"--expect", "NAME=FILE.npy", phrase("Compare a buffer with this reference, and exit with status 3 if it differs")},
+     field<&Request::expectations>, results, nullptr, adds_up},
+    {{"--tolerance", "NUMBER", phrase("For --expect: 1e-3, or rel=1e-3,abs=0. Without it, floats may differ by rounding")},
+     field<&Request::tolerance>, results, checked_tolerance},
 });
 // clang-format on
 

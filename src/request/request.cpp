@@ -57,7 +57,7 @@ Job job_for(const Request& request, const ptx::Module& module, const ptx::Functi
             .values = value_choice(request.values),
             .repeats = request.repeats,
             .timeout = std::chrono::duration<double>(request.timeout_seconds),
-            .keep_outputs = !request.saves.empty()};
+            .keep_outputs = !request.saves.empty() || !request.expectations.empty()};
 }
 
 std::string command_for(const Request& request) {

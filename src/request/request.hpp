@@ -31,9 +31,11 @@ struct Request {
     std::vector<std::string> sources;  ///< a program's other files
     compile::UserFlags flags;
     std::vector<std::string> program_arguments;
-    std::vector<std::string> saves;  ///< NAME=FILE.npy
-    uint32_t keep = 3;               ///< a program's launches of each kernel and shape
-    bool stdout_is_taken = false;    ///< so a program prints to stderr
+    std::vector<std::string> saves;         ///< NAME=FILE.npy
+    std::vector<std::string> expectations;  ///< likewise
+    std::string tolerance;                  ///< as parse_tolerance() reads it, if it was given
+    uint32_t keep = 3;                      ///< a program's launches of each kernel and shape
+    bool stdout_is_taken = false;           ///< so a program prints to stderr
     bool as_written = false;
     Backend backend = Backend::automatic;
     std::optional<uint32_t> gpu;

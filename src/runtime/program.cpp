@@ -1,6 +1,7 @@
 #include "runtime/program.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "base/catalogue.hpp"
 #include "base/locations.hpp"
@@ -12,9 +13,19 @@ Program::Program()
     : spool_(environment(Spool::kVariable).value_or("")),
       briefing_(spool_.briefing()),
       sink_(spool_, briefing_.outline),
-      code_(briefing_.outline.sources) {
+      code_(briefing_.outline.sources),
+      host_(briefing_.outline.sources, sink_) {
     log::set_threshold(briefing_.log_threshold);
     use_catalogues(briefing_.catalogues);
+}
+
+Program& Program::running() {
+    static Program* const program = [] {
+        // Registered before the program's own static objects are made, it runs after they are destroyed.
+        std::atexit([] { running().host().at_exit(); });
+        return make_client<Program>();
+    }();
+    return *program;
 }
 
 session::Session Program::open_session(session::Backend& backend) {
@@ -26,7 +37,8 @@ session::Session Program::open_session(session::Backend& backend) {
              .as_written = request().as_written,
              .only_kernel = request().launch.kernel,
              .keep = request().keep,
-             .debug_build = [this] { return spool_.debug_build(); }}};
+             .debug_build = [this] { return spool_.debug_build(); },
+             .host = &host_}};
 }
 
 session::Call Program::make_call(const session::Kernel& kernel, const session::Function& function,
@@ -56,3 +68,7 @@ void fail_in(const session::Kernel& kernel, const Error& error) {
 }
 
 }  // namespace ww::runtime
+
+extern "C" [[gnu::visibility("default")]] ww::bridge::HostWatcher* ww_host_watcher() {
+    return &ww::runtime::Program::running().host();
+}

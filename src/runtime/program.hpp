@@ -3,6 +3,7 @@
 #include "../../shims/bridge.hpp"
 #include "runtime/device_code.hpp"
 #include "runtime/guard.hpp"
+#include "runtime/host_checks.hpp"
 #include "runtime/spool_sink.hpp"
 #include "session/session.hpp"
 
@@ -13,9 +14,12 @@ class Program {
 public:
     /// Reads the spool that the environment names, and speaks from then on as warpwatch was told to.
     Program();
+    /// The one that this process is.
+    static Program& running();
 
     const Request& request() const { return briefing_.request; }
     DeviceCode& code() { return code_; }
+    HostChecks& host() { return host_; }
     session::Session open_session(session::Backend& backend);
     session::Call make_call(const session::Kernel& kernel, const session::Function& function,
                             const bridge::LaunchCall& call) const;
@@ -25,6 +29,7 @@ private:
     Briefing briefing_;
     SpoolSink sink_;
     DeviceCode code_;
+    HostChecks host_;
 };
 
 LaunchShape shape_of(const bridge::LaunchCall& call);
@@ -46,7 +51,7 @@ public:
 
 protected:
     std::mutex mutex;
-    Program program;
+    Program& program = Program::running();
 };
 
 }  // namespace ww::runtime

@@ -185,22 +185,20 @@ public:
         guarded(mutex, [&] { memory_.reset(); });
     }
 
-    /// A GPU would lose what is still unprinted. Showing it, and saying so, teaches more.
-    void at_exit() {
-        if (printed_.empty()) return;
-        log::warn(say("program.unprinted",
-                      "the program ends without waiting for a kernel that prints. A GPU may lose that text: call "
-                      "cudaDeviceSynchronize()."));
-        print();
-    }
+    /// A GPU would lose what is still unprinted. Showing it, with a finding that says so, teaches more.
+    void at_exit() { print(); }
 
 private:
     sim::Settings settings() {
-        return simulator_settings(
-            program.request(),
-            {.on_progress = [this](uint64_t blocks,
-                                   uint64_t instructions) { progress_.lock()->show(blocks, instructions); },
-             .on_print = [this](std::string_view text) { printed_ += text; }});
+        return simulator_settings(program.request(), {.on_progress =
+                                                          [this](uint64_t blocks, uint64_t instructions) {
+                                                              progress_.lock()->show(blocks, instructions);
+                                                          },
+                                                      .on_print =
+                                                          [this](std::string_view text) {
+                                                              printed_ += text;
+                                                              program.host().kernel_printed();
+                                                          }});
     }
 
     static const ErrorWords& error_words() {

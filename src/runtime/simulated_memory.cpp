@@ -15,6 +15,9 @@ using bridge::MemoryKind;
 constexpr double kHostLinkGbs = 25;  // PCIe 4.0 ×16
 constexpr double kCopyStartNs = 2000;
 
+constexpr size_t kMostStaleBytes = 4 << 20;
+constexpr size_t kMostStaleAllocations = 16;
+
 Nanoseconds time_to_move(bridge::Extent extent, double gbs) {
     return {kCopyStartNs + static_cast<double>(extent.width * extent.height * extent.depth) / gbs};
 }
@@ -37,11 +40,20 @@ void* SimulatedMemory::allocate(size_t bytes, MemoryKind kind) {
         const uint64_t address =
             kind == MemoryKind::device ? backend_.allocate(bytes, name) : memory_.allocate_on_host(bytes, name);
         allocations_[address] = kind;
+        if (kind == MemoryKind::device) reuse_freed(memory_.contents(address));
         return pointer_to(address);
     } catch (const Error& error) {
         log::debug("{}", error.what());
         return nullptr;
     }
+}
+
+void SimulatedMemory::reuse_freed(std::span<std::byte> bytes) {
+    const auto old = std::ranges::find_if(
+        freed_, [&](const Bytes& one) { return one.size() >= std::min(bytes.size(), kMostStaleBytes); });
+    if (old == freed_.end()) return;
+    std::copy_n(old->begin(), std::min(old->size(), bytes.size()), bytes.begin());
+    freed_.erase(old);
 }
 
 bool SimulatedMemory::register_memory(bridge::Span span) {
@@ -55,13 +67,21 @@ bool SimulatedMemory::register_memory(bridge::Span span) {
 }
 
 bool SimulatedMemory::release(void* start) {
-    if (allocations_.erase(address_of(start)) == 0) return false;
+    const auto allocation = allocations_.extract(address_of(start));
+    if (!allocation) return false;
+    if (const std::span<std::byte> bytes = memory_.contents(allocation.key());
+        allocation.mapped() == MemoryKind::device) {
+        freed_.emplace_back(bytes.begin(),
+                            bytes.begin() + static_cast<ptrdiff_t>(std::min(bytes.size(), kMostStaleBytes)));
+        if (freed_.size() > kMostStaleAllocations) freed_.pop_front();
+    }
     backend_.release(address_of(start));
     return true;
 }
 
 void SimulatedMemory::reset() {
     allocations_.clear();
+    freed_.clear();
     backend_.reset();
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <map>
 
 #include "../../shims/sim/bridge.hpp"
@@ -34,10 +35,13 @@ public:
 private:
     /// The host's bytes behind either kind of pointer.
     std::byte* reach(void* pointer) const;
+    /// A GPU's first allocation reads as zeros, and one that it reuses holds what it held before.
+    void reuse_freed(std::span<std::byte> bytes);
 
     session::SimulatedBackend& backend_;
     sim::GlobalMemory& memory_;
     std::map<uint64_t, bridge::MemoryKind> allocations_;
+    std::deque<Bytes> freed_;  ///< what the latest device allocations held when they were freed
 };
 
 }  // namespace ww::runtime

@@ -15,6 +15,10 @@ public:
     Entry add(Launch launch, const Device& device) override;
     Entry add(Unrecorded launch) override;
     void add(checks::Results results) override { write({.device = outline_.device, .checks = std::move(results)}); }
+    Entry add_for_now(checks::Incident incident) override {
+        return write({.device = outline_.device, .checks = {{std::move(incident)}}});
+    }
+    void withdraw(Entry entry) override { spool_.withdraw(entry); }
     void count(Entry entry) override { tally_.count(entry); }
 
 private:

@@ -56,7 +56,7 @@ public:
     }
 
     /// Who follows the launches from now on. Only a simulated device can be followed.
-    virtual void inspect_with(const std::vector<sim::Inspector*>& /*inspectors*/) {}
+    virtual void inspect_with(sim::Inspector* /*inspector*/) {}
     /// Runs a legal call on its stream, waits for it, and returns its time. Throws KernelFault or KernelTimeout if
     /// it does not end well, and any other Error only if it did not start.
     virtual Nanoseconds launch(const Call& call) = 0;

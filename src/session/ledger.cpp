@@ -7,6 +7,7 @@
 #include "kernel/barriers.hpp"
 #include "kernel/selects.hpp"
 #include "replay/replay.hpp"
+#include "session/host.hpp"
 #include "target/target.hpp"
 
 namespace ww::session {
@@ -71,6 +72,12 @@ void Ledger::keep(const Call& call, Launch launch, const Device& device) {
     } else {
         launch.selects = select_lines(*kernel.module, *kernel.code, kernel.files);
     }
+    if (terms_.is_librarys(kernel)) {
+        launch.library_call = terms_.calling_line();
+        for (Site& site : launch.sites) {
+            if (!site.where.known()) site.where = launch.library_call;
+        }
+    }
 
     const auto charge = [bytes = bytes_in(launch)](Usage& usage) {
         usage = {usage.launches + 1, usage.bytes + bytes};
@@ -110,7 +117,11 @@ void Ledger::explain(const Kernel& kernel, const LaunchShape& shape, Unrecorded:
         sink_.count(same->entry);
         return;
     }
-    if (!line.known()) line = launch_line(kernel.code->name, terms_.sources).value_or(kernel.signature.definition);
+    if (!line.known()) {
+        const auto stack = terms_.host != nullptr ? terms_.host->call_stack() : std::vector<SourceLine>{};
+        line = launch_line(kernel.code->name, terms_.sources, stack).value_or(kernel.signature.definition);
+        if (!line.known()) line = terms_.calling_line();
+    }
     earlier.push_back({reason, sink_.add({cause, name_of(kernel), shape, line, reason})});
     ++reasons_;
 }

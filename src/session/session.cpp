@@ -1,7 +1,5 @@
 #include "session/session.hpp"
 
-#include <algorithm>
-
 #include "kernel/legality.hpp"
 #include "session/measurement.hpp"
 
@@ -18,13 +16,6 @@ Launch trace_exactly(Backend& backend, const Call& call) {
 }
 
 }  // namespace
-
-Session::Session(Backend& backend, Sink& sink, Terms terms)
-    : backend_(backend), sink_(sink), ledger_(std::move(terms), sink) {
-    for (const auto make : {make_race_checker, make_contents_checker}) {
-        if (auto checker = make(backend_, ledger_.terms())) checkers_.push_back(std::move(checker));
-    }
-}
 
 bool Session::wants(const Kernel& kernel, const Likeness& launch) {
     return !has_faulted_ && ledger_.wants(kernel, launch);
@@ -60,6 +51,7 @@ Nanoseconds Session::launch(const Call& call) {
 
 void Session::ran_elsewhere(const Kernel& kernel, const Likeness& launch, const Message& reason) {
     if (has_faulted_) return;
+    checks_.missed(kernel, launch);
     if (reason.empty()) {
         ledger_.count(kernel, launch);
     } else {
@@ -92,52 +84,36 @@ void Session::check(const Call& call) const {
     }
 }
 
-void Session::report(checks::Results results) {
-    std::erase_if(results.coverage,
-                  [&](const checks::Coverage& one) { return std::ranges::count(reported_.coverage, one) > 0; });
-    reported_.add({.coverage = results.coverage});
-    if (!results.empty()) sink_.add(std::move(results));
+void Session::timed(const std::function<void()>& work) {
+    const auto start = std::chrono::steady_clock::now();
+    work();
+    time_on_values_ += std::chrono::steady_clock::now() - start;
 }
 
 Nanoseconds Session::run_checked(const Call& call, bool is_recorded) {
-    std::vector<sim::Inspector*> inspectors;
-    for (const auto& checker : checkers_) {
-        if (sim::Inspector* inspector = checker->before(call, ledger_.ordinal())) inspectors.push_back(inspector);
-    }
-    backend_.inspect_with(inspectors);
+    std::unique_ptr<Checks::Turn> checks;
+    timed([&] { checks = std::make_unique<Checks::Turn>(checks_, call, ledger_.ordinal()); });
     try {
-        if (is_recorded) return record(call);
+        if (is_recorded) return record(call, *checks);
         const Nanoseconds time = backend_.launch(call);
-        report(finish_checks(call, nullptr));
+        checks->conclude();
         return time;
-    } catch (const KernelFault&) {
-        report(finish_checks(call, nullptr));
-        throw;
+    } catch (const KernelFault& fault) {
+        throw checks->conclude(fault);
     }
 }
 
-checks::Results Session::finish_checks(const Call& call, const Launch* launch) {
-    backend_.inspect_with({});
-    checks::Results results;
-    for (const auto& checker : checkers_) results.add(checker->after(call, launch));
-    return results;
-}
-
-Nanoseconds Session::record(const Call& call) {
-    const auto timed = [this](auto work) {
-        const auto start = std::chrono::steady_clock::now();
-        work();
-        time_on_values_ += std::chrono::steady_clock::now() - start;
-    };
+Nanoseconds Session::record(const Call& call, Checks::Turn& checks) {
     timed([&] { values_.before(call); });
     std::optional<Launch> launch = backend_.is_exact() ? trace_exactly(backend_, call) : measure(call);
     if (!launch) {
-        report(finish_checks(call, nullptr));
+        checks.conclude();
         return {};
     }
     timed([&, &done = *launch] {
         done.values = values_.after(call, done);
-        done.checks = finish_checks(call, &done);
+        done.guesses = call.job.guesses;
+        done.checks = checks.conclude(done);
     });
     const Nanoseconds time = launch->plain_time.known() ? launch->plain_time.median() : Nanoseconds{};
     ledger_.keep(call, std::move(*launch), backend_.device());

@@ -3,7 +3,7 @@
 #include <chrono>
 
 #include "session/backend.hpp"
-#include "session/checker.hpp"
+#include "session/checks.hpp"
 #include "session/ledger.hpp"
 #include "session/value_taker.hpp"
 
@@ -30,7 +30,8 @@ public:
 /// sink. It is for one thread at a time.
 class Session {
 public:
-    Session(Backend& backend, Sink& sink, Terms terms);
+    Session(Backend& backend, Sink& sink, Terms terms)
+        : backend_(backend), ledger_(std::move(terms), sink), checks_(backend, ledger_.terms(), sink) {}
 
     /// Whether launch() would record it. A client that stands beside a real driver leaves the rest to that.
     bool wants(const Kernel& kernel, const Likeness& launch);
@@ -47,29 +48,26 @@ public:
     /// limit that the shape breaks is named.
     void was_refused(const Kernel& kernel, const LaunchShape& shape, const Message& reason);
 
-    /// Keeps what a client's own checks have seen. Coverage that has been reported already is left out.
-    void report(checks::Results results);
     /// The device has been reset, and so has recovered from any fault.
     void reset() { has_faulted_ = false; }
 
-    /// How long the host has spent on values so far, during which the device was idle.
+    /// How long the host has spent on values and checks so far, during which the device was idle.
     std::chrono::steady_clock::duration time_on_values() const { return time_on_values_; }
 
 private:
     void check(const Call& call) const;
     Nanoseconds run_checked(const Call& call, bool is_recorded);
-    checks::Results finish_checks(const Call& call, const Launch* launch);
-    Nanoseconds record(const Call& call);
+    Nanoseconds record(const Call& call, Checks::Turn& checks);
+    /// Adds how long `work` takes to time_on_values().
+    void timed(const std::function<void()>& work);
     /// Nothing if the launch ran and yet left no trace.
     std::optional<Launch> measure(const Call& call);
 
     Backend& backend_;
-    Sink& sink_;
     Ledger ledger_;
     ValueTaker values_{backend_, ledger_.terms()};
     std::chrono::steady_clock::duration time_on_values_{};
-    std::vector<std::unique_ptr<Checker>> checkers_;
-    checks::Results reported_;  ///< without its incidents
+    Checks checks_;
     bool has_faulted_ = false;  ///< so every later launch fails for that one reason, and is not worth noting
 };
 

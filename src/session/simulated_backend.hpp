@@ -36,9 +36,7 @@ public:
     std::vector<Allocation> reachable_memory(const Call& call) override {
         return simulator_.allocations(*call.job.module);
     }
-    void inspect_with(const std::vector<sim::Inspector*>& inspectors) override {
-        settings_.inspectors = inspectors;
-    }
+    void inspect_with(sim::Inspector* inspector) override { settings_.inspector = inspector; }
     Nanoseconds launch(const Call& call) override;
     std::unique_ptr<Tracer> trace(const Call& call, Nanoseconds plain_time) override;
     void synchronize() override {}

@@ -15,6 +15,11 @@ Sink::Entry CaptureSink::add(Unrecorded launch) {
     return places_.size() - 1;
 }
 
+Sink::Entry CaptureSink::add_for_now(checks::Incident incident) {
+    capture_.checks.incidents.push_back(provisional_.emplace_back(std::move(incident)));
+    return provisional_.size() - 1;
+}
+
 void CaptureSink::count(Entry entry) {
     const auto [is_recorded, index] = places_[entry];
     ++(is_recorded ? capture_.launches[index].later_launches : capture_.unrecorded[index].count);

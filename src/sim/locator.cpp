@@ -12,8 +12,14 @@ SourceLine Locator::line_of(const ptx::Statement& statement) const {
     for (const ptx::Function& function : module_.functions) {
         const auto& body = function.body;
         if (!body.empty() && std::less_equal()(body.data(), &statement) &&
-            std::less_equal()(&statement, &body.back()))
-            return locate(function, statement.location, files_).where;
+            std::less_equal()(&statement, &body.back())) {
+            const SourceLine own = locate(function, statement.location, files_).where;
+            if (own.known()) return own;
+            std::vector<const ptx::Function*> all;
+            all.reserve(module_.functions.size());
+            for (const ptx::Function& each : module_.functions) all.push_back(&each);
+            return calls_into_libraries(all, files_)[&function].where;
+        }
     }
     return {};
 }

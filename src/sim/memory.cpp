@@ -127,8 +127,10 @@ const GlobalMemory::Region& GlobalMemory::host_region_of(uint64_t address) const
 
 bool GlobalMemory::is_near(uint64_t address) const {
     constexpr uint64_t kReach = 64 << 10;
-    const Region& region = region_of(on_host(address + kReach) ? address : address + kReach);
-    return &region != &nowhere_ && address + kReach - region.base < region.bytes.size() + 2 * kReach;
+    return std::ranges::any_of(std::array{address, address + kReach}, [&](uint64_t within) {
+        const Region& region = region_of(within);
+        return &region != &nowhere_ && address + kReach - region.base < region.bytes.size() + 2 * kReach;
+    });
 }
 
 std::vector<const GlobalMemory::Region*> GlobalMemory::regions() const {
@@ -145,6 +147,10 @@ const GlobalMemory::Region* GlobalMemory::meant_by(uint64_t address) const {
     constexpr uint64_t kHostReach = 1 << 24;
     const bool is_hosts = on_host(address + kDeviceReach);
     const Region& region = region_of(is_hosts ? address : address + kDeviceReach);
+    if (const auto next = host_regions_.upper_bound(address); is_hosts && next != host_regions_.end()) {
+        const uint64_t past = &region == &nowhere_ ? UINT64_MAX : address - region.base - region.bytes.size();
+        if (next->first - address < std::min(past, kHostReach)) return &next->second;
+    }
     const auto end = static_cast<int64_t>(region.bytes.size() + (is_hosts ? kHostReach : kDeviceReach));
     return &region == &nowhere_ || static_cast<int64_t>(address - region.base) > end ? nullptr : &region;
 }

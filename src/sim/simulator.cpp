@@ -22,7 +22,7 @@ constexpr uint64_t kGridWorkspaceBytes = 64;
 
 GridOptions grid_options(const Job& job, const Settings& settings) {
     return {settings.host_threads > 0 ? settings.host_threads : std::max(1U, std::thread::hardware_concurrency()),
-            job.timeout, settings.interrupted, settings.on_print, settings.inspectors};
+            job.timeout, settings.interrupted, settings.on_print, settings.inspector};
 }
 
 }  // namespace

@@ -37,7 +37,7 @@ struct Settings {
     const std::atomic<bool>* interrupted = nullptr;  ///< when set, what has been run is kept and the rest left out
     std::function<void(uint64_t blocks_done, uint64_t instructions)> on_progress;
     std::function<void(std::string_view)> on_print;  ///< the kernel's printf, a block at a time
-    std::vector<Inspector*> inspectors;
+    Inspector* inspector = nullptr;
 };
 
 /// A simulated GPU. Its memory lasts from launch to launch.

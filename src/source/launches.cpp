@@ -1,5 +1,7 @@
 #include "source/launches.hpp"
 
+#include "source/code.hpp"
+
 namespace ww::source {
 
 std::vector<uint32_t> lines_launching(const Index& index, std::string_view kernel) {
@@ -15,6 +17,17 @@ std::vector<uint32_t> lines_launching(const Index& index, std::string_view kerne
         if (tokens[i].is("<<<") || tokens[i].is(";")) start = i + 1;
     }
     return lines;
+}
+
+bool discards_result(const Index& index, uint32_t line, std::string_view function) {
+    const Code code(index);
+    for (size_t at = 1; at < code.size() && code[at].line <= line; ++at) {
+        if (!code.is(at, function) || !code.is(at + 1, "(")) continue;
+        const size_t end = code.after(at + 1);
+        const size_t before = at - (code.is(at - 1, "::") ? 2 : 1);
+        if (code[end].line >= line && code.is(end, ";") && code.is_any(before, "; { } ) else do :")) return true;
+    }
+    return false;
 }
 
 bool uses_cuda(const Index& index) {

@@ -14,4 +14,7 @@ std::vector<uint32_t> lines_launching(const Index& index, std::string_view kerne
 /// Whether there is a kernel or a launch, which only a CUDA compiler takes.
 bool uses_cuda(const Index& index);
 
+/// Whether a call of `function` that reaches over `line` is a whole statement, so that nothing sees its result.
+bool discards_result(const Index& index, uint32_t line, std::string_view function);
+
 }  // namespace ww::source

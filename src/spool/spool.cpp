@@ -42,6 +42,11 @@ DebugBuild Spool::debug_build() const {
 
 void Spool::add(size_t number, const Capture& entry) const { save_capture(entry, entry_path(number)); }
 
+void Spool::withdraw(size_t number) const {
+    std::error_code ignored;
+    remove(entry_path(number), ignored);
+}
+
 Spool::Tally& Spool::map_tally() const {
     const int file = open((folder_ / "tally").c_str(), O_RDWR | O_CLOEXEC);
     void* tally = mmap(nullptr, sizeof(Tally), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);

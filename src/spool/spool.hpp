@@ -47,6 +47,8 @@ public:
     DebugBuild debug_build() const;
     /// `entry` holds one launch, recorded or not. Its number comes from the tally.
     void add(size_t number, const Capture& entry) const;
+    /// Takes back an entry that has turned out not to be true.
+    void withdraw(size_t number) const;
     Tally& map_tally() const;
 
 private:

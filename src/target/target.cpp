@@ -133,28 +133,35 @@ CompiledKernel compile_target(const Target& target, const Request& request, uint
     return compiled;
 }
 
+std::optional<uint32_t> source_at(const std::string& path, const std::vector<SourceFile>& sources) {
+    if (path.find("/include/") != std::string::npos) return std::nullopt;  // the toolkit's, whatever it is called
+    // Compilers put their working directory in front, and the longest match tells "1/a.h" from "a.h".
+    std::optional<uint32_t> found;
+    for (uint32_t i = 0; i < sources.size(); ++i) {
+        const std::string name = compile::name_for_compilers(sources[i].name);
+        if (path != name && !path.ends_with("/" + name)) continue;
+        if (!found || sources[i].name.size() > sources[*found].name.size()) found = i;
+    }
+    return found;
+}
+
 FileMap map_files(const ptx::Module& module, const std::vector<SourceFile>& sources) {
     FileMap files;
     for (const auto& [number, path] : module.files) {
-        if (path.find("/include/") != std::string::npos) continue;  // the toolkit's, whatever it is called
-        // Compilers put their working directory in front, and the longest match tells "1/a.h" from "a.h".
-        for (uint32_t i = 0; i < sources.size(); ++i) {
-            const std::string name = compile::name_for_compilers(sources[i].name);
-            if (path != name && !path.ends_with("/" + name)) continue;
-            if (!files.contains(number) || sources[i].name.size() > sources[files[number]].name.size())
-                files[number] = i;
-        }
+        if (const auto source = source_at(path, sources)) files[number] = *source;
     }
     return files;
 }
 
-std::optional<SourceLine> launch_line(const std::string& symbol, const std::vector<SourceFile>& sources) {
+std::optional<SourceLine> launch_line(const std::string& symbol, const std::vector<SourceFile>& sources,
+                                      const std::vector<SourceLine>& call_stack) {
     const std::string kernel = compile::demangle(symbol).bare_name;
     std::vector<SourceLine> lines;
     for (uint32_t file = 0; file < sources.size(); ++file) {
         for (const uint32_t line : source::lines_launching(source::Index(sources[file].text), kernel))
             lines.push_back({file, line});
     }
+    if (const auto made = std::ranges::find_first_of(call_stack, lines); made != call_stack.end()) return *made;
     return lines.size() == 1 ? std::optional(lines[0]) : std::nullopt;
 }
 

@@ -57,10 +57,14 @@ struct CompiledKernel {
 /// Throws InputError if it does not compile, or if it is not clear which kernel is meant.
 CompiledKernel compile_target(const Target& target, const Request& request, uint32_t architecture);
 
+/// Which of `sources` a compiler means by `path`.
+std::optional<uint32_t> source_at(const std::string& path, const std::vector<SourceFile>& sources);
+
 /// Ties the PTX's .file numbers to `sources`.
 FileMap map_files(const ptx::Module& module, const std::vector<SourceFile>& sources);
 
-/// The line that launches the kernel whose PTX name is `symbol`, if there is only one.
-std::optional<SourceLine> launch_line(const std::string& symbol, const std::vector<SourceFile>& sources);
+/// The line that launches the kernel whose PTX name is `symbol`, if it is in `call_stack` or the only one.
+std::optional<SourceLine> launch_line(const std::string& symbol, const std::vector<SourceFile>& sources,
+                                      const std::vector<SourceLine>& call_stack = {});
 
 }  // namespace ww

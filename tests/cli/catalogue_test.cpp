@@ -71,7 +71,8 @@ protected:
     /// A capture's names and code. Its comments are left out, lest they excuse ordinary words.
     static std::string own_words(const std::string& name) {
         const Capture capture = committed(name);
-        std::string own = capture.device.name + " " + capture.sources[0].name + " " + capture.launches[0].lesson;
+        std::string own = "__syncthreads " + capture.device.name + " " + capture.sources[0].name + " " +
+                          capture.launches[0].lesson;
         for (const std::string_view line : split(capture.sources[0].text, '\n'))
             own += fmt::format(" {}", line.substr(0, line.find("//")));
         return own;

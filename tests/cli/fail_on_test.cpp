@@ -59,7 +59,8 @@ TEST_F(FailOnVerdict, LightProbesAndDroppedEventsHideOnlyWhatEventsShow) {
 
 TEST_F(FailOnVerdict, ASampleClearsOfWasteButNotOfWrongResults) {
     capture.launches[0].event_sample.shift = 1;
-    expect_doubt("shared-race", "doubt.sampled");
+    expect_doubt("barrier-divergence", "doubt.sampled");
+    EXPECT_EQ(verdict("shared-race").status, 0);  // the simulator follows every block for those
     EXPECT_EQ(verdict("uncoalesced").status, 0);
     EXPECT_THAT(verdict("uncoalesced").reason, says("fail-on.sampled"));
 }

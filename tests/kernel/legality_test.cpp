@@ -17,7 +17,11 @@ TEST(Legality, NamesTheLimitAndANearbyLegalLaunch) {
                 says("refused.long-grid", {{"most", 65535}, {"legal", "1×65535"}}));
     EXPECT_THAT(problem_with({{0}, {1}}), says("refused.empty-grid"));
     EXPECT_THAT(problem_with({{1}, {1}, 50000}, {.static_shared = 152}),
-                says("refused.dynamic-shared", {{"most", 49152}, {"legal", 49000}}));
+                says("refused.not-opted-in", {{"most", 49152}, {"limit", 232448}}));
+    EXPECT_THAT(problem_with({{1}, {1}, 300000}, {.static_shared = 152}),
+                says("refused.dynamic-shared", {{"legal", 49000}}));
+    EXPECT_THAT(problem_with({{1}, {400}}, {.registers = 156}),
+                says("refused.rounded-registers", {{"rounded", 160}, {"threads", 512}, {"legal", "384"}}));
     EXPECT_THAT(problem_with({{1}, {1024}}, {.registers = 72}), says("refused.registers", {{"legal", "896"}}));
     EXPECT_THAT(problem_with({{1}, {256}}, {}, {.directives = {{".maxntid", {128, 1, 1}}}}),
                 says("refused.launch-bounds", {{"most", 128}}));

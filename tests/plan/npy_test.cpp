@@ -7,7 +7,7 @@ namespace {
 
 NpyArray array_with_header(const std::string& header) {
     return parse_npy(std::string("\x93NUMPY\1") + '\0' + static_cast<char>(header.size()) + '\0' + header +
-                     std::string(12, 'x'));
+                     "aabbccddeeff");
 }
 
 TEST(Npy, ItsHeaderIsAnyPythonDictionary) {
@@ -16,11 +16,16 @@ TEST(Npy, ItsHeaderIsAnyPythonDictionary) {
     EXPECT_EQ(array.bytes.size(), 12U);
 }
 
+TEST(Npy, FortranOrderIsTurnedRound) {
+    const NpyArray array = array_with_header("{'descr': '<i2', 'fortran_order': True, 'shape': (2, 3)}");
+    EXPECT_EQ(array.bytes, "aacceebbddff");
+    EXPECT_THAT(array.shape, testing::ElementsAre(2, 3));
+}
+
 TEST(Npy, RefusesWhatItWouldMisread) {
     const auto refusal = [](const char* header) { return thrown_by([&] { array_with_header(header); }); };
     EXPECT_THAT(refusal("{'descr': '>f4'}"), says("npy.type", {{"type", ">f4"}}));
     EXPECT_THAT(refusal("{'descr': [('f', '<f4')]}"), says("npy.type"));
-    EXPECT_THAT(refusal("{'descr': '<f4', 'fortran_order':True}"), says("npy.fortran"));
     EXPECT_THAT(refusal("{'descr': '<f4', 'fortran_order': False}"), says("npy.missing-key", {{"key", "shape"}}));
     EXPECT_THAT(refusal("{'descr': '<f4', 'fortran_order': False, 'shape': (4,)}"), says("npy.truncated"));
 }

@@ -96,7 +96,7 @@ TEST_P(Programs, LearnOfFaultsAsFromAGpuAndFailedLaunchesAreFindings) {
     EXPECT_EQ(refused.out, "20000 cudaSuccess\n");
     EXPECT_EQ(refused.status, 3);
     EXPECT_THAT(find_failed_launches(refused.capture).at(0).message,
-                says("refused.dynamic-shared", {{"dynamic", 50000}, {"most", 49152}}));
+                says("refused.not-opted-in", {{"dynamic", 50000}, {"most", 49152}}));
     EXPECT_THAT(find_failed_launches(refused.capture).at(0).message.text(), HasSubstr("count<<<1, 1, 50000>>>"));
 }
 
@@ -109,10 +109,14 @@ TEST_P(Programs, GetTheRealRuntimesAnswers) {
 TEST_P(Programs, CanUseThrustCubAndCooperativeGroups) {
     const Ran ran = run({program("libraries")});
     EXPECT_EQ(ran.out, "1 49995000 32640 63 5050\n") << ran.messages;
+    EXPECT_TRUE(ran.capture.launches.at(0).library_call.known());
     EXPECT_TRUE(ran.capture.unrecorded.empty()) << ran.messages;
     for (size_t i = 0; i < ran.capture.launches.size(); ++i) {
-        for (const Finding& finding : Analysis(ran.capture, i).findings)
-            EXPECT_EQ(finding.headline, Message()) << ran.capture.launches[i].kernel;
+        const SourceLine call = ran.capture.launches[i].library_call;
+        for (const Finding& finding : Analysis(ran.capture, i).findings) {
+            EXPECT_LT(finding.severity(), call.known() ? Severity::slow : Severity::wrong) << finding.message;
+            EXPECT_TRUE(!call.known() || finding.line == call) << finding.message;
+        }
     }
 }
 

@@ -117,7 +117,8 @@ TEST(Simulator, NamesTheThreadAndLineOfAFault) {
     EXPECT_THAT(failure_of(progress("insist")),
                 AllOf(says("fault.culprit", {{"thread", "37"}}),
                       says("fault.assertion", {{"condition", "threadIdx.x != 37"}})));
-    EXPECT_THAT(failure_of(progress("every_space", {.arguments = {"out=zeros"}})), says("fault.no-shared"));
+    EXPECT_THAT(failure_of(progress("every_space", {.arguments = {"out=zeros"}})),
+                says("cause.dynamic-shared", {{"given", 0}}));
     EXPECT_THAT(failure_of({.target = test_kernel("hardware"), .launch = {.kernel = "wild_write"}}),
                 says("memory.nowhere"));
 }

@@ -18,5 +18,11 @@ TEST(LaunchLines, AreThoseThatNameTheKernelBeforeTheBrackets) {
     EXPECT_FALSE(uses_cuda(Index("puts(\"<<<\"); // __global__")));
 }
 
+TEST(SourceLaunches, AResultIsDiscardedOnlyByAWholeStatement) {
+    const source::Index index("{ f(1,\n 2);\nif (a) ::f();\nCHECK(f());\nint e = f();\nif (f()) {}\n// f();\n}");
+    for (uint32_t line = 1; line <= 7; ++line)
+        EXPECT_EQ(source::discards_result(index, line, "f"), line <= 3) << line;
+}
+
 }  // namespace
 }  // namespace ww::source

@@ -53,6 +53,8 @@ TEST_F(OpenWorkbench, DigitsAndTabChooseTheView) {
     EXPECT_EQ(bench.viewer().state().view, view_id::kGrid);
     bench.press("V");
     EXPECT_EQ(bench.viewer().state().view, view_id::kData);
+    bench.press("Y");
+    EXPECT_EQ(bench.viewer().state().view, view_id::kCells);
     bench.press("Tab");
     EXPECT_EQ(bench.viewer().state().view, view_id::kOverview);
 }

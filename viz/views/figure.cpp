@@ -2,6 +2,7 @@
 
 #include "analysis/provenance.hpp"
 #include "views/compare.hpp"
+#include "views/failure_figure.hpp"
 #include "views/panels/overview.hpp"
 #include "views/parts/footer.hpp"
 #include "views/parts/frame.hpp"
@@ -32,6 +33,10 @@ Scene blank_scene(const Canvas& canvas, const TextMetrics& metrics) {
 
 Scene make_figure(const std::vector<const Analysis*>& runs, const ViewState& state, const Canvas& canvas,
                   const TextMetrics& metrics) {
+    if (runs.size() == 1 && state.view == view_id::kOverview) {
+        if (const Findings findings = findings_beyond_views(*runs[0]); !findings.empty())
+            return make_failure_figure(runs[0]->capture, findings, state.title, canvas, metrics);
+    }
     Scene scene = blank_scene(canvas, metrics);
     if (runs.size() > 1) {
         draw_comparison(scene, runs, state);

@@ -8,7 +8,7 @@ namespace ww::viz {
 
 // Each is defined in its file in views/panels.
 extern const Panel kOverviewPanel, kGridPanel, kTimelinePanel, kLanesPanel, kBarriersPanel, kOccupancyPanel,
-    kIndexPanel, kMemoryPanel, kBanksPanel, kChipPanel, kStepPanel, kDataPanel;
+    kIndexPanel, kMemoryPanel, kBanksPanel, kChipPanel, kStepPanel, kDataPanel, kCellsPanel;
 
 namespace {
 
@@ -80,6 +80,7 @@ constexpr auto kViews = std::to_array<View>({
      .panel = &kDataPanel,
      .scope = Scope::block,
      .needs_values = true},
+    {.id = view_id::kCells, .label = phrase("cells"), .key = "Y", .panel = &kCellsPanel, .has_own_legend = true},
 });
 
 }  // namespace

@@ -21,6 +21,13 @@ enum class Severity : uint8_t {
 
 std::string_view to_string(Severity severity);
 
+/// The thread that made a mistake in a launch which has no trace.
+struct Culprit {
+    LaunchShape shape;
+    Dim3 block;
+    Dim3 thread;
+};
+
 /// Something about a launch that its author would want to know.
 struct Finding {
     const FindingKind* kind = nullptr;  ///< set from the table, not by whoever finds it
@@ -34,8 +41,11 @@ struct Finding {
     Message headline;                ///< if the view can mark the example, a title for it
     SourceLine other_line;
     const checks::Incident* incident = nullptr;  ///< in the capture, if it comes from one
+    std::string launch;  ///< as in "add<<<4, 256>>>", if it comes from an incident or a launch with no trace
+    std::optional<Culprit> culprit;
     /// Set where this one is less than its kind is: true, but no problem.
     bool is_harmless = false;
+    bool is_rehearsed = false;  ///< a GPU ran the launch, but this was seen in a simulated run before it
 
     Severity severity() const;
 };
@@ -44,19 +54,23 @@ using Findings = std::vector<Finding>;
 
 /// A row of kFindingKinds.
 struct FindingKind {
+    /// Looks at a launch that left no trace.
+    using InUnrecorded = std::optional<Finding>(const Capture&, const Unrecorded&);
+    /// Puts an incident into words. The analysis is of its launch, or null if that has no trace. The lines, the
+    /// warp and the view need be given only where they are not the incident's own.
+    using OfIncident = Finding(const Capture&, const checks::Incident&, const Analysis*);
+
     std::string_view name;  ///< for --fail-on and in JSON
     Severity severity = Severity::slow;
     ProbeLevel needs = ProbeLevel::schedule;  ///< the least that must be recorded to tell
     /// Looks at a recorded launch, and gives at most one finding for each source line.
     Findings (*in_launch)(const Analysis&) = nullptr;
-    /// Looks at a launch that left no trace.
-    std::optional<Finding> (*in_unrecorded)(const Unrecorded&) = nullptr;
+    InUnrecorded* in_unrecorded = nullptr;
     /// Among wrong results, the one that is likelier to be the cause of the others has more.
     int precedence = 0;
     bool leads_overview = true;          ///< false for what is about the launch's size more than about its code
     std::optional<checks::Check> check;  ///< that looks for it
-    /// Puts one of that check's incidents into words. The analysis is of its launch, or null if that has no trace.
-    Finding (*of_incident)(const Capture&, const checks::Incident&, const Analysis*) = nullptr;
+    OfIncident* of_incident = nullptr;
 };
 
 inline Severity Finding::severity() const { return is_harmless ? Severity::note : kind->severity; }

@@ -20,13 +20,28 @@ Findings find_uncoalesced(const Analysis& analysis);
 Findings find_bank_conflicts(const Analysis& analysis);
 // races.cpp
 Findings find_shared_races(const Analysis& analysis);
+FindingKind::OfIncident race_finding, alias_finding;
 // synchronization.cpp
 Findings find_barrier_divergence(const Analysis& analysis);
 Findings find_inactive_lane_shuffles(const Analysis& analysis);
-// failures.cpp
+// overruns.cpp
 Findings find_overruns(const Analysis& analysis);
-std::optional<Finding> find_bad_address(const Unrecorded& launch);
-std::optional<Finding> find_invalid_launch(const Unrecorded& launch);
+FindingKind::OfIncident trespass_finding;
+// stopped.cpp
+FindingKind::InUnrecorded find_bad_address, find_kernel_fault, find_invalid_launch;
+FindingKind::OfIncident unrecorded_fault_finding;
+// contents.cpp
+FindingKind::OfIncident stale_read_finding, gap_finding;
+// host.cpp
+FindingKind::OfIncident failed_call_finding, missing_sync_finding;
+// wrong_output.cpp
+FindingKind::OfIncident wrong_output_finding;
+
+/// The row of a mistake that only its check finds.
+constexpr FindingKind checked_kind(std::string_view name, int precedence, checks::Check check,
+                                   FindingKind::OfIncident* finding, ProbeLevel needs = ProbeLevel::memory) {
+    return {name, Severity::wrong, needs, nullptr, nullptr, precedence, true, check, finding};
+}
 
 /// Every kind of finding. Reports, --fail-on, completion and the overview all go by this.
 inline constexpr auto kFindingKinds = std::to_array<FindingKind>({
@@ -39,11 +54,24 @@ inline constexpr auto kFindingKinds = std::to_array<FindingKind>({
     {"barrier-imbalance", Severity::slow, ProbeLevel::barriers, find_barrier_imbalance},
     {"uncoalesced", Severity::slow, ProbeLevel::memory, find_uncoalesced},
     {"bank-conflict", Severity::slow, ProbeLevel::memory, find_bank_conflicts},
-    {"shared-race", Severity::wrong, ProbeLevel::memory, find_shared_races, nullptr, 2},
-    {"barrier-divergence", Severity::wrong, ProbeLevel::memory, find_barrier_divergence, nullptr, 4},
-    {"inactive-lane-shuffle", Severity::wrong, ProbeLevel::memory, find_inactive_lane_shuffles, nullptr, 1},
-    {"out-of-bounds", Severity::wrong, ProbeLevel::memory, find_overruns, find_bad_address, 3},
-    {"invalid-launch", Severity::wrong, ProbeLevel::schedule, nullptr, find_invalid_launch},
+    {"shared-race", Severity::wrong, ProbeLevel::memory, find_shared_races, nullptr, 5, true,
+     checks::Check::shared_races, race_finding},
+    {"barrier-divergence", Severity::wrong, ProbeLevel::memory, find_barrier_divergence, nullptr, 9, true,
+     checks::Check::barriers},
+    {"inactive-lane-shuffle", Severity::wrong, ProbeLevel::memory, find_inactive_lane_shuffles, nullptr, 3, true,
+     checks::Check::shuffles},
+    {"out-of-bounds", Severity::wrong, ProbeLevel::memory, find_overruns, find_bad_address, 8, true,
+     checks::Check::bounds, trespass_finding},
+    {"invalid-launch", Severity::wrong, ProbeLevel::schedule, nullptr, find_invalid_launch, 11},
+    {"kernel-fault", Severity::wrong, ProbeLevel::schedule, nullptr, find_kernel_fault, 10, true,
+     checks::Check::faults, unrecorded_fault_finding},
+    checked_kind("api-error", 12, checks::Check::api_errors, failed_call_finding, ProbeLevel::schedule),
+    checked_kind("aliased-shared", 7, checks::Check::aliased_shared, alias_finding),
+    checked_kind("unwritten-output", 6, checks::Check::unwritten_outputs, gap_finding),
+    checked_kind("global-race", 4, checks::Check::global_races, race_finding),
+    checked_kind("uninitialized-read", 2, checks::Check::uninitialized_reads, stale_read_finding),
+    checked_kind("missing-sync", 1, checks::Check::host_sync, missing_sync_finding),
+    checked_kind("wrong-output", 0, checks::Check::expected_outputs, wrong_output_finding, ProbeLevel::schedule),
 });
 
 /// Null if there is none.

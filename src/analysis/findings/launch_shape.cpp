@@ -7,6 +7,8 @@ namespace {
 
 /// Nearly every classroom launch leaves SMs idle, which should not bury what the kernel was written to show.
 constexpr double kIdleSmWeight = 0.02;
+/// A block of 1,000 threads leaves fewer of its lanes empty than this.
+constexpr double kLeastEmptyLaneShare = 0.05;
 /// A tail that idles less of the GPU than this is within what uneven blocks do to any launch.
 constexpr double kLeastTailCost = 0.08;
 /// Above half of the warp slots, more warps seldom hide more latency.
@@ -35,11 +37,23 @@ Findings find_partial_warp(const Analysis& analysis) {
     const uint32_t above = shape.warps_per_block() * kWarpSize;
     List sizes{List::Style::any, {above}};
     if (above > kWarpSize) sizes.items.emplace(sizes.items.begin(), above - kWarpSize);
-    return {
-        {.cost = 1 - analysis.lanes_filled(),
-         .message = warp_filling(shape),
-         .advice = say("advice.whole-warps", "Make the block a multiple of 32 threads, such as {sizes}.", sizes),
-         .view = view_id::kGrid}};
+    constexpr uint64_t kMostThreads = 1024;
+    const bool may_be_swapped =
+        shape.threads_per_block() < kWarpSize && shape.blocks() % kWarpSize == 0 && shape.blocks() <= kMostThreads;
+    const Message advice = sentences(
+        {say("advice.whole-warps", "Make the block a multiple of 32 threads, such as {sizes}.", sizes),
+         may_be_swapped && analysis.capture.is_program
+             ? say("advice.maybe-swapped", "Or are the two swapped? The grid comes first, and then the block.")
+             : Message()});
+    const double cost = 1 - analysis.lanes_filled();
+    const bool needs_as_many_warps = ceil_div<uint64_t>(shape.threads(), kWarpSize) == shape.warps();
+    return {{.cost = cost,
+             .message = warp_filling(shape),
+             .advice = needs_as_many_warps
+                           ? say("advice.no-fewer-warps", "No other block size would need fewer warps.")
+                           : advice,
+             .view = view_id::kGrid,
+             .is_harmless = needs_as_many_warps || cost < kLeastEmptyLaneShare}};
 }
 
 Findings find_idle_sms(const Analysis& analysis) {
@@ -50,7 +64,9 @@ Findings find_idle_sms(const Analysis& analysis) {
              .message = say_n(
                  "finding.idle-sms", "{count} block cannot occupy {sms} SMs: at least {idle} stay idle",
                  "{count} blocks cannot occupy {sms} SMs: at least {idle} stay idle", blocks, sms, sms - blocks),
-             .advice = say("advice.more-blocks", "A block runs on one SM. Use more blocks, or smaller ones."),
+             .advice = say(
+                 "advice.more-blocks",
+                 "That is normal for a small problem. A large one needs more blocks, since each runs on one SM."),
              .view = view_id::kTimeline}};
 }
 

@@ -7,6 +7,9 @@
 namespace ww {
 namespace {
 
+/// The edge of a tile may be read down a column, and still cost less of all the traffic than this.
+constexpr double kLeastWastedEffort = 0.05;
+
 /// Roughly, a sector costs the GPU what two wavefronts do.
 constexpr uint64_t effort(MemorySpace space, uint64_t units) {
     return (space == MemorySpace::global ? 2 : 1) * units;
@@ -48,17 +51,23 @@ Findings find_waste(const Analysis& analysis, MemorySpace space, Message (*descr
     Findings findings;
     for (const auto& [line, traffic] : lines) {
         const AccessAt example = traffic.example.value_or(AccessAt{});
-        findings.push_back({.line = line,
-                            .cost = share(effort(space, traffic.excess()), total),
-                            .message = describe({traffic,
-                                                 analysis.capture.place_of(line),
-                                                 access_name(launch, example),
-                                                 {traffic.per_request()},
-                                                 {share(traffic.fewest_units, traffic.requests)}}),
-                            .advice = advice,
-                            .view = view,
-                            .warp = example.warp,
-                            .accesses = {example}});
+        const double cost = share(effort(space, traffic.excess()), total);
+        const bool is_slight = cost < kLeastWastedEffort;
+        findings.push_back(
+            {.line = line,
+             .cost = cost,
+             .message = describe({traffic,
+                                  analysis.capture.place_of(line),
+                                  access_name(launch, example),
+                                  {traffic.per_request()},
+                                  {share(traffic.fewest_units, traffic.requests)}}),
+             .advice = is_slight ? say("advice.slight-waste",
+                                       "That is too small a part of the kernel's memory traffic to matter.")
+                                 : advice,
+             .view = view,
+             .warp = example.warp,
+             .accesses = {example},
+             .is_harmless = is_slight});
     }
     return findings;
 }

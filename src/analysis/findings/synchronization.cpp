@@ -1,10 +1,37 @@
 // Barriers and shuffles that not all of the threads concerned take part in.
+#include <fmt/core.h>
+
 #include "analysis/analysis.hpp"
+#include "analysis/shuffle_faults.hpp"
+#include "analysis/source_code.hpp"
 #include "analysis/sync_faults.hpp"
 #include "analysis/words.hpp"
 
 namespace ww {
 namespace {
+
+Message barrier_advice(const Analysis& analysis, const SplitBarrier& split) {
+    const Capture& capture = analysis.capture;
+    const Site& barrier = analysis.launch.sites[split.site];
+    const Site& other = analysis.launch.sites[split.other_site];
+    const Message rule =
+        say("advice.same-barrier",
+            "Every thread that goes on must reach the same __syncthreads(), or the result is undefined.");
+    if (other.kind == SiteKind::barrier) {
+        return sentences(
+            {rule, say("advice.one-barrier",
+                       "Replace those on {barrier} and {other} with one, outside the branch or the loop.",
+                       capture.place_of(barrier), capture.place_of(other))});
+    }
+    if (SourceCode(capture).has_loop(split.branch)) {
+        return sentences({rule, say("advice.same-passes",
+                                    "Give all threads the same number of passes through the loop on {loop}, and "
+                                    "guard the work inside it, but not the barrier.",
+                                    capture.place_of(split.branch))});
+    }
+    return sentences({rule, say("advice.barrier-after-branch", "Move the one on {barrier} out of the branch.",
+                                capture.place_of(barrier))});
+}
 
 Finding split_barrier_finding(const Analysis& analysis, const SplitBarrier& split) {
     const Launch& launch = analysis.launch;
@@ -15,9 +42,7 @@ Finding split_barrier_finding(const Analysis& analysis, const SplitBarrier& spli
     const Message thread = thread_name(launch, split.other_warp, split.other_lane);
     const Message place = analysis.capture.place_of(other);
     Finding finding{.line = launch.sites[split.site].where,
-                    .advice = say("advice.same-barrier",
-                                  "Every thread that goes on must reach the same __syncthreads(), or the result is "
-                                  "undefined. Move it out of the branch."),
+                    .advice = barrier_advice(analysis, split),
                     .view = split.waiter_warp == split.other_warp ? view_id::kLanes : view_id::kBarriers,
                     .warp = split.other_warp,
                     .other_line = other.where};
@@ -42,13 +67,40 @@ Finding split_barrier_finding(const Analysis& analysis, const SplitBarrier& spli
     return finding;
 }
 
+std::string mask_text(LaneMask mask) { return mask == 0 ? "0" : fmt::format("{:#x}", mask); }
+
+Message shuffle_advice(const Launch& launch, const BlindShuffle& shuffle) {
+    using enum BlindShuffle::Cause;
+    if (shuffle.cause == no_thread) {
+        return say("advice.whole-shuffle",
+                   "Make the block a multiple of 32 threads, such as {size}, and let them all take part. Or use a "
+                   "value only when its lane is there.",
+                   launch.shape.warps_per_block() * kWarpSize);
+    }
+    if (shuffle.cause == stayed_away) {
+        return say(
+            "advice.all-come",
+            "Let every lane come: move the shuffle out of the branch, return only after it, and give its mask "
+            "all 32 lanes. A lane with no data can bring a neutral value, such as 0 for a sum.");
+    }
+    return say("advice.shuffle-mask",
+               "The first argument is a mask, with a bit for each lane that takes part. Here it should be {mask}.",
+               mask_text(launch.events[shuffle.at.event].active | shuffle.mask));
+}
+
 /// Who reads whom, as a statement of its own.
 Message blind_read(const LaunchShape& shape, const BlindShuffle& shuffle) {
     const auto warp = static_cast<uint32_t>(shuffle.at.warp % shape.warps_per_block());
     const Message readers = lanes_in(shuffle.readers);
     const Message sources = lanes_in(shuffle.absent);
+    if (shuffle.cause == BlindShuffle::Cause::callers_left_out)
+        return say("shuffle.callers-left-out", "the mask {mask} leaves out {callers} of warp {warp}",
+                   mask_text(shuffle.mask), readers, warp);
+    if (shuffle.cause == BlindShuffle::Cause::sources_left_out)
+        return say("shuffle.sources-left-out", "warp {warp} reads {sources} with the mask {mask}", warp, sources,
+                   mask_text(shuffle.mask));
     const bool one_source = lane_count(shuffle.absent) == 1;
-    const bool never_existed = (shuffle.absent & shape.lanes_of(warp)) == 0;
+    const bool never_existed = shuffle.cause == BlindShuffle::Cause::no_thread;
     const bool one_reader = lane_count(shuffle.readers) == 1;
     if (never_existed && one_source) {
         return one_reader
@@ -92,14 +144,18 @@ Findings find_inactive_lane_shuffles(const Analysis& analysis) {
     for (const BlindShuffle& shuffle : find_blind_shuffles(launch)) {
         const Message statement = blind_read(launch.shape, shuffle);
         const Site& site = launch.sites[shuffle.at.site];
+        const Message place = analysis.capture.place_of(site);
         findings.push_back(
             {.line = site.where,
-             .message = say("finding.blind-shuffle",
-                            "In the shuffle at {place}, {statement}; what comes from there is undefined",
-                            analysis.capture.place_of(site), statement),
-             .advice = say("advice.whole-shuffle",
-                           "Make the block a multiple of 32 threads and let them all take part, or use a value "
-                           "only when its lane is there."),
+             .message = shuffle.cause == BlindShuffle::Cause::callers_left_out
+                            ? say("finding.shuffle-mask",
+                                  "In the shuffle at {place}, {statement}; a lane that calls it must be in the "
+                                  "mask, or the result is undefined",
+                                  place, statement)
+                            : say("finding.blind-shuffle",
+                                  "In the shuffle at {place}, {statement}; what comes from there is undefined",
+                                  place, statement),
+             .advice = shuffle_advice(launch, shuffle),
              .view = view_id::kLanes,
              .warp = shuffle.at.warp,
              .accesses = {shuffle.at},

@@ -62,9 +62,11 @@ uint32_t FlowCells::version_seen(const Act& reader, const Overlap& overlap, uint
     if (!is_inside(flow_.memory, overlap.cell)) return number == kNone ? add({.cell = overlap.cell}) : number;
     const bool is_shared = flow_.arrays()[overlap.cell.array].space == Array::Space::shared;
     const bool is_known = number != kNone && (flow_.versions[number].known_bytes & overlap.bytes) == overlap.bytes;
-    // The simulator's shared memory starts as zeros, so anything else was written.
-    const bool has_changed =
-        is_known ? (flow_.versions[number].bits & overlap.mask()) != found : is_shared && found != 0;
+    // The simulator's shared memory starts with one word throughout, so anything else was written.
+    const uint64_t stale = std::rotr(uint64_t{kStaleWord} << 32 | kStaleWord,
+                                     static_cast<int>(address_of(flow_.memory, overlap.cell) % 4 * 8));
+    const bool has_changed = is_known ? (flow_.versions[number].bits & overlap.mask()) != found
+                                      : is_shared && found != (stale & overlap.mask());
     const uint32_t gap = gap_since(reader, overlap.cell, number, has_changed);
     if (gap != kNone || has_changed) {
         number = add({.cell = overlap.cell, .origin = Version::Origin::unseen, .writer = {.phase = reader.phase}});

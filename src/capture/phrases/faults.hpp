@@ -66,6 +66,22 @@ inline constexpr auto kFaultPhrases = std::to_array<Phrase>({
     storable("memory.grid-barrier", "the grid's barrier"),
     storable("memory.heap", "a malloc in the kernel"),
 
+    // An incident of bounds or faults, and why it came about.
+    storable_n("overrun.seen", "{count} access is out of bounds, as far as byte {reach}",
+               "{count} accesses are out of bounds, as far as byte {reach}"),
+    storable("stop.because", "{fault} {Cause}."),
+    storable("stop.simulated", "{fault} In a simulated run on the same inputs, {simulated}"),
+    storable("stop.unrecorded", "{function} gave {error}, for a launch that was not recorded"),
+    storable("cause.dynamic-shared",
+             "the launch gives {given} bytes of dynamic shared memory, and the kernel uses {needed} or more"),
+    storable("cause.null-pointer", "the pointer {parameter} is null"),
+    storable("cause.host-pointer", "the pointer {parameter} is not from any of CUDA's allocations"),
+    storable("cause.freed-pointer", "the pointer {parameter} is to memory that has been freed"),
+    storable("cause.stored-pointer", "the pointer was read from memory, and is to the host's"),
+    storable("cause.misaligned", "that is byte {offset} of the allocation behind {array}"),
+    storable("cause.overflow", "that is {array}[{index}], so its int index has overflowed"),
+    storable("cause.index", "that is {array}[{index}], of {length} elements"),
+
     // Kernels that do not end.
     storable(
         "hang.deadlock",

@@ -27,6 +27,10 @@ inline constexpr auto kNotePhrases = std::to_array<Phrase>({
     storable("once.unknown-effect", "warpwatch does not know all that {name} can change"),
     storable("once.other-gpus", "the program uses several GPUs"),
 
+    storable("guess.block", "the block is {block} (--block changes it)"),
+    storable("guess.lengths", "{names} have {length} elements (--arg '{name}=[LENGTH]' changes one)"),
+    storable("guess.length", "{name} has {length} elements (--arg '{name}=[LENGTH]' changes it)"),
+
     // What the probes gave up.
     storable("probes.held",
              "probes wanted {wanted} registers a thread (the plain kernel has {plain}) and were held to {held} to "
@@ -86,6 +90,14 @@ inline constexpr auto kNotePhrases = std::to_array<Phrase>({
     storable("refused.dynamic-shared",
              "{dynamic} bytes of dynamic and {static} of static shared memory do not fit in a block's {most}. Try "
              "at most {legal} dynamic bytes."),
+    storable(
+        "refused.not-opted-in",
+        "{dynamic} bytes of dynamic and {static} of static shared memory are more than the {most} that a block "
+        "has unless its kernel asks for more. It can ask for up to {limit}."),
+    storable("refused.rounded-registers",
+             "block {block} at {registers} registers a thread needs more than an SM's {most}. Registers are given "
+             "out in eights, which makes {rounded} a thread, and to warps in groups of four, which makes room for "
+             "{threads} threads: {needed} in all. Try {legal}."),
     storable("refused.registers",
              "block {block} at {registers} registers a thread needs more than an SM's {most}. Try {legal}."),
     storable("refused.cooperative",
@@ -96,9 +108,7 @@ inline constexpr auto kNotePhrases = std::to_array<Phrase>({
 
     // How it ended on a GPU.
     storable("gpu.fault", "the kernel faulted: {cause}."),
-    storable("gpu.bad-address",
-             "the kernel faulted: {cause}. It used memory outside its buffers; --backend sim names the thread and "
-             "the line."),
+    storable("gpu.bad-address", "the kernel faulted: {cause}. It used memory outside its buffers."),
     storable("gpu.misaligned",
              "the kernel faulted: {cause}. An address is not a multiple of the size of what it points to."),
     storable("gpu.earlier-fault", "an earlier launch had faulted: {cause}."),

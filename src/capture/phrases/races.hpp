@@ -5,6 +5,14 @@
 namespace ww {
 
 /// Races, and arrays that lie over each other.
-inline constexpr std::array<Phrase, 0> kRacePhrases{};
+inline constexpr auto kRacePhrases = std::to_array<Phrase>({
+    storable("race.plain", "nothing makes one wait for the other"),
+    storable("race.next-pass", "the second comes in the next pass, with no barrier before it"),
+    storable("race.block-barrier", "__syncthreads() waits only for the threads of one block"),
+    storable("race.lost-update", "each reads the old value, so one update is lost"),
+    storable("race.no-fence", "a flag or a lock stands between them, but no fence"),
+    storable("alias.overwritten", "{first} and {second} are both extern __shared__, so they start at one address"),
+    storable("gap.race-room", "the record of accesses outgrew its room"),
+});
 
 }  // namespace ww

@@ -25,7 +25,7 @@ int execute_view(const Options& options) {
     const std::string& file = options.targets.front();
     Loaded loaded;
     const Capture& capture = loaded.add(load_capture(file));
-    const size_t chosen = choose_launch(capture, options.launch_for(0));
+    const size_t chosen = loaded.choose_shown(capture, options.launch_for(0));
     if (can_draw() && !can_open_window()) {
         fail(say("display.none-for-capture",
                  "there is no display to open a window on. Try `warpwatch render {file} -o figure.png`.",
@@ -37,9 +37,11 @@ int execute_view(const Options& options) {
 
 int execute_render(const Options& options) {
     check_figure_options(options.figure, options.png);
-    const Capture capture = load_capture(options.targets.front());
-    const Analysis analysis(capture, choose_launch(capture, options.launch_for(0)));
-    write_figure({&analysis}, options.figure, options.png);
+    Loaded loaded;
+    const Capture& capture = loaded.add(load_capture(options.targets.front()));
+    if (write_failure(capture, options.figure, options.png)) return kDone;
+    write_figure({loaded.analyse(capture, loaded.choose_shown(capture, options.launch_for(0)))}, options.figure,
+                 options.png);
     return kDone;
 }
 
@@ -48,7 +50,7 @@ int execute_report(const Options& options) {
     Loaded loaded;
     const Capture& capture = loaded.add(load_capture(options.targets.front()));
     if (!options.figure.block.empty() || !options.figure.thread.empty()) {
-        const Analysis* run = loaded.analyse(capture, choose_launch(capture, options.launch_for(0)));
+        const Analysis* run = loaded.analyse(capture, loaded.choose_shown(capture, options.launch_for(0)));
         const ThreadWithValues thread = thread_with_values(run->launch, options.figure);
         print(options.json ? report_json(capture, {run}, &thread) : thread_text(*run, thread));
         return gate.status({&capture}, loaded.analyse_chosen(capture, options.launches));

@@ -153,8 +153,23 @@ Runs compared_launches(const std::vector<const Capture*>& captures, const Option
 
 std::vector<Request> requests_to_judge(const Options& options, const FailOn& gate) {
     std::vector<Request> requests = requests_from(options);
-    for (Request& request : requests) gate.demand_evidence(request);
+    for (Request& request : requests) {
+        gate.demand_evidence(request);
+        // A sample of the blocks would not say who wrote a wrong element.
+        if (!request.expectations.empty()) request.probes.level = request.probes.deepest();
+    }
     return requests;
+}
+
+int report_stopped(const StoppedKernel& stopped, const Options& options, const FailOn& gate) {
+    const Capture& capture = *stopped.capture;
+    if (options.json) print(report_json(capture, {}));
+    Message advice;
+    for (const Finding& finding : find_failed_launches(capture))
+        advice = finding.incident == nullptr ? finding.advice : advice;
+    log::error(sentences({stopped.message(), advice}));
+    if (!options.png.empty()) write_failure(capture, options.figure, options.png);
+    return gate.judge({&capture}, {}, false).status == kFoundChosenKind ? kFoundChosenKind : kCouldNot;
 }
 
 /// A program's own failure comes before --fail-on, unless it was we who stopped the program.
@@ -176,18 +191,27 @@ int execute_run(const Options& typed) {
     const DeferredSignals deferred = until_saved(options);
 
     Loaded loaded;
-    const Capture& capture = *obtain_captures(requests, options, loaded).front();
+    const Capture* recorded = nullptr;
+    try {
+        recorded = obtain_captures(requests, options, loaded).front();
+    } catch (const StoppedKernel& stopped) {
+        return report_stopped(stopped, options, gate);
+    }
+    const Capture& capture = *recorded;
     const Runs reported = loaded.analyse_chosen(capture, options.launches);
     if (options.json) {
         print(report_json(capture, reported));
     } else if (!capture.is_program || log::threshold() <= log::Level::info) {
         print(summary_text(capture, reported), capture.is_program ? stderr : stdout);
     }
-    if (!capture.launches.empty() || (!options.png.empty() && capture.exit_status == 0)) {
-        show({{requests.front(), loaded.analyse_all(capture)}}, choose_launch(capture, options.launch_for(0)),
+    const bool wants_figure = !options.png.empty() && !write_failure(capture, options.figure, options.png);
+    if (!capture.launches.empty() || (wants_figure && capture.exit_status == 0)) {
+        show({{requests.front(), loaded.analyse_all(capture)}}, loaded.choose_shown(capture, options.launch_for(0)),
              options);
     }
-    return passes_through(capture.exit_status, gate) ? capture.exit_status : gate.status({&capture}, reported);
+    if (passes_through(capture.exit_status, gate)) return capture.exit_status;
+    const int status = gate.status({&capture}, reported);
+    return std::max(status, requests.front().expectations.empty() ? kDone : status_of_expectations(capture));
 }
 
 int execute_compare(const Options& typed) {

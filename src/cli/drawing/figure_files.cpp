@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <set>
 #include <utility>
 
@@ -8,6 +9,7 @@
 #include "base/text.hpp"
 #include "cli/drawing/figure_options.hpp"
 #include "paint/formats.hpp"
+#include "views/failure_figure.hpp"
 #include "views/playback.hpp"
 #include "views/sweep_chart.hpp"
 
@@ -113,6 +115,19 @@ void write_figure(const Runs& runs, const FigureOptions& options, const Path& fi
             return viz::make_figure(runs, states[page], canvas, metrics);
         },
         options);
+}
+
+bool write_failure(const Capture& capture, const FigureOptions& options, const Path& file) {
+    if (!capture.launches.empty() || std::ranges::count(views_from(options), view_id::kOverview) == 0) return false;
+    const Findings findings = find_failed_launches(capture);
+    if (findings.empty() || findings[0].severity() != Severity::wrong) return false;
+    write_pages(
+        file, {""},
+        [&](size_t /*page*/, const viz::TextMetrics& metrics) {
+            return viz::make_failure_figure(capture, findings, options.title, canvas_from(options), metrics);
+        },
+        options);
+    return true;
 }
 
 void write_chart(const Sweep& sweep, const FigureOptions& options, const Path& file) {

@@ -82,8 +82,8 @@ constexpr auto kAll = std::to_array<OptionRow>({
      field<&Options::no_window>, {"sweep"}},
     {{"--json", "", phrase("Print the result as JSON")},
      field<&Options::json>, {"run", "compare", "sweep", "report"}},
-    {{"--fail-on", "KIND", phrase("Exit with status 3 on these findings: kinds joined by commas, or 'wrong' or 'any'"),
-      finding_kind_names, "wrong|any"},
+    {{"--fail-on", "KIND", phrase("Exit with status 3 on these findings: kinds joined by commas, or 'wrong', 'slow' or 'any'"),
+      finding_kind_names, "wrong|slow|any"},
      field<&Options::fail_on>, {"run", "compare", "report"}, general, any},
 
     {{"--show-launch", "LAUNCH", kLaunchHelp},

@@ -68,7 +68,7 @@ std::string annotated_source(const Analysis& analysis) {
         text += numbers_for(line.line, found == totals.end() ? LineTotals{} : found->second) + " │ ";
         text += line.line <= source.size() ? source[line.line - 1] : "";
         for (const Finding& finding : analysis.findings) {
-            if (finding.line == line || finding.other_line == line)
+            if (finding.severity() != Severity::note && (finding.line == line || finding.other_line == line))
                 text += "   ◀ " + std::string(finding.kind->name);
         }
         text += "\n";

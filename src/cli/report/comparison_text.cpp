@@ -6,6 +6,7 @@
 #include "analysis/provenance.hpp"
 #include "analysis/words.hpp"
 #include "cli/report.hpp"
+#include "cli/report/verdicts.hpp"
 
 namespace ww::cli {
 namespace {
@@ -25,12 +26,17 @@ std::string comparison_table(const Comparison& comparison) {
     return text;
 }
 
-/// What all the runs have in common explains nothing.
+/// What all the runs have in common explains nothing, unless it can make them all wrong.
 std::string telling_findings(const Runs& runs, const std::vector<Message>& labels) {
     std::string text;
     for (size_t i = 0; i < runs.size(); ++i) {
         for (const Finding& finding : runs[i]->findings) {
-            if (std::ranges::all_of(runs, [&](const Analysis* run) { return run->finding_of(finding.kind); }))
+            const auto has_it_too = [&](const Analysis* run) {
+                const Finding* like = run->finding_of(finding.kind);
+                return like != nullptr && like->severity() >= finding.severity();
+            };
+            if (finding.severity() != Severity::wrong &&
+                (finding.is_harmless || std::ranges::all_of(runs, has_it_too)))
                 continue;
             const std::string line =
                 tr("{run}: {kind}: {finding}", labels[i], finding.kind->name, with_full_stop(finding.message));
@@ -44,12 +50,17 @@ std::string telling_findings(const Runs& runs, const std::vector<Message>& label
 
 std::string comparison_text(const Runs& runs) {
     const Comparison comparison = compare(runs);
-    std::string text = fmt::format("{}\n{}\n\n{}\n{}", with_full_stop(comparison.verdict).text(),
-                                   sentences({comparison.reason, comparison.warning}).text(),
-                                   comparison_table(comparison), telling_findings(runs, comparison.labels));
-    for (size_t i = 0; i < runs.size(); ++i)
+    std::string text = comparison.warning.empty() ? "" : comparison.warning.text() + "\n";
+    text += fmt::format("{}\n{}\n\n{}\n{}", with_full_stop(comparison.verdict).text(), comparison.reason.text(),
+                        comparison_table(comparison), telling_findings(runs, comparison.labels));
+    std::vector<Message> checked;
+    for (size_t i = 0; i < runs.size(); ++i) {
         text +=
             tr("{run}: {provenance}", comparison.labels[i], provenance(runs[i]->capture, runs[i]->launch)) + "\n";
+        checked.push_back(coverage_line(scrutinize(runs[i]->capture, Runs{runs[i]})));
+    }
+    if (std::ranges::equal(checked, std::vector(runs.size(), checked[0]))) return text + checked[0].text() + "\n";
+    for (size_t i = 0; i < runs.size(); ++i) text += tr("{run}: {checks}", comparison.labels[i], checked[i]) + "\n";
     return text;
 }
 

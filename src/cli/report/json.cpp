@@ -4,13 +4,16 @@
 #include <array>
 #include <cmath>
 #include <nlohmann/json.hpp>
+#include <ranges>
 
 #include "analysis/comparison/comparison.hpp"
+#include "analysis/incident_words.hpp"
 #include "analysis/lines.hpp"
 #include "analysis/provenance.hpp"
 #include "analysis/values/actions.hpp"
 #include "base/catalogue.hpp"
 #include "cli/report.hpp"
+#include "cli/report/verdicts.hpp"
 
 namespace ww::cli {
 namespace {
@@ -116,6 +119,15 @@ Json history_json(const Analysis& run, const ThreadWithValues& thread) {
             {"steps", steps}};
 }
 
+Json checks_json(const Capture& capture, const Runs& launches) {
+    Json json;
+    for (const Scrutiny& scrutiny : scrutinize(capture, launches))
+        json[key_of(scrutiny.check)] = {{"extent", key_of(scrutiny.extent)},
+                                        {"gaps", texts_json(scrutiny.gaps)},
+                                        {"rehearsed", scrutiny.is_rehearsed}};
+    return json;
+}
+
 Json launch_json(const Analysis& analysis) {
     const Launch& launch = analysis.launch;
     const LaunchShape& shape = launch.shape;
@@ -164,7 +176,26 @@ Json launch_json(const Analysis& analysis) {
     }
     json["lines"] = lines_json(analysis);
     json["values"] = values_json(launch.values);
+    json["checks"] = checks_json(analysis.capture, {&analysis});
+    json["guesses"] = texts_json(launch.guesses);
     return json;
+}
+
+Json witnesses_json(const Capture& capture, const checks::Incident& incident) {
+    constexpr size_t kMostListed = 32;
+    Json all = Json::array();
+    for (const checks::Witness& witness : incident.witnesses | std::views::take(kMostListed)) {
+        const bool has_memory = incident.memory.bytes > 0;
+        all.push_back(
+            {{"block", witness.block},
+             {"thread", witness.thread},
+             {"file", witness.line.known() ? Json(capture.sources[witness.line.file].name) : Json()},
+             {"line", if_known(witness.line.known(), witness.line.line)},
+             {"operation", if_known(witness.bytes > 0, to_string(witness.operation))},
+             {"element", has_memory ? Json(element_name(incident.memory, witness.offset)) : Json()},
+             {"value", text_if_any(has_memory ? value_text(incident.memory, witness).value_or("") : "")}});
+    }
+    return all;
 }
 
 Json finding_json(const Finding& finding, const Capture& capture, const Json& launch) {
@@ -178,6 +209,12 @@ Json finding_json(const Finding& finding, const Capture& capture, const Json& la
     json["message"] = finding.message.text();
     json["advice"] = finding.advice.text();
     json["view"] = if_known(!finding.view.name.empty(), finding.view.name);
+    const checks::Incident none;
+    const checks::Incident& incident = finding.incident != nullptr ? *finding.incident : none;
+    json["memory"] = text_if_any(incident.memory.name);
+    json["elements"] = if_known(incident.elements > 0, incident.elements);
+    json["threads"] = if_known(incident.threads > 0, incident.threads);
+    json["witnesses"] = witnesses_json(capture, incident);
     return json;
 }
 
@@ -186,11 +223,7 @@ Json whole_report(const Runs& runs) {
     json["schema"] = 1;
     json["launches"] = Json::array();
     json["findings"] = Json::array();
-    for (size_t i = 0; i < runs.size(); ++i) {
-        json["launches"].push_back(launch_json(*runs[i]));
-        for (const Finding& finding : runs[i]->findings)
-            json["findings"].push_back(finding_json(finding, runs[i]->capture, i));
-    }
+    for (const Analysis* run : runs) json["launches"].push_back(launch_json(*run));
     return json;
 }
 
@@ -200,10 +233,10 @@ std::string dumped(const Json& json) { return json.dump(2, ' ', false, Json::err
 
 std::string report_json(const Capture& capture, const Runs& launches, const ThreadWithValues* thread) {
     Json json = whole_report(launches);
-    Json& findings = json["findings"];
-    ptrdiff_t place = 0;
-    for (const Finding& finding : find_failed_launches(capture))
-        findings.insert(findings.begin() + place++, finding_json(finding, capture, nullptr));
+    for (const auto& [finding, run] : findings_in_order(capture, launches))
+        json["findings"].push_back(finding_json(finding, capture, run ? Json(*run) : Json()));
+    json["checks"] = checks_json(capture, launches);
+    json["checked"] = coverage_line(scrutinize(capture, launches)).text();
     json["exit_status"] = if_known(capture.is_program, capture.exit_status);
     json["unrecorded"] = Json::array();
     for (const Unrecorded& launch : capture.unrecorded) {
@@ -221,6 +254,10 @@ std::string report_json(const Capture& capture, const Runs& launches, const Thre
 std::string comparison_json(const Runs& runs) {
     const Comparison comparison = compare(runs);
     Json json = whole_report(runs);
+    for (size_t i = 0; i < runs.size(); ++i) {
+        for (const Finding& finding : runs[i]->findings)
+            json["findings"].push_back(finding_json(finding, runs[i]->capture, i));
+    }
     Json& summary = json["comparison"];
     summary["labels"] = texts_json(comparison.labels);
     summary["ratio"] = if_known(comparison.ratio.has_value(), comparison.ratio.value_or(0));

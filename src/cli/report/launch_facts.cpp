@@ -76,6 +76,10 @@ Message traffic_counts(const Traffic& traffic, MemorySpace space) {
                      "{requests} in {count} passes; {lost} lost to bank conflicts", requests, traffic.units,
                      Count{traffic.excess()});
     }
+    if (traffic.excess() == 0) {
+        return say_n("report.global-fewest", "{requests} for {count} sector, and none is wasted",
+                     "{requests} for {count} sectors, and none is wasted", requests, traffic.units);
+    }
     return say_n("report.global", "{requests} for {count} sector; {used} of the bytes moved are used",
                  "{requests} for {count} sectors; {used} of the bytes moved are used", requests, traffic.units,
                  Share{share(traffic.bytes_used, traffic.units * kSectorBytes)});

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <tuple>
 
 #include "analysis/provenance.hpp"
 #include "analysis/values/provenance.hpp"
@@ -9,6 +10,7 @@
 #include "cli/report.hpp"
 #include "cli/report/annotated_source.hpp"
 #include "cli/report/launch_facts.hpp"
+#include "cli/report/verdicts.hpp"
 
 namespace ww::cli {
 namespace {
@@ -20,9 +22,23 @@ std::string finding_text(const Finding& finding, const std::string& options = ""
     const Message where = finding.view.name.empty() ? Message()
                                                     : say("report.see", "See {options}.",
                                                           fmt::format("{}--view {}", options, finding.view.name));
+    const Message statement = with_full_stop(finding.message);
     return fmt::format("\n  {}\n    {}\n",
-                       tr("{kind}: {finding}", finding.kind->name, with_full_stop(finding.message)),
+                       finding.severity() == Severity::note
+                           ? tr("note: {kind}: {finding}", finding.kind->name, statement)
+                           : tr("{kind}: {finding}", finding.kind->name, statement),
                        sentences({finding.advice, where}).text());
+}
+
+bool is_wrong(const Finding& finding) { return finding.severity() == Severity::wrong; }
+
+/// Paragraphs with one empty line between them, and none before.
+std::string paragraphs(const std::vector<std::string>& parts) {
+    std::string text;
+    for (const std::string& part : parts) {
+        if (!part.empty()) text += (text.empty() ? "" : "\n") + part.substr(part.starts_with('\n') ? 1 : 0);
+    }
+    return text;
 }
 
 std::string launch_line(const Launch& launch, size_t index) {
@@ -46,7 +62,7 @@ std::string unrecorded_line(const Unrecorded& launch) {
                               launch.reason));
 }
 
-/// What a program launched, a line each, and what went wrong with those that did not run.
+/// What a program launched, a line each.
 std::string program_report(const Capture& capture) {
     if (!capture.is_program) return "";
     std::string text = tr_n("{count} launch recorded. {origin}.", "{count} launches recorded. {origin}.",
@@ -56,18 +72,21 @@ std::string program_report(const Capture& capture) {
     for (const Unrecorded& launch : capture.unrecorded) text += unrecorded_line(launch);
     if (capture.exit_status != 0)
         text += indented_line(tr("the program ended with status {status}", capture.exit_status));
-    for (const Finding& finding : find_failed_launches(capture)) text += finding_text(finding);
     return text;
 }
 
-std::string launch_report(const Analysis& analysis) {
+std::string launch_report(const Analysis& analysis, bool tells_wrong) {
     const Launch& launch = analysis.launch;
     std::string text = fmt::format("{}\n{}\n", launch_text(launch), provenance(analysis.capture, launch).text());
     if (!launch.values.empty()) text += values::provenance(analysis.capture, launch).text() + "\n";
+    if (!launch.guesses.empty())
+        text += tr("Guessed: {guesses}.", list_of(launch.guesses, List::Style::clauses)) + "\n";
+    for (const Finding& finding : analysis.findings)
+        text += tells_wrong && is_wrong(finding) ? finding_text(finding) : "";
     text += "\n";
     for (const LaunchFact& fact : facts_about(analysis))
         text += fmt::format("  {:<10} {}\n", tr(fact.label), fact.text.text());
-    for (const Finding& finding : analysis.findings) text += finding_text(finding);
+    for (const Finding& finding : analysis.findings) text += is_wrong(finding) ? "" : finding_text(finding);
     return text;
 }
 
@@ -78,39 +97,60 @@ std::string difference_text(const values::Trace& trace) {
 }
 
 /// Each finding once, from the launch in which it ranks highest.
-std::string leading_findings(const Runs& launches) {
-    constexpr size_t kMostShown = 8;
-    std::vector<std::pair<const Finding*, size_t>> all;
-    for (const Analysis* launch : launches) {
-        for (const Finding& finding : launch->findings) all.emplace_back(&finding, launch->index);
-    }
-    std::ranges::stable_sort(all, ranks_above, [](const auto& entry) -> const Finding& { return *entry.first; });
+std::string leading_findings(std::vector<PlacedFinding> all, const Runs& launches, size_t most_shown) {
+    std::ranges::stable_sort(all, ranks_above, &PlacedFinding::finding);
     std::string text;
-    std::set<std::pair<const FindingKind*, SourceLine>> seen;
-    for (const auto& [finding, launch] : all) {
-        if (seen.emplace(finding->kind, finding->line).second && seen.size() <= kMostShown)
-            text += finding_text(*finding, fmt::format("--show-launch {} ", launch));
+    std::set<std::tuple<const FindingKind*, SourceLine, std::string>> seen;
+    for (const auto& [finding, run] : all) {
+        // One with no launch has been told from its like already.
+        const std::string subject = !run                          ? finding.message.text()
+                                    : finding.incident != nullptr ? finding.incident->memory.name
+                                                                  : "";
+        if (!seen.emplace(finding.kind, finding.line, subject).second || seen.size() > most_shown) continue;
+        const bool needs_launch = run && launches[*run]->capture.launches.size() > 1;
+        text += finding_text(finding, needs_launch ? fmt::format("--show-launch {} ", launches[*run]->index) : "");
     }
-    if (seen.size() <= kMostShown) return text;
+    if (seen.size() <= most_shown) return text;
     return text + "\n" +
            indented_line(tr_n("`warpwatch report` has {count} more finding.",
-                              "`warpwatch report` has {count} more findings.", seen.size() - kMostShown));
+                              "`warpwatch report` has {count} more findings.", seen.size() - most_shown));
+}
+
+std::string whole_text(const Capture& capture, const Runs& launches, bool is_summary) {
+    const size_t most_shown = is_summary ? 8 : SIZE_MAX;
+    const bool has_sections = !is_summary || launches.size() == 1;
+    // A lone kernel's findings stand under its name. A program's wrong ones come before its launches and their
+    // times.
+    std::vector<PlacedFinding> wrong;
+    std::vector<PlacedFinding> others;
+    for (PlacedFinding& one : findings_in_order(capture, launches)) {
+        if (is_wrong(one.finding) && (capture.is_program || !one.run)) {
+            wrong.push_back(std::move(one));
+        } else if (!has_sections || !one.run) {
+            others.push_back(std::move(one));
+        }
+    }
+    std::vector<std::string> parts{leading_findings(wrong, launches, most_shown), program_report(capture)};
+    for (const Analysis* launch : has_sections ? launches : Runs{}) {
+        parts.push_back(launch_report(*launch, !capture.is_program || launches.size() > 1));
+        if (!is_summary) parts.back() += difference_text(launch->launch.values) + annotated_source(*launch);
+    }
+    parts.push_back(leading_findings(others, launches, most_shown));
+    const Scrutinies checks = scrutinize(capture, launches);
+    parts.push_back(indented_line(coverage_line(checks).text()));
+    for (const Message& shortfall : is_summary ? std::vector<Message>{} : shortfalls_in(checks))
+        parts.back() += indented_line("  " + shortfall.text());
+    return paragraphs(parts);
 }
 
 }  // namespace
 
 std::string report_text(const Capture& capture, const Runs& launches) {
-    std::string text = program_report(capture);
-    for (const Analysis* launch : launches)
-        text += (text.empty() ? "" : "\n") + launch_report(*launch) + difference_text(launch->launch.values) +
-                annotated_source(*launch);
-    return text;
+    return whole_text(capture, launches, false);
 }
 
 std::string summary_text(const Capture& capture, const Runs& launches) {
-    const std::string text = program_report(capture);
-    if (launches.size() != 1) return text + leading_findings(launches);
-    return text + (text.empty() ? "" : "\n") + launch_report(*launches[0]);
+    return whole_text(capture, launches, true);
 }
 
 }  // namespace ww::cli

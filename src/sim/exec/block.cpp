@@ -8,6 +8,16 @@
 #include "capture/note.hpp"
 
 namespace ww::sim {
+namespace {
+
+void leave_stale(std::span<std::byte> bytes) {
+    constexpr auto kWord = std::bit_cast<std::array<std::byte, 4>>(kStaleWord);
+    std::copy_n(kWord.begin(), std::min(kWord.size(), bytes.size()), bytes.begin());
+    for (size_t done = kWord.size(); done < bytes.size(); done *= 2)
+        std::memcpy(&bytes[done], bytes.data(), std::min(done, bytes.size() - done));
+}
+
+}  // namespace
 
 void BlockRunner::start(uint64_t block, Audience audience) {
     audience_ = std::move(audience);
@@ -17,7 +27,12 @@ void BlockRunner::start(uint64_t block, Audience audience) {
     for (uint32_t w = 0; w < unfinished_; ++w) warps_[w].start(launch_, block, w, audience_.observers);
     is_released_ = false;
     barriers_.fill({});
-    shared_.assign(launch_.program.dynamic_shared_offset + launch_.shape.dynamic_shared, std::byte{});
+    const Program& program = launch_.program;
+    shared_.resize(program.dynamic_shared_offset + launch_.shape.dynamic_shared);
+    leave_stale(shared_);
+    // What CUDA reserves between the static and the dynamic is cleared.
+    std::fill(shared_.begin() + program.static_shared, shared_.begin() + program.dynamic_shared_offset,
+              std::byte{});
     context_.launch = &launch_;
     context_.clock = audience_.clock;
     context_.shared = shared_;

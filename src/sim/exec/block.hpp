@@ -39,6 +39,7 @@ public:
     bool release();
     std::string take_printed() { return std::exchange(context_.result.printed, {}); }
     uint64_t index() const { return context_.result.index; }
+    uint64_t instructions() const { return context_.result.instructions; }
     /// After Pause::finished.
     FinishedBlock take() { return {std::move(context_.result), std::move(audience_)}; }
     /// "block 3: warp 0 at line 12, warp 1 at line 14".

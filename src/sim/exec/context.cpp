@@ -10,8 +10,6 @@ namespace {
 
 /// How far outside a block's shared memory an access may land before it counts as wild.
 constexpr int64_t kSharedReach = 1024;
-/// No host's pointer lies below this, so a smaller address is a null pointer with an index added.
-constexpr uint64_t kLowestHostAddress = 1 << 16;
 
 Message access_fault(const Message& culprit, Purpose purpose, const Message& target) {
     switch (purpose) {
@@ -24,8 +22,7 @@ Message access_fault(const Message& culprit, Purpose purpose, const Message& tar
 
 Message missed_area(const Message& culprit, Purpose purpose, bool is_shared, int64_t offset, size_t size) {
     const Message area = is_shared ? note("memory.shared") : note("memory.local");
-    const Message fault = access_fault(culprit, purpose, note("memory.byte", offset, area, amount::bytes(size)));
-    return is_shared && size == 0 ? note("fault.no-shared", fault) : fault;
+    return access_fault(culprit, purpose, note("memory.byte", offset, area, amount::bytes(size)));
 }
 
 Message missed_global(const Message& culprit, Purpose purpose, const GlobalMemory& memory, uint64_t address) {
@@ -36,9 +33,7 @@ Message missed_global(const Message& culprit, Purpose purpose, const GlobalMemor
                                 ? note("memory.byte-before", Count{region->base - address}, region->name, size)
                                 : note("memory.byte", Count{address - region->base}, region->name, size));
     }
-    const Message fault = access_fault(culprit, purpose, note("memory.nowhere", fmt::format("{:#x}", address)));
-    return GlobalMemory::on_host(address) && address >= kLowestHostAddress ? note("fault.host-pointer", fault)
-                                                                           : fault;
+    return access_fault(culprit, purpose, note("memory.nowhere", fmt::format("{:#x}", address)));
 }
 
 template <class Register>
@@ -89,7 +84,7 @@ uint64_t Group::peek(ptx::Space space, uint64_t address, uint32_t size, uint32_t
 
 std::byte* Context::locate(ptx::Space space, uint64_t address, uint32_t size, uint32_t lane, Purpose purpose) {
     const auto missed = [&](bool is_near, const auto& describe) {
-        if (!is_near) stop(describe(), KernelFault::Kind::bad_address);
+        if (!is_near) stop(lane, describe(), KernelFault::Kind::bad_address);
         if (result.stray.what.empty()) result.stray = {launch->locator.line_of(*executing->statement), describe()};
         padding.fill({});
         return padding.data();
@@ -115,7 +110,8 @@ std::byte* Context::locate(ptx::Space space, uint64_t address, uint32_t size, ui
                            [&] { return missed_global(culprit(lane), purpose, global, address); });
     }
     if (address % size != 0)
-        stop(access_fault(culprit(lane), purpose, note("memory.misaligned", size)), KernelFault::Kind::misaligned);
+        stop(lane, access_fault(culprit(lane), purpose, note("memory.misaligned", size)),
+             KernelFault::Kind::misaligned);
     return found;
 }
 
@@ -126,8 +122,14 @@ Message Context::culprit(uint32_t lane) const {
                 launch->locator.place_of(*executing->statement));
 }
 
-void Context::stop(const Message& fault, KernelFault::Kind kind) const {
-    throw KernelFault(kind, launch->locator.line_of(*executing->statement), note("fault.stopped", fault));
+void Context::stop(uint32_t lane, const Message& fault, KernelFault::Kind kind) const {
+    ThreadFault thrown(kind, launch->locator.line_of(*executing->statement), note("fault.stopped", fault));
+    thrown.op = executing->number;
+    if (executing->memory != ptx::Memory::none) {
+        thrown.address = address_of(*executing, lane);
+        thrown.space = space_at(executing->space, thrown.address);
+    }
+    throw ThreadFault(thrown);
 }
 
 }  // namespace ww::sim

@@ -48,6 +48,17 @@ struct WarpState {
 /// Why a lane reaches memory, for the message if it misses.
 enum class Purpose : uint8_t { read, write, update, print };
 
+/// A fault in the simulator, which knows its instruction.
+class ThreadFault : public KernelFault {
+public:
+    using KernelFault::KernelFault;
+
+    uint32_t op = 0;  ///< its number
+    // Of a load, store or atomic.
+    ptx::Space space = ptx::Space::generic;
+    uint64_t address = 0;
+};
+
 /// What an instruction may see and change. A block has one.
 struct Context {
     std::byte* frame = nullptr;
@@ -83,8 +94,9 @@ struct Context {
 
     /// "thread 3 of block 0, at line 7", with which every fault begins.
     Message culprit(uint32_t lane) const;
-    /// Throws KernelFault for the instruction that is executing.
-    [[noreturn]] void stop(const Message& fault, KernelFault::Kind kind = KernelFault::Kind::other) const;
+    /// Throws ThreadFault for the instruction that is executing.
+    [[noreturn]] void stop(uint32_t lane, const Message& fault,
+                           KernelFault::Kind kind = KernelFault::Kind::other) const;
 };
 
 }  // namespace ww::sim

@@ -154,7 +154,11 @@ private:
             return true;
         }
         const std::optional<uint64_t> ahead = order_.next_to_start();
-        if (!ahead || (ahead != turn && runners_ahead_ >= 4 * uint64_t{options_.host_threads})) return false;
+        // Blocks that have finished early keep all that their observers saw, until their turn.
+        constexpr size_t kMostPaused = 512;
+        const bool is_far_ahead =
+            runners_ahead_ >= 4 * uint64_t{options_.host_threads} || paused_.size() >= kMostPaused;
+        if (!ahead || (ahead != turn && is_far_ahead)) return false;
         start(*ahead, lock);
         return true;
     }
@@ -202,22 +206,20 @@ private:
 }  // namespace
 
 void run_grid(LaunchState& launch, const GridOptions& options, const AudienceMaker& audience_for) {
-    for (Inspector* inspector : options.inspectors) inspector->begin(launch);
-    const AudienceMaker with_inspectors = [&](uint64_t block) {
+    Inspector* const inspector = options.inspector;
+    if (inspector == nullptr) return GridRunner(launch, options, audience_for).run();
+    inspector->begin(launch);
+    const AudienceMaker with_inspector = [&](uint64_t block) {
         Audience audience = audience_for(block);
-        for (Inspector* inspector : options.inspectors) {
-            const std::shared_ptr<Observer> observer = inspector->observe(block);
-            if (!observer) continue;
-            audience.observers.push_back(observer);
-            audience.on_finish = [inspector, observer,
-                                  rest = std::move(audience.on_finish)](const BlockResult& result) {
-                inspector->finished(result, *observer);
-                return !rest || rest(result);
-            };
-        }
+        const std::shared_ptr<Observer> observer = audience.observers.emplace_back(inspector->observe(block));
+        audience.on_finish = [inspector, observer,
+                              rest = std::move(audience.on_finish)](const BlockResult& result) {
+            inspector->finished(result, *observer);
+            return !rest || rest(result);
+        };
         return audience;
     };
-    GridRunner(launch, options, with_inspectors).run();
+    GridRunner(launch, options, with_inspector).run();
 }
 
 }  // namespace ww::sim

@@ -14,7 +14,7 @@ struct GridOptions {
     std::chrono::duration<double> timeout{30};  ///< for some block to finish
     const std::atomic<bool>* interrupted = nullptr;
     std::function<void(std::string_view)> on_print;  ///< at the end of each block's turn
-    std::vector<Inspector*> inspectors;
+    Inspector* inspector = nullptr;
 };
 
 /// Called as each block starts, on any host thread.

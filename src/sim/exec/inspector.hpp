@@ -19,7 +19,7 @@ public:
 
     /// Adds what it wants to hear of to the watchlist. `launch` lasts only until the last block has finished.
     virtual void begin(LaunchState& launch) = 0;
-    /// As a block starts, on any host thread. Null passes the block over.
+    /// As a block starts, on any host thread.
     virtual std::shared_ptr<Observer> observe(uint64_t block) = 0;
     /// For one block at a time, in the order of their indices; not for one that faults, nor any after it.
     virtual void finished(const BlockResult& result, Observer& observer) = 0;

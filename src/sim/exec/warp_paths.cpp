@@ -56,11 +56,12 @@ void WarpRunner::wait_with_others(Context& context, Path& path, const Run& run) 
     }
     const uint32_t lane = first_lane(path.lanes);
     const auto barrier = static_cast<uint32_t>(context.read(run.last.inputs[0], lane));
-    if (barrier >= kBarriers) context.stop(note("fault.no-barrier", context.culprit(lane), barrier, kBarriers));
+    if (barrier >= kBarriers)
+        context.stop(lane, note("fault.no-barrier", context.culprit(lane), barrier, kBarriers));
     const auto threads = static_cast<uint32_t>(context.read(run.last.inputs[1], lane));
     const bool only_arrives = run.last.opcode == Opcode::barrier_arrive;
     if (threads % kWarpSize != 0 || (threads == 0 && only_arrives))
-        context.stop(note("fault.barrier-count", context.culprit(lane), threads));
+        context.stop(lane, note("fault.barrier-count", context.culprit(lane), threads));
     if (only_arrives) {
         arrival_ = {.barrier = barrier, .threads = threads, .waits = false};
         signalled_ = true;
@@ -85,7 +86,7 @@ void WarpRunner::branch_by_index(Context& context, Path path, const Run& run, La
     for_each_lane(chosen, [&](uint32_t lane) {
         const uint64_t index = context.read(run.last.inputs[0], lane);
         if (index >= run.targets.size())
-            context.stop(note("fault.jump-table", context.culprit(lane), index, run.targets.size()));
+            context.stop(lane, note("fault.jump-table", context.culprit(lane), index, run.targets.size()));
         const auto way = std::ranges::find(ways, run.targets[index], &Ways::value_type::second);
         (way == ways.end() ? ways.emplace_back(0, run.targets[index]) : *way).first |= 1U << lane;
     });
@@ -140,7 +141,8 @@ void WarpRunner::check_stack(const Context& context, const Frame& frame, const J
     if (frame.stack <= limit) return;
     for (const Join* outer = &join; outer != nullptr; outer = outer->resumed.join.get()) {
         if (outer->resumed.frame->routine != frame.routine) continue;
-        context.stop(note("fault.stack-limit", context.culprit(first_lane(callers)), ByteSize{limit}, frame.depth),
+        context.stop(first_lane(callers),
+                     note("fault.stack-limit", context.culprit(first_lane(callers)), ByteSize{limit}, frame.depth),
                      KernelFault::Kind::bad_address);
     }
 }
@@ -164,7 +166,8 @@ void WarpRunner::call(Context& context, Path path, const Run& run, LaneMask call
             const uint64_t address = context.read(run.last.inputs[0], first_lane(callers));
             const auto found = program.by_address.find(address);
             if (found == program.by_address.end() || found->second == 0)
-                context.stop(note("fault.function-pointer", context.culprit(first_lane(callers))));
+                context.stop(first_lane(callers),
+                             note("fault.function-pointer", context.culprit(first_lane(callers))));
             routine = found->second;
             for_each_lane(callers, [&](uint32_t lane) {
                 group &= context.read(run.last.inputs[0], lane) == address ? kAllLanes : ~(1U << lane);

@@ -107,7 +107,7 @@ Builtin builtin_named(std::string_view name) {
     }
     if (name == "__assertfail") {
         return [](Context& context, uint32_t lane, Arguments in) -> uint64_t {
-            context.stop(note("fault.assertion", context.culprit(lane), string_at(context, lane, in[0])),
+            context.stop(lane, note("fault.assertion", context.culprit(lane), string_at(context, lane, in[0])),
                          KernelFault::Kind::assertion);
         };
     }

@@ -73,7 +73,7 @@ void decode_activemask(Decoding& d) {
 
 void decode_trap(Decoding& d) {
     d.op.run = [](const Op&, Context& context) {
-        context.stop(note("fault.trap", context.culprit(first_lane(context.active))));
+        context.stop(first_lane(context.active), note("fault.trap", context.culprit(first_lane(context.active))));
     };
 }
 

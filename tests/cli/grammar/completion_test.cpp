@@ -26,7 +26,7 @@ TEST_F(Cli, CompletesCommandsOptionsValuesAndTargets) {
     EXPECT_EQ(offered("run fma --size 16"), "16:9 16:10");
     EXPECT_EQ(offered("run fma --whole vec"), "vector_add");
     EXPECT_EQ(offered("run fma --block ''"), "");
-    EXPECT_EQ(offered("report a --fail-on w"), "wrong");
+    EXPECT_EQ(offered("report a --fail-on w"), "wrong-output wrong");
     EXPECT_EQ(offered("report a --fail-on sh"), "shared-race");
     EXPECT_EQ(offered("export a --table ''"), "threads warps blocks barriers values data all");
     EXPECT_EQ(offered("run fma --val"), "--values");

@@ -92,14 +92,15 @@ void mark_rounds(Scene& scene, const Subject& subject, std::vector<BarrierRound>
     const Theme& theme = scene.theme();
     std::erase_if(
         rounds, [&](const BarrierRound& round) { return !plot.contains({x(round.last_arrival.real()), plot.y}); });
-    std::ranges::stable_sort(rounds, std::greater{}, &BarrierRound::lost);
+    std::ranges::stable_sort(rounds, std::greater{},
+                             [](const BarrierRound& round) { return std::pair(round.uneven, round.lost); });
     const double height = plot.height / subject.launch.shape.warps_per_block();
     LabelRow labels({plot.x, plot.y - kRoundsBand + scene.space().hair, plot.width, kNoteRow});
     for (size_t i = 0; i < rounds.size() && i < (rounds.size() > kMostMarkedRounds ? 1 : kMostMarkedRounds); ++i) {
         const BarrierRound& round = rounds[i];
         const double at = x(round.last_arrival.real());
         const Message line = subject.capture.place_of(subject.launch.sites[round.site]);
-        const bool worst = i == 0 && round.arrivals > 1 && subject.hazard == nullptr;
+        const bool worst = i == 0 && round.uneven.count > 0 && subject.hazard == nullptr;
         const Color color = worst ? theme.emphasis : theme.ink;
         if (worst) {
             const TextStyle bold{{scene.type().body, Face::bold}, color};
@@ -221,15 +222,32 @@ void draw_barriers(Scene& scene, Rect room, const Subject& subject) {
                         launch.clocks.ghz[launch.blocks[subject.block].sm]});
 }
 
+/// For warps of which none holds the others up.
+Message meeting_title(const Subject& subject, const std::vector<BarrierRound>& rounds) {
+    const Message block = subject.block_name(subject.block);
+    if (std::ranges::all_of(rounds, &BarrierRound::is_equal))
+        return say_n("title.equal-work", "The warps of {block} do equal work, and meet at {count} barrier",
+                     "The warps of {block} do equal work, and meet at {count} barriers", block, rounds.size());
+    return say_n(
+        "title.meetings", "The warps of {block} meet at {count} barrier, which opens when the last arrives",
+        "The warps of {block} meet at {count} barriers: each opens when the last arrives", block, rounds.size());
+}
+
 Message rounds_title(const Subject& subject, const std::vector<BarrierRound>& rounds) {
     const Message block = subject.block_name(subject.block);
-    const BarrierRound worst = std::ranges::max(rounds, {}, &BarrierRound::lost);
+    const BarrierRound worst = std::ranges::max(
+        rounds, {}, [](const BarrierRound& round) { return std::tuple(round.uneven, round.lost, round.arrivals); });
     if (worst.arrivals == 1)
         return say_n("title.lone-warp", "A lone warp passes {count} barrier with nobody to wait for",
                      "A lone warp passes {count} barriers with nobody to wait for", rounds.size());
     Cycles lost;
+    Cycles uneven;
     Cycles alive;
-    for (const BarrierRound& round : rounds) lost += round.lost;
+    for (const BarrierRound& round : rounds) {
+        lost += round.lost;
+        uneven += round.uneven;
+    }
+    if (uneven.count * 2 <= lost.count) return meeting_title(subject, rounds);
     for (const Warp& warp : subject.launch.warps_of(subject.block)) alive += warp.end - warp.start;
     if (worst.lost.count * 2 > lost.count) {
         return say_n("title.straggler", "Warp {warp} arrives last, and {count} warp loses {cycles} waiting for it",

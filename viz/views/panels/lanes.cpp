@@ -1,16 +1,15 @@
 // The lanes view: one warp's 32 lanes against time.
 
-#include <cmath>
 #include <map>
 #include <memory>
 #include <set>
 
-#include "analysis/sync_faults.hpp"
-
+#include "analysis/shuffle_faults.hpp"
 #include "scene/guides.hpp"
 #include "scene/strips.hpp"
 #include "views/parts/absences.hpp"
 #include "views/parts/lane_styles.hpp"
+#include "views/parts/lane_title.hpp"
 #include "views/parts/playhead.hpp"
 
 namespace ww::viz {
@@ -164,18 +163,25 @@ public:
         }
     }
 
-    /// An arc to each lane that reads one which is not there.
-    void mark_shuffle(const AccessAt& at, const Rect& band) const {
+    /// An arc to each lane that reads one which is not there, or a dot on each that its own mask leaves out.
+    void mark_shuffle(const BlindShuffle& shuffle, const Rect& band) const {
         const Launch& launch = subject_.launch;
-        const Event& event = launch.events[at.event];
+        const Event& event = launch.events[shuffle.at.event];
+        const bool has_no_callers = shuffle.cause == BlindShuffle::Cause::callers_left_out;
         const double left = x(event.time);
         if (left < plot_.x || left > plot_.right()) return;
         const Color color = scene_.theme().emphasis;
         const double side = left < plot_.center().x ? 1 : -1;
         double reach = 0;
-        for_each_lane(event.active, [&](uint32_t lane) {
+        for_each_lane(shuffle.readers, [&](uint32_t lane) {
+            if (has_no_callers) {
+                const double radius = std::min(9.0, row(lane).height * kLaneFill / 2);
+                scene_.box(
+                    Rect{left, row(lane).y + row(lane).height * kLaneFill / 2, 0, 0}.inset(-radius),
+                    {.fill = color, .stroke = scene_.theme().background, .stroke_width = 2, .radius = radius});
+                return;
+            }
             const uint32_t source = shuffle_source(launch, event, lane).value_or(lane);
-            if (has_lane(event.active, source)) return;
             reach += plot_.width / 90;
             const double from = row(source).center().y;
             const double to = row(lane).center().y;
@@ -188,9 +194,11 @@ public:
             scene_.box({left - 5, from - 5, 10, 10}, {.fill = color, .radius = 5});
         });
         scene_.line({left, band.bottom() - 2}, {left, plot_.bottom()}, color, 2);
+        const Message line = subject_.capture.place_of(launch.site_of(event).where);
         LabelRow({band.x, band.y, band.width, kNoteRow})
             .place(scene_, left,
-                   tr("the shuffle at {line}", subject_.capture.place_of(launch.site_of(event).where)),
+                   has_no_callers ? tr("the shuffle at {line}: ● calls it, and is not in its mask", line)
+                                  : tr("the shuffle at {line}", line),
                    {{scene_.type().mark, Face::bold}, color});
     }
 
@@ -259,6 +267,15 @@ private:
     Stretches shown_;
 };
 
+std::optional<BlindShuffle> shown_shuffle(const Subject& subject) {
+    if (subject.hazard == nullptr || subject.hazard->kind != kind_named("inactive-lane-shuffle"))
+        return std::nullopt;
+    for (const BlindShuffle& shuffle : find_blind_shuffles(subject.launch, subject.warp_position())) {
+        if (shuffle.at == subject.hazard->accesses[0]) return shuffle;
+    }
+    return std::nullopt;
+}
+
 void draw_lanes(Scene& scene, Rect room, const Subject& subject) {
     if (const Message why = why_no_events(subject, ProbeLevel::branches); !why.empty()) {
         draw_notice(scene, room, tr("Branches were not recorded here"), why.text());
@@ -289,59 +306,14 @@ void draw_lanes(Scene& scene, Rect room, const Subject& subject) {
     const LanePlot plot(scene, subject, room, stretches);
     plot.draw_lanes();
     plot.label_paths(paths);
-    const bool shows_shuffle =
-        subject.hazard != nullptr && subject.hazard->kind == kind_named("inactive-lane-shuffle");
-    shows_shuffle ? plot.mark_shuffle(subject.hazard->accesses[0], splits) : plot.mark_splits(splits);
+    const std::optional<BlindShuffle> shuffle = shown_shuffle(subject);
+    shuffle ? plot.mark_shuffle(*shuffle, splits) : plot.mark_splits(splits);
     plot.add_picking();
     const double ghz = subject.launch.clocks.ghz[subject.launch.blocks[subject.block].sm];
     if (const auto now = playhead_on(subject, subject.block))
         draw_playhead(scene, room, Scale{time, {room.x, room.right()}}((*now - warp_of(subject).start).real()));
     scene.add_viewport(
         {room, std::max(1.0, lanes_extent(subject) / kFewestVisibleCycles), 1, 1, time.length(), ghz});
-}
-
-Message unsplit_title(const Subject& subject) {
-    const Message never =
-        warp_of(subject).truncated
-            ? say("title.never-splits-recorded", "Warp {warp} never splits while recorded", subject.warp)
-            : say("title.never-splits", "Warp {warp} never splits", subject.warp);
-    const auto& findings = subject.analysis.findings;
-    if (const auto removed = std::ranges::find(findings, kind_named("branch-removed"), &Finding::kind);
-        removed != findings.end())
-        return say("title.branch-removed", "{statement}: the compiler turned the if on {line} into a select", never,
-                   subject.capture.place_of(removed->line));
-    const uint32_t lanes = lane_count(subject.launch.shape.lanes_of(subject.warp));
-    if (lanes == kWarpSize) return say("title.all-lanes", "{statement}: all 32 lanes run together", never);
-    return say_n("title.few-lanes", "{statement}, but only {count} of its 32 lanes holds a thread",
-                 "{statement}, but only {count} of its 32 lanes hold a thread", never, lanes);
-}
-
-Message lanes_title(const Subject& subject) {
-    if (!why_no_events(subject, ProbeLevel::branches).empty())
-        return say("title.no-lane-detail", "No lane detail for {block}", subject.block_name(subject.block));
-    std::map<uint32_t, uint64_t> splits;
-    double working = 0;
-    double running = 0;
-    for (const Stretch& stretch : stretches_of(subject.launch, subject.warp_position())) {
-        if (stretch.split) ++splits[*stretch.split];
-        if (stretch.running != 0) working += stretch.length().real();
-        running += stretch.length().real() * lane_count(stretch.running);
-    }
-    if (splits.empty()) return unsplit_title(subject);
-    const bool is_whole = !warp_of(subject).truncated;
-    const auto [site, count] =
-        *std::ranges::max_element(splits, {}, [](const auto& entry) { return entry.second; });
-    const Message line = subject.capture.place_of(subject.launch.sites[site].where);
-    const int64_t lanes = std::llrint(share(running, working));
-    if (count == 1)
-        return as_far_as_known(is_whole, say("title.splits-once",
-                                             "Warp {warp} splits at {line}: on average {lanes} of its 32 lanes run",
-                                             subject.warp, line, lanes));
-    return as_far_as_known(
-        is_whole,
-        say_n("title.splits", "Warp {warp} splits {count} time at {line}: on average {lanes} of its 32 lanes run",
-              "Warp {warp} splits {count} times at {line}: on average {lanes} of its 32 lanes run", subject.warp,
-              count, line, lanes));
 }
 
 std::optional<Opening> most_divergent(const Analysis& analysis, const ViewState& /*state*/) {

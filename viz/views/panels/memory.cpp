@@ -50,11 +50,18 @@ private:
     Rect room_;
 };
 
+/// It could not take fewer sectors, so what it does not use of them is no waste.
+bool is_best_case(const ShownRequest& shown) { return shown.cost.units == shown.cost.fewest_units; }
+
+BoxStyle unused_style(const Theme& theme, const ShownRequest& shown) {
+    return is_best_case(shown) ? BoxStyle{.fill = theme.rule} : wasted_style(theme);
+}
+
 void draw_sectors(Scene& scene, const ShownRequest& shown, const LineStrip& strip) {
     const Theme& theme = scene.theme();
     const MemoryRequest& request = shown.request;
     const std::vector<uint64_t> moved = units_touched(request, kSectorBytes);
-    for (const uint64_t sector : moved) scene.box(strip.rect_of(sector, kSectorBytes), wasted_style(theme));
+    for (const uint64_t sector : moved) scene.box(strip.rect_of(sector, kSectorBytes), unused_style(theme, shown));
     const std::vector<uint64_t> used = units_touched(request, request.bytes);
     const Rect size = strip.rect_of(used[0], request.bytes);
     const auto number = [&](uint64_t address) {
@@ -130,8 +137,11 @@ void draw_memory(Scene& scene, Rect room, const Subject& subject) {
     const uint32_t moved = shown.cost.units * kSectorBytes;
     std::vector<LegendEntry> entries{
         {needed_style(theme), tr_n("{count} byte used", "{count} bytes used", shown.cost.bytes_used)}};
-    if (moved > shown.cost.bytes_used)
-        entries.push_back({wasted_style(theme), tr("{bytes} moved in vain", Count{moved - shown.cost.bytes_used})});
+    if (const Count unused{moved - shown.cost.bytes_used}; unused.value > 0) {
+        entries.push_back({unused_style(theme, shown), is_best_case(shown)
+                                                           ? tr("{bytes} come along, at no extra cost", unused)
+                                                           : tr("{bytes} moved in vain", unused)});
+    }
     entries.push_back({{.stroke = theme.ink, .stroke_width = 2.5},
                        tr_n("{count} sector of 32 bytes", "{count} sectors of 32 bytes", shown.cost.units)});
     entries.push_back({{.stroke = theme.rule}, tr("not moved")});
@@ -161,6 +171,18 @@ double memory_extent(const Subject& subject) {
     return subject.analysis.memory.sum(subject.launch, MemorySpace::global).example_cost.units;
 }
 
+Message best_case_title(const ShownRequest& shown, const Message& sectors) {
+    const uint32_t lanes = lane_count(shown.request.lanes);
+    const uint32_t elements = shown.cost.bytes_used / shown.request.bytes;
+    if (elements < lanes && shown.request.operation == Operation::load) {
+        return say_n(
+            "title.global-broadcast", "A broadcast: {lanes} lanes share {count} element, and need only {sectors}",
+            "A broadcast: {lanes} lanes share {count} elements, and need only {sectors}", lanes, elements, sectors);
+    }
+    return say_n("title.fewest-sectors", "{count} lane takes part, and needs only {sectors}",
+                 "{count} lanes take part, and need only {sectors}", lanes, sectors);
+}
+
 Message memory_title(const Subject& subject) {
     const auto access = choose_access(subject, MemorySpace::global);
     if (!access) return no_access_title(subject, MemorySpace::global);
@@ -169,6 +191,9 @@ Message memory_title(const Subject& subject) {
     const Message sectors = say_n("view.sectors", "{count} sector", "{count} sectors", shown.cost.units);
     const Message lines = say_n("view.cache-lines", "{count} cache line", "{count} cache lines",
                                 units_touched(shown.request, kLineBytes).size());
+    if (is_best_case(shown) &&
+        shown.cost.bytes_used < std::max(moved, lane_count(shown.request.lanes) * shown.request.bytes))
+        return best_case_title(shown, sectors);
     if (moved != shown.cost.bytes_used)
         return say("title.wasted-bytes", "A warp moves {moved} bytes to use {used}: {sectors} in {lines}",
                    Count{moved}, shown.cost.bytes_used, sectors, lines);

@@ -1,25 +1,50 @@
 // The overview: the headline numbers, the findings, and whichever view tells the most.
 #include "views/panels/overview.hpp"
 
+#include <algorithm>
+
 #include "analysis/provenance.hpp"
 #include "analysis/words.hpp"
 #include "base/text.hpp"
 #include "capture/amounts.hpp"
+#include "views/parts/finding_cards.hpp"
 
 namespace ww::viz {
 namespace {
 
-/// The finding that the figure is about. An idle GPU or a low occupancy alone is not a story.
-const Finding* leading_finding(const Analysis& analysis) {
-    const auto found = std::ranges::find_if(analysis.findings,
-                                            [](const Finding& finding) { return finding.kind->leads_overview; });
-    return found == analysis.findings.end() ? nullptr : &*found;
+/// The launch's own, and those of the program around it.
+Findings findings_around(const Analysis& analysis) {
+    Findings all = find_failed_launches(analysis.capture);
+    all.insert(all.end(), analysis.findings.begin(), analysis.findings.end());
+    std::ranges::stable_sort(all, ranks_above);
+    return all;
 }
+
+/// The finding that the figure is about. A note is never that, and a low occupancy alone is not a story.
+std::optional<Finding> leading_finding(const Analysis& analysis) {
+    for (Finding& finding : findings_around(analysis)) {
+        if (finding.severity() == Severity::wrong ||
+            (finding.severity() == Severity::slow && finding.kind->leads_overview))
+            return std::move(finding);
+    }
+    return std::nullopt;
+}
+
+bool is_mistake(const std::optional<Finding>& finding) { return finding && finding->severity() == Severity::wrong; }
 
 }  // namespace
 
+Findings findings_beyond_views(const Analysis& analysis) {
+    Findings all = findings_around(analysis);
+    const bool has_no_view =
+        !all.empty() && is_mistake(all[0]) && (all[0].view.name.empty() || all[0].view == view_id::kOverview);
+    return has_no_view ? all : Findings{};
+}
+
 const View& most_telling(const Analysis& analysis) {
-    if (const Finding* finding = leading_finding(analysis)) return view_of(finding->view);
+    if (const auto finding = leading_finding(analysis);
+        finding && !finding->view.name.empty() && finding->view != view_id::kOverview)
+        return view_of(finding->view);
     if (analysis.schedule.wave_starts.size() > 1) return view_of(view_id::kTimeline);
     return view_of(analysis.totals.barrier_arrivals > 0 ? view_id::kBarriers : view_id::kGrid);
 }
@@ -27,8 +52,8 @@ const View& most_telling(const Analysis& analysis) {
 Subject inner_subject(const Subject& overview) {
     Subject inner(overview.analysis, overview.state, most_telling(overview.analysis));
     inner.compact = true;
-    const Finding* finding = leading_finding(overview.analysis);
-    if (finding != nullptr && finding->warp && !overview.state.block && !overview.state.sm) {
+    const std::optional<Finding> finding = leading_finding(overview.analysis);
+    if (finding && finding->warp && !overview.state.block && !overview.state.sm) {
         inner.block = *finding->warp / overview.launch.shape.warps_per_block();
         inner.warp = static_cast<uint32_t>(*finding->warp % overview.launch.shape.warps_per_block());
     }
@@ -69,54 +94,27 @@ void draw_numbers(Scene& scene, Rect room, const Subject& subject) {
     }
 }
 
-void draw_findings(Scene& scene, Rect room, const Subject& subject) {
-    const Theme& theme = scene.theme();
-    constexpr size_t kMostLines = 5;
-    constexpr double kHeading = 28;
-    constexpr double kStripe = 5;
-    constexpr double kBetweenCards = 26;
-    const auto card = [&](const std::string& heading, Color color, const std::string& text,
-                          const std::string& advice) {
-        const TextStyle body{{scene.type().body}, theme.ink};
-        const TextStyle quiet{{scene.type().label}, theme.muted};
-        const auto height_of = [&](const std::string& words, const TextStyle& style) {
-            return words.empty() ? 0
-                                 : static_cast<double>(
-                                       scene.metrics()
-                                           .wrap(words, style.font, room.width - scene.space().part, kMostLines)
-                                           .size()) *
-                                       style.font.line_height();
-        };
-        const double height =
-            kHeading + scene.space().thin + height_of(text, body) + scene.space().tight + height_of(advice, quiet);
-        if (height > room.height) return;
-        Rect inside = room.take_top(height, kBetweenCards);
-        scene.box(inside.take_left(kStripe, scene.space().part - kStripe), {.fill = color, .radius = 2});
-        scene.text_in(inside.take_top(kHeading, scene.space().thin), heading,
-                      {{scene.type().body, Face::bold}, color});
-        scene.paragraph(inside, text, body, kMostLines);
-        inside.take_top(scene.space().tight);
-        if (!advice.empty()) scene.paragraph(inside, advice, quiet, kMostLines);
-    };
-    if (!subject.launch.lesson.empty()) card(tr("the lesson"), theme.running, subject.launch.lesson, "");
-    for (const Finding& finding : subject.analysis.findings) {
-        card(std::string(finding.kind->name),
-             &finding == leading_finding(subject.analysis) ? theme.emphasis : theme.muted,
-             with_full_stop(finding.message).text(), finding.advice.text());
-    }
-}
-
 void draw_overview(Scene& scene, Rect room, const Subject& subject) {
     constexpr double kNumbersHeight = 100;
     constexpr double kBesideFindings = 44;
-    draw_numbers(scene, room.take_top(kNumbersHeight, scene.space().section), subject);
-    if (!subject.launch.lesson.empty() || !subject.analysis.findings.empty())
-        draw_findings(scene, room.take_right(room.width * 0.23, kBesideFindings), subject);
+    draw_coverage(scene, room, scrutinize(subject.capture, std::array{&subject.launch}));
+    const std::optional<Finding> leading = leading_finding(subject.analysis);
+    // How fast a wrong result came is beside the point.
+    if (!is_mistake(leading)) draw_numbers(scene, room.take_top(kNumbersHeight, scene.space().section), subject);
+    if (const Findings findings = findings_around(subject.analysis);
+        !subject.launch.lesson.empty() || !findings.empty())
+        draw_finding_cards(scene, room.take_right(room.width * 0.23, kBesideFindings), findings, leading,
+                           subject.launch.lesson);
     const Subject inner = inner_subject(subject);
-    inner.view.panel->draw(scene, room, inner);
+    inner.draw(scene, room);
 }
 
-Message overview_title(const Subject& subject) { return inner_subject(subject).title(); }
+Message overview_title(const Subject& subject) {
+    const Subject inner = inner_subject(subject);
+    const std::optional<Finding> leading = leading_finding(subject.analysis);
+    if (!leading || !is_mistake(leading) || inner.hazard != nullptr) return inner.title();
+    return leading->headline.empty() ? leading->message : leading->headline;
+}
 
 }  // namespace
 

@@ -8,6 +8,7 @@
 #include "scene/guides.hpp"
 #include "views/panels/step.hpp"
 #include "views/parts/lane_styles.hpp"
+#include "views/parts/source_text.hpp"
 
 namespace ww::viz {
 namespace {
@@ -63,16 +64,6 @@ LineRange scrolled_lines(const ShownStep& shown, uint32_t rows) {
             std::clamp(line.line - std::min(line.line, (rows - 1) / 2), function.first, function.last + 1 - rows);
     }
     return {first, first + rows - 1};
-}
-
-std::string with_tabs_expanded(std::string_view line) {
-    constexpr size_t kTab = 4;
-    constexpr size_t kLongest = 1000;
-    std::string text;
-    for (const char letter : line.substr(0, kLongest))
-        text.append(letter == '\t' ? kTab - text.size() % kTab : 1, letter == '\t' ? ' ' : letter);
-    text.erase(text.find_last_not_of(' ') + 1);
-    return printable(text);
 }
 
 class StepListing {

@@ -1,0 +1,259 @@
+#include "check/gaps.hpp"
+
+#include <algorithm>
+
+#include "capture/note.hpp"
+
+namespace ww::check {
+namespace {
+
+using checks::Extent;
+
+constexpr size_t kMostStretches = 1 << 14;
+
+/// The lengths that a launch's own numbers suggest.
+class Lengths {
+public:
+    Lengths(const Examination& examination, const Job& job) {
+        const Script& script = examination.evidence()->stage.script;
+        const auto number_at = [&](const std::string& name, int64_t offset, uint64_t bytes) {
+            const uint64_t bits = examination.value_of({name, offset});
+            return bytes == sizeof bits ? bits : static_cast<uint32_t>(bits);
+        };
+        std::set<uint64_t> bounds = script.compared_constants;
+        for (const ptx::Variable& parameter : job.kernel->parameters) {
+            for (uint64_t at = 0; at < parameter.bytes();
+                 at += parameter.is_array ? sizeof(uint32_t) : parameter.bytes()) {
+                const uint64_t number = number_at(parameter.name, static_cast<int64_t>(at),
+                                                  parameter.is_array ? sizeof(uint32_t) : parameter.bytes());
+                numbers_.insert(number);
+                if (script.compared_parameters.contains({parameter.name, at})) bounds.insert(number);
+            }
+        }
+        constexpr size_t kMostBounds = 12;
+        while (bounds.size() > kMostBounds) bounds.erase(bounds.begin());
+        numbers_.insert(bounds.begin(), bounds.end());
+        products_ = bounds;
+        for (int factors = 2; factors <= 3; ++factors) {
+            for (const uint64_t product : std::set(products_)) {
+                for (const uint64_t bound : bounds) products_.insert(saturating_mul(product, bound));
+            }
+        }
+        for (const uint64_t number : bounds) {
+            if (!script.compared_constants.contains(number)) given_.insert(number);
+        }
+    }
+
+    bool is_number(uint64_t length) const { return numbers_.contains(length); }
+    bool is_length(uint64_t length) const { return products_.contains(length) || is_number(length); }
+
+    /// How much of an array of `length` is meant, if `end` elements of it are; 0 if nothing says.
+    uint64_t meant(uint64_t end, uint64_t length) const {
+        const auto bound = given_.lower_bound(end);
+        if (bound != given_.end() && *bound <= length) return *bound;
+        return products_.contains(length) ? length : 0;
+    }
+
+private:
+    std::set<uint64_t> numbers_;   ///< every parameter, and the bounds
+    std::set<uint64_t> given_;     ///< the parameters that are compared with
+    std::set<uint64_t> products_;  ///< of one, two or three bounds
+};
+
+/// Runs of one length at even distances, of which the last may be cut short.
+bool is_regular(const std::vector<Extent>& runs) {
+    const uint64_t period = runs.size() > 1 ? runs[1].offset - runs[0].offset : 0;
+    for (size_t i = 0; i < runs.size(); ++i) {
+        const bool is_as_long =
+            i + 1 < runs.size() ? runs[i].bytes == runs[0].bytes : runs[i].bytes <= runs[0].bytes;
+        if (runs[i].offset != runs[0].offset + i * period || !is_as_long) return false;
+    }
+    return true;
+}
+
+/// The bytes of an array, at their addresses, that lie between `runs` of its elements.
+std::vector<Extent> between(const std::vector<Extent>& runs, const values::Array& array) {
+    std::vector<Extent> gaps;
+    uint64_t from = 0;
+    const auto leave = [&](uint64_t to) {
+        if (to > from) gaps.push_back({array.base + from * array.element_bytes, (to - from) * array.element_bytes});
+    };
+    for (const Extent& run : runs) {
+        leave(run.offset);
+        from = run.offset + run.bytes;
+    }
+    leave(array.elements());
+    return gaps;
+}
+
+class GapFinder {
+public:
+    GapFinder(const Examination& examination, const Job& job, const Atlas& atlas)
+        : footprints_(examination.evidence()->footprints),
+          shape_(job.shape),
+          has_guesses_(!job.guesses.empty()),
+          atlas_(atlas),
+          lengths_(examination, job) {}
+
+    std::optional<Gap> gap_in(uint64_t pointer, const Footprint& footprint) const {
+        values::Array array = atlas_.array_at(std::max(pointer, footprint.written.from), footprint.highest.bytes);
+        const std::vector<Extent> runs = written_elements(array, footprint);
+        if (runs.empty()) return std::nullopt;
+        const uint64_t end = runs.back().offset + runs.back().bytes;
+        uint64_t count = 0;
+        for (const Extent& run : runs) count += run.bytes;
+        const uint64_t meant = lengths_.meant(end, array.elements());
+        const bool repeats = footprint.writers > count && (runs.size() == 1 || meant != 0);
+        const bool ends_at_bound =
+            lengths_.is_length(array.elements()) ? lengths_.is_number(end) : lengths_.is_length(end);
+        if (count == end && ends_at_bound && !repeats) return std::nullopt;
+
+        const uint64_t guessed = repeats ? std::clamp(footprint.writers, end, array.elements()) : array.elements();
+        const uint64_t length = meant != 0 ? meant : guessed;
+        if (count == length || !leaves_input_unread(count, runs.size() > 1)) return std::nullopt;
+        const Message why = repeats ? note("unwritten.repeats", Count{footprint.writers}, Count{count})
+                                    : why_short(footprint, runs, length);
+        if (why.empty() || (meant == 0 && runs.size() > 1 && runs[0].bytes < kWarpSize)) return std::nullopt;
+
+        array.bytes = length * array.element_bytes;
+        Gap gap{
+            {.check = checks::Check::unwritten_outputs,
+             .what = why,
+             .line = footprint.highest.line,
+             .witnesses = why.id() == "unwritten.short-grid" ? std::vector{footprint.highest} : footprint.firsts,
+             .extents = between(runs, array),
+             .elements = length - count,
+             .threads = footprint.writers},
+            meant == 0 && (!repeats || has_guesses_)};
+        if (gap.needs_reader && is_spare_room(gap.incident, *footprint.buffer, count)) return std::nullopt;
+        place_in(gap.incident, std::move(array));
+        return gap;
+    }
+
+private:
+    /// It holds something already, and is more than the last blocks along an axis would have written.
+    bool is_spare_room(const checks::Incident& gap, const Contents::Buffer& buffer, uint64_t written) const {
+        const uint64_t first = gap.extents.front().offset - buffer.base;
+        const uint32_t blocks = std::max({shape_.grid.x, shape_.grid.y, shape_.grid.z});
+        return (buffer.is_whole() || buffer.known.has_any(first, first + 1)) &&
+               (blocks < 3 || gap.elements >= 2 * written / blocks);
+    }
+
+    /// In elements, with what earlier launches wrote of it. None if there are too many runs to be a pattern.
+    static std::vector<Extent> written_elements(const values::Array& array, const Footprint& footprint) {
+        const Contents::Buffer& buffer = *footprint.buffer;
+        const uint64_t start = array.base - buffer.base;
+        if (array.elements() == 0 || footprint.written.from < array.base ||
+            footprint.written.end > array.base + array.bytes)
+            return {};
+        std::vector<Extent> runs;
+        const std::vector<Extent> stretches =
+            buffer.partial.stretches(true, start, start + array.bytes, kMostStretches);
+        for (const Extent& stretch : stretches.size() < kMostStretches ? stretches : std::vector<Extent>{}) {
+            const uint64_t first = (stretch.offset - start) / array.element_bytes;
+            const uint64_t end = std::min(
+                ceil_div<uint64_t>(stretch.offset - start + stretch.bytes, array.element_bytes), array.elements());
+            if (runs.empty() || runs.back().offset + runs.back().bytes < first) runs.push_back({first, 0});
+            runs.back().bytes = end - runs.back().offset;
+        }
+        return runs;
+    }
+
+    /// A launch that reads all of its inputs has covered its problem, and its output is only the smaller.
+    bool leaves_input_unread(uint64_t written, bool has_holes) const {
+        bool has_input = false;
+        for (const auto& [pointer, footprint] : footprints_) {
+            if (footprint.read.empty()) continue;
+            const values::Array array = atlas_.array_at(std::max(pointer, footprint.read.from), sizeof(uint32_t));
+            const uint64_t end = ceil_div<uint64_t>(footprint.read.end - array.base, array.element_bytes);
+            if (4 * (footprint.read.end - footprint.read.from) / array.element_bytes < written) continue;
+            has_input = true;
+            const bool reaches_end = end >= array.elements() || lengths_.is_length(end);
+            if (!reaches_end || footprint.read.from > array.base) return true;
+            if (has_holes && footprint.bytes_read < footprint.read.end - footprint.read.from) return true;
+        }
+        return !has_input;
+    }
+
+    uint64_t threads_along(int axis) const { return uint64_t{shape_.grid[axis]} * shape_.block[axis]; }
+
+    /// The last thread along an axis still had work, and no bound ends just there.
+    bool runs_out(const Footprint& footprint, int axis) const {
+        return footprint.last_thread_writes[static_cast<size_t>(axis)] && (axis == 0 || threads_along(axis) > 1) &&
+               !lengths_.is_number(threads_along(axis));
+    }
+
+    /// Empty if the pattern may well be meant.
+    Message why_short(const Footprint& footprint, const std::vector<Extent>& runs, uint64_t length) const {
+        const Extent first = runs.front();
+        if (!is_regular(runs)) return {};
+        if (first.offset > 0) {
+            const bool is_offset =
+                first.offset > 1 && (lengths_.is_number(first.offset) || lengths_.is_number(first.offset - 1));
+            const bool reaches_end = runs.back().offset + runs.back().bytes == length;
+            return reaches_end && footprint.first_thread_writes && !is_offset ? note("unwritten.late-start")
+                                                                              : Message();
+        }
+        if (runs.size() == 1) {
+            const bool is_short = runs_out(footprint, 0) || runs_out(footprint, 1) || runs_out(footprint, 2);
+            return is_short ? note("unwritten.short-grid") : Message();
+        }
+        if (runs_out(footprint, 0) && first.bytes % threads_along(0) == 0 && shape_.threads() > threads_along(0))
+            return note("unwritten.short-grid");
+        for (const uint64_t parts : {1, 2, 3, 4}) {
+            if (first.bytes % parts == 0 && lengths_.is_number(first.bytes / parts) && first.bytes > parts)
+                return {};  // padded rows
+        }
+        constexpr uint64_t kWidestSkip = 8;
+        const uint64_t period = runs[1].offset;
+        return !lengths_.is_number(period) && period <= kWidestSkip * first.bytes ? note("unwritten.skips")
+                                                                                  : Message();
+    }
+
+    const Footprints& footprints_;
+    LaunchShape shape_;
+    bool has_guesses_;  ///< so an array's length says nothing of what was meant
+    const Atlas& atlas_;
+    Lengths lengths_;
+};
+
+}  // namespace
+
+bool Gap::overlaps(uint64_t from, uint64_t end) const {
+    return std::ranges::any_of(incident.extents, [&](const Extent& extent) {
+        const uint64_t start = incident.memory.base + extent.offset;
+        return start < end && from < start + extent.bytes;
+    });
+}
+
+std::vector<Gap> gaps_left_by(const Examination& examination, const Job& job, const Atlas& atlas) {
+    std::vector<Gap> gaps;
+    std::optional<GapFinder> finder;
+    for (const auto& [pointer, footprint] : examination.evidence()->footprints) {
+        if (footprint.written.empty() || !footprint.is_plain || !footprint.is_spread) continue;
+        const Contents::Buffer& buffer = *footprint.buffer;
+        if (buffer.partial.find(false, 0, buffer.bytes) == buffer.bytes) continue;
+        if (!finder) finder.emplace(examination, job, atlas);
+        if (auto gap = finder->gap_in(pointer, footprint)) gaps.push_back(std::move(*gap));
+    }
+    return gaps;
+}
+
+std::vector<Gap> gaps_of_short_copies(const Examination& examination, const Atlas& atlas) {
+    constexpr uint64_t kFewestElements = 8;
+    std::vector<Gap> gaps;
+    for (const auto& [pointer, footprint] : examination.evidence()->footprints) {
+        const Contents::Buffer& buffer = *footprint.buffer;
+        if (footprint.written.from != buffer.base || footprint.written.end != buffer.base + buffer.bytes) continue;
+        const values::Array array = atlas.array_at(buffer.base, 1);
+        const uint64_t copied = array.elements() / array.element_bytes;
+        if (array.bytes != buffer.bytes || array.element_bytes == 1 || array.elements() < kFewestElements) continue;
+        gaps.push_back({{.check = checks::Check::unwritten_outputs,
+                         .memory = array,
+                         .extents = {{copied * array.element_bytes, array.bytes - copied * array.element_bytes}},
+                         .elements = array.elements() - copied}});
+    }
+    return gaps;
+}
+
+}  // namespace ww::check

@@ -1,0 +1,106 @@
+#include "race/detector.hpp"
+
+#include <algorithm>
+
+namespace ww::race {
+namespace {
+
+constexpr uint64_t kMiB = 1 << 20;
+
+/// A block may keep twice its share of the buffers, and always enough for a long loop.
+uint64_t log_room(uint64_t buffer_bytes, uint64_t blocks) {
+    return std::max(std::clamp(64 * kMiB / blocks, kMiB, 16 * kMiB), 2 * buffer_bytes / blocks);
+}
+
+}  // namespace
+
+Detector::Feed::Feed(Detector& detector, uint64_t block)
+    : detector_(detector),
+      order_(detector.channels_, block, detector.shape_.warps_per_block()),
+      shared_(detector.code_, detector.shape_.warps_per_block()),
+      global_(detector.code_, detector.shape_.warps_per_block()),
+      races_(detector.code_) {
+    if (!detector.code_.extern_arrays.empty()) aliases_.emplace(detector.code_);
+}
+
+void Detector::Feed::access(uint32_t instruction, uint32_t warp, LaneMask lanes, const Addresses& addresses,
+                            const Stored* stored) {
+    const Instruction& facts = detector_.code_.instructions[instruction];
+    const bool in_shared = is_shared(addresses[first_lane(lanes)]);
+    if (aliases_ && in_shared && facts.extern_array != 0) {
+        for_each_lane(lanes, [&](uint32_t lane) {
+            aliases_->add({order_.block(), warp * kWarpSize + lane, instruction, order_.phase()}, addresses[lane]);
+        });
+    }
+    if (facts.reads_flag || (in_shared ? gaps_.shared_is_cut_short : gaps_.global_is_cut_short)) return;
+    while (lanes != 0)
+        lanes = (in_shared ? shared_ : global_).add(order_, instruction, warp, lanes, addresses, stored);
+
+    constexpr uint32_t kBetweenLooks = 256;
+    if (++accesses_ % kBetweenLooks != 0) return;
+    gaps_.global_is_cut_short |= global_.bytes() > detector_.most_log_bytes_;
+    if (shared_.bytes() > 2 * kMiB) check_shared();
+}
+
+void Detector::Feed::check_shared() {
+    if (!judge_) judge_.emplace(detector_.code_, detector_.shape_, 0);
+    judge_->check(shared_, order_, races_);
+    gaps_.shared_is_cut_short |= judge_->is_full();
+    shared_.clear();
+}
+
+void Detector::Feed::end_phase() {
+    if (judge_ || (shared_.may_race() && order_.passes_knowledge())) {
+        check_shared();
+    } else if (shared_.may_race()) {
+        // Most phases do to shared memory just what an earlier one did, in this block or another.
+        const uint64_t digest = mix_bits(shared_.digest() ^ order_.digest());
+        if (!racy_phases_.contains(digest) && !detector_.is_known_clean(digest)) {
+            const uint64_t before = races_.count();
+            check_shared();
+            if (races_.count() > before) {
+                racy_phases_.insert(digest);
+            } else if (judge_ && !judge_->went_by_values() && !judge_->is_full()) {
+                detector_.note_clean(digest);
+            }
+        }
+    }
+    shared_.clear();
+    judge_.reset();
+    order_.next_phase(!global_.touches().empty() && global_.touches().back().time.phase == order_.phase());
+}
+
+Detector::Detector(const Code& code, const LaunchShape& shape, uint64_t buffer_bytes)
+    : code_(code),
+      shape_(shape),
+      most_log_bytes_(log_room(buffer_bytes, shape.blocks())),
+      global_(code, shape, buffer_bytes),
+      races_(code) {}
+
+bool Detector::is_known_clean(uint64_t digest) {
+    const std::scoped_lock lock(mutex_);
+    return clean_phases_.contains(digest);
+}
+
+void Detector::note_clean(uint64_t digest) {
+    constexpr size_t kMostRemembered = 1 << 14;
+    const std::scoped_lock lock(mutex_);
+    if (clean_phases_.size() < kMostRemembered) clean_phases_.insert(digest);
+}
+
+void Detector::take(Feed& feed) {
+    races_.add(feed.races_);
+    global_.check(feed.global_, feed.order_, races_);
+    if (!verdict_.alias && feed.aliases_) verdict_.alias = feed.aliases_->found();
+    verdict_.shared_is_cut_short |= feed.gaps_.shared_is_cut_short;
+    verdict_.global_is_cut_short |= feed.gaps_.global_is_cut_short || global_.is_full();
+    verdict_.shadow_bytes = std::max(verdict_.shadow_bytes, global_.bytes());
+}
+
+Verdict Detector::verdict() const {
+    Verdict verdict = verdict_;
+    verdict.races = races_.all();
+    return verdict;
+}
+
+}  // namespace ww::race

@@ -1,7 +1,0 @@
-#include "session/checker.hpp"
-
-namespace ww::session {
-
-std::unique_ptr<Checker> make_race_checker(Backend& /*backend*/, const Terms& /*terms*/) { return nullptr; }
-
-}  // namespace ww::session
