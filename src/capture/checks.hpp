@@ -50,6 +50,9 @@ struct Extent {
     bool operator==(const Extent&) const = default;
 };
 
+/// Whether an index is as far before its array as only an int that has wrapped round would be.
+inline bool has_overflowed(int64_t index) { return index < -(int64_t{1} << 24) && index >= INT32_MIN; }
+
 /// One mistake, as a check saw it.
 struct Incident {
     static constexpr uint64_t kNoLaunch = UINT64_MAX;
@@ -71,6 +74,8 @@ struct Incident {
     uint64_t threads = 0;
 
     bool operator==(const Incident&) const = default;
+    /// The search for gaps finds them in inputs too.
+    bool is_unread_input() const { return what.id().starts_with("unread."); }
 };
 
 /// A check was made, or was meant to be.

@@ -16,9 +16,6 @@ struct Trespass {
 /// By instruction.
 using Trespasses = std::map<uint32_t, Trespass>;
 
-/// Whether an index is as far before its array as only an int that has wrapped round would be.
-inline bool has_overflowed(int64_t index) { return index < -(int64_t{1} << 24) && index >= INT32_MIN; }
-
 /// `frame` is where the local memory of the visit's function begins.
 void check_bounds(const Stage& stage, uint64_t block, const Visit& visit, uint32_t frame, Trespasses& found);
 

@@ -42,7 +42,8 @@ public:
         Bitmap updated;  ///< by atomics, which must first find something there
         Bitmap partial;  ///< by the launches that each wrote a part, since the latest that wrote it all
         bool is_touched = false;
-        MemoryChange first_write;  ///< by the host, if that was the first of all and left some unwritten
+        bool is_read_in_parts = false;  ///< a launch has begun to read past its start
+        MemoryChange first_write;       ///< by the host, if that was the first of all and left some unwritten
 
         bool is_whole() const { return first_unknown == bytes; }
         bool holds(uint64_t address) const { return address - base < bytes; }

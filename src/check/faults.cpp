@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "capture/note.hpp"
-#include "check/bounds.hpp"
 
 namespace ww::check {
 namespace {
@@ -28,8 +27,8 @@ Message cause_in_buffer(const sim::ThreadFault& fault, const Stage::Target& targ
     if (fault.kind == KernelFault::Kind::misaligned)
         return note("cause.misaligned", static_cast<int64_t>(fault.address - target.buffer->base), array.name);
     const int64_t index = offset / array.element_bytes;
-    return has_overflowed(index) ? note("cause.overflow", array.name, index)
-                                 : note("cause.index", array.name, index, Count{array.elements()});
+    return checks::has_overflowed(index) ? note("cause.overflow", array.name, index)
+                                         : note("cause.index", array.name, index, Count{array.elements()});
 }
 
 Message cause_in_pointer(const sim::ThreadFault& fault, const Examination& examination, const Job& job,

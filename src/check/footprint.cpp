@@ -9,6 +9,9 @@ void Footprint::add(const Footprint& other) {
     if (other.written.end > written.end) highest = other.highest;
     read.add(other.read);
     bytes_read += other.bytes_read;
+    reads_plainly &= other.reads_plainly;
+    first_thread_read_end = std::max(first_thread_read_end, other.first_thread_read_end);
+    if (other.last_read) last_read = other.last_read;
     written.add(other.written);
     writers += other.writers;
     is_plain &= other.is_plain;
@@ -16,6 +19,21 @@ void Footprint::add(const Footprint& other) {
     first_thread_writes |= other.first_thread_writes;
     for (size_t axis = 0; axis < 3; ++axis) last_thread_writes[axis] |= other.last_thread_writes[axis];
     if (firsts.size() < 2 && !other.firsts.empty()) firsts.push_back(other.firsts.front());
+}
+
+void FootprintTaker::add_load(const Visit& visit, LaneMask lanes, Footprint& footprint) const {
+    const uint64_t bytes = stage_.script.code.instructions[visit.instruction].bytes;
+    footprint.bytes_read += bytes * lane_count(lanes);
+    footprint.reads_plainly &= !stage_.script.reaches[visit.instruction].is_steered;
+    if (block_ == 0 && visit.group.warp == 0 && has_lane(lanes, 0))
+        footprint.first_thread_read_end = std::max(footprint.first_thread_read_end, visit.addresses[0] + bytes);
+    const auto last = static_cast<uint32_t>(stage_.shape.threads_per_block() - 1);
+    if (visit.group.warp != last / kWarpSize || !has_lane(lanes, last % kWarpSize) ||
+        block_ + 1 != stage_.shape.blocks())
+        return;
+    const uint64_t address = visit.addresses[last % kWarpSize];
+    if (!footprint.last_read || footprint.last_read->offset < address)
+        footprint.last_read = stage_.witness(block_, last, visit.instruction, address);
 }
 
 void FootprintTaker::add(const Visit& visit, LaneMask lanes, Contents::Buffer& buffer, uint64_t pointer) {
@@ -31,7 +49,7 @@ void FootprintTaker::add(const Visit& visit, LaneMask lanes, Contents::Buffer& b
     });
     range.end = std::min(range.end, buffer.base + buffer.bytes);
     if (facts.is_load()) {
-        footprint.bytes_read += uint64_t{facts.bytes} * lane_count(lanes);
+        add_load(visit, lanes, footprint);
         return footprint.read.add(range);
     }
 

@@ -15,8 +15,11 @@ struct Footprint {
     };
 
     Contents::Buffer* buffer = nullptr;
-    Range read;               ///< at addresses that did not come from memory
-    uint64_t bytes_read = 0;  ///< some of them perhaps more than once
+    Range read;                 ///< at addresses that did not come from memory
+    uint64_t bytes_read = 0;    ///< some of them perhaps more than once
+    bool reads_plainly = true;  ///< no data decides whether a thread reads
+    uint64_t first_thread_read_end = 0;
+    std::optional<checks::Witness> last_read;  ///< the highest by the launch's last thread
     Range written;
     uint64_t writers = 0;    ///< threads
     bool is_plain = true;    ///< which elements are written depends on nothing but the threads' indices and bounds
@@ -48,6 +51,7 @@ private:
     };
 
     void add(const Visit& visit, LaneMask lanes, Contents::Buffer& buffer, uint64_t pointer);
+    void add_load(const Visit& visit, LaneMask lanes, Footprint& footprint) const;
     void sum_up_writers(Entry& entry) const;
 
     const Stage& stage_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "capture/note.hpp"
+#include "check/lengths.hpp"
 
 namespace ww::check {
 namespace {
@@ -10,55 +11,6 @@ namespace {
 using checks::Extent;
 
 constexpr size_t kMostStretches = 1 << 14;
-
-/// The lengths that a launch's own numbers suggest.
-class Lengths {
-public:
-    Lengths(const Examination& examination, const Job& job) {
-        const Script& script = examination.evidence()->stage.script;
-        const auto number_at = [&](const std::string& name, int64_t offset, uint64_t bytes) {
-            const uint64_t bits = examination.value_of({name, offset});
-            return bytes == sizeof bits ? bits : static_cast<uint32_t>(bits);
-        };
-        std::set<uint64_t> bounds = script.compared_constants;
-        for (const ptx::Variable& parameter : job.kernel->parameters) {
-            for (uint64_t at = 0; at < parameter.bytes();
-                 at += parameter.is_array ? sizeof(uint32_t) : parameter.bytes()) {
-                const uint64_t number = number_at(parameter.name, static_cast<int64_t>(at),
-                                                  parameter.is_array ? sizeof(uint32_t) : parameter.bytes());
-                numbers_.insert(number);
-                if (script.compared_parameters.contains({parameter.name, at})) bounds.insert(number);
-            }
-        }
-        constexpr size_t kMostBounds = 12;
-        while (bounds.size() > kMostBounds) bounds.erase(bounds.begin());
-        numbers_.insert(bounds.begin(), bounds.end());
-        products_ = bounds;
-        for (int factors = 2; factors <= 3; ++factors) {
-            for (const uint64_t product : std::set(products_)) {
-                for (const uint64_t bound : bounds) products_.insert(saturating_mul(product, bound));
-            }
-        }
-        for (const uint64_t number : bounds) {
-            if (!script.compared_constants.contains(number)) given_.insert(number);
-        }
-    }
-
-    bool is_number(uint64_t length) const { return numbers_.contains(length); }
-    bool is_length(uint64_t length) const { return products_.contains(length) || is_number(length); }
-
-    /// How much of an array of `length` is meant, if `end` elements of it are; 0 if nothing says.
-    uint64_t meant(uint64_t end, uint64_t length) const {
-        const auto bound = given_.lower_bound(end);
-        if (bound != given_.end() && *bound <= length) return *bound;
-        return products_.contains(length) ? length : 0;
-    }
-
-private:
-    std::set<uint64_t> numbers_;   ///< every parameter, and the bounds
-    std::set<uint64_t> given_;     ///< the parameters that are compared with
-    std::set<uint64_t> products_;  ///< of one, two or three bounds
-};
 
 /// Runs of one length at even distances, of which the last may be cut short.
 bool is_regular(const std::vector<Extent>& runs) {
@@ -103,17 +55,20 @@ public:
         uint64_t count = 0;
         for (const Extent& run : runs) count += run.bytes;
         const uint64_t meant = lengths_.meant(end, array.elements());
-        const bool repeats = footprint.writers > count && (runs.size() == 1 || meant != 0);
+        const bool has_writer_for_each = footprint.writers == array.elements();
+        const bool repeats = footprint.writers > count && (runs.size() == 1 || meant != 0 || has_writer_for_each);
         const bool ends_at_bound =
             lengths_.is_length(array.elements()) ? lengths_.is_number(end) : lengths_.is_length(end);
         if (count == end && ends_at_bound && !repeats) return std::nullopt;
 
         const uint64_t guessed = repeats ? std::clamp(footprint.writers, end, array.elements()) : array.elements();
         const uint64_t length = meant != 0 ? meant : guessed;
-        if (count == length || !leaves_input_unread(count, runs.size() > 1)) return std::nullopt;
+        const bool is_evident = repeats && has_writer_for_each && !has_guesses_;
+        if (count == length || !(is_evident || leaves_input_unread(count, runs.size() > 1))) return std::nullopt;
         const Message why = repeats ? note("unwritten.repeats", Count{footprint.writers}, Count{count})
                                     : why_short(footprint, runs, length);
-        if (why.empty() || (meant == 0 && runs.size() > 1 && runs[0].bytes < kWarpSize)) return std::nullopt;
+        if (why.empty() || (meant == 0 && !is_evident && runs.size() > 1 && runs[0].bytes < kWarpSize))
+            return std::nullopt;
 
         array.bytes = length * array.element_bytes;
         Gap gap{
@@ -206,8 +161,10 @@ private:
         }
         constexpr uint64_t kWidestSkip = 8;
         const uint64_t period = runs[1].offset;
-        return !lengths_.is_number(period) && period <= kWidestSkip * first.bytes ? note("unwritten.skips")
-                                                                                  : Message();
+        const bool steps_by_grid = period == shape_.grid.x && first.bytes == shape_.block.x;
+        return !lengths_.is_number(period) && (period <= kWidestSkip * first.bytes || steps_by_grid)
+                   ? note("unwritten.skips")
+                   : Message();
     }
 
     const Footprints& footprints_;

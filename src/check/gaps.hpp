@@ -4,7 +4,7 @@
 
 namespace ww::check {
 
-/// Elements of an output that a launch seems to have been meant to write, and did not. A later launch may yet.
+/// Elements that a launch seems to have been meant to write, or to read, and did not. A later launch may yet.
 struct Gap {
     checks::Incident incident;
     /// No bound in the kernel says that they are part of the problem, so they count only if the host copies them.

@@ -88,7 +88,7 @@ Incident trespass_incident(const Stage& stage, const Atlas& atlas, uint32_t inst
             note("cause.dynamic-shared", Count{trespass.array.bytes}, Count{static_cast<uint64_t>(trespass.reach)});
     place_in(incident, array_used_by(stage, atlas, instruction, stage.targets[instruction].pointer));
     const int64_t index = static_cast<int64_t>(incident.witnesses[0].offset) / incident.memory.element_bytes;
-    if (has_overflowed(index)) incident.cause = note("cause.overflow", incident.memory.name, index);
+    if (checks::has_overflowed(index)) incident.cause = note("cause.overflow", incident.memory.name, index);
     return incident;
 }
 

@@ -6,6 +6,7 @@
 #include "capture/note.hpp"
 #include "check/faults.hpp"
 #include "check/incidents.hpp"
+#include "check/unread.hpp"
 #include "compile/demangle.hpp"
 #include "replay/rehearsal.hpp"
 #include "session/host.hpp"
@@ -167,14 +168,21 @@ void Checks::Turn::look_for_gaps(const check::Atlas& atlas) {
     const auto& evidence = *examination_.evidence();
     std::set<check::Contents::Buffer*> buffers;
     for (const auto& [pointer, footprint] : evidence.footprints) {
-        if (footprint.written.empty()) continue;
         check::Contents::Buffer& buffer = *footprint.buffer;
+        if (!footprint.read.empty() && footprint.read.from > buffer.base) {
+            buffer.is_read_in_parts = true;
+            checks_.gaps_.read_on(buffer);
+        }
+        if (footprint.written.empty()) continue;
         if (buffers.insert(&buffer).second) checks_.gaps_.fill(buffer);
         for (const check::Bitmap* bits : {&buffer.stored, &buffer.updated})
             buffer.partial.add(*bits, footprint.written.from - buffer.base, footprint.written.end - buffer.base);
     }
     if (evidence.has_every_block() && !is_librarys_ && checks_.gaps_.wants_more(subject_.kernel)) {
-        for (check::Gap& gap : check::gaps_left_by(examination_, call_.job, atlas))
+        std::vector<check::Gap> gaps = check::gaps_left_by(examination_, call_.job, atlas);
+        if (auto unread = gaps.empty() ? check::input_left_unread(examination_, call_.job, atlas) : std::nullopt)
+            gaps.push_back(std::move(*unread));
+        for (check::Gap& gap : gaps)
             checks_.gaps_.add({placed_at(std::move(gap.incident), subject_), gap.needs_reader});
     }
     for (check::Gap& gap : checks_.terms_.host != nullptr ? check::gaps_of_short_copies(examination_, atlas)

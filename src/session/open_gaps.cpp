@@ -85,6 +85,12 @@ void OpenGaps::fill(const check::Contents::Buffer& buffer) {
     close(buffer.stored.find(false, 0, buffer.bytes) < buffer.bytes, is_reached);
 }
 
+void OpenGaps::read_on(const check::Contents::Buffer& buffer) {
+    close(true, [&](const check::Gap& gap) {
+        return gap.incident.is_unread_input() && buffer.holds(gap.incident.memory.base);
+    });
+}
+
 void OpenGaps::apply(const check::MemoryChange& change) {
     using enum check::MemoryChange::Kind;
     const uint64_t end = change.address + (change.rows - 1) * change.pitch + change.bytes;

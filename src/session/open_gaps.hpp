@@ -5,8 +5,8 @@
 
 namespace ww::session {
 
-/// The gaps that launches have left in their outputs. Each is in the sink from the first, so that a crash cannot
-/// lose it, and is taken back if a later launch or copy turns out to be the next part of the work.
+/// The gaps that launches have left in their outputs and inputs. Each is in the sink from the first, so that a
+/// crash cannot lose it, and is taken back if a later launch or copy turns out to be the next part of the work.
 class OpenGaps {
 public:
     explicit OpenGaps(Sink& sink) : sink_(sink) {}
@@ -18,6 +18,8 @@ public:
     void expect_short_copy(check::Gap gap);
     /// A launch has written some of the buffer, as its bitmaps show.
     void fill(const check::Contents::Buffer& buffer);
+    /// A launch has begun to read past the buffer's start, and so takes up what an earlier one left unread.
+    void read_on(const check::Contents::Buffer& buffer);
     void apply(const check::MemoryChange& change);
 
 private:

@@ -5,6 +5,7 @@
 #include "base/process.hpp"
 #include "base/text.hpp"
 #include "capture/file.hpp"
+#include "cli/display.hpp"
 
 namespace ww::test {
 namespace {
@@ -129,6 +130,8 @@ TEST_P(Mistakes, OnTheHostAreGoneWithTheFirstAdvice) {
                                  {"narrow_grid", "unwritten-output", "advice.round-up", "80"},
                                  {"low_grid", "unwritten-output", "advice.round-up", "400"},
                                  {"copied_back", "unwritten-output", "advice.round-up", "128"},
+                                 {"short_sum", "unread-input", "advice.round-up", "in[768] to in[999]"},
+                                 {"overlapping_sum", "unread-input", "advice.usual-index", "259"},
                                  {"no_memset", "uninitialized-read", "advice.memset", "bins[0]"},
                                  {"managed_no_memset", "uninitialized-read", "advice.memset", "bins[0]"},
                                  {"size_in_elements", "uninitialized-read", "advice.size-in-bytes", "in[250]"},
@@ -159,10 +162,21 @@ TEST_P(Mistakes, OnTheHostAreGoneWithTheFirstAdvice) {
                              });
 }
 
+TEST_P(Mistakes, ThatLeaveNoLaunchAreStillDrawn) {
+    if (!cli::can_draw()) GTEST_SKIP() << "needs a build with graphics";
+    const ScratchDirectory folder;
+    const Finished run = run_command(
+        {.arguments = {warpwatch_program(), "run", in_checkout("tests/data/mistakes/misaligned.cu"), "--backend",
+                       backend_name(GetParam()), "--fail-on", "kernel-fault", "-o", "fault.svg"},
+         .directory = folder.path()});
+    EXPECT_EQ(run.status, 3) << run.output;
+    EXPECT_TRUE(exists(folder / "fault.svg"));
+}
+
 TEST_P(Mistakes, AreNotSeenInWhatOnlyLooksLikeThem) {
     for (const char* name : {"last_block", "lock", "look_back", "grid_sync", "same_value", "peek_first", "border",
-                             "chunks", "quarters", "spare_room", "smaller_output", "chosen", "padded_rows",
-                             "unused_halo", "padding", "two_views", "waits", "looks"})
+                             "chunks", "sum_in_chunks", "quarters", "spare_room", "smaller_output", "chosen",
+                             "padded_rows", "unused_halo", "padding", "two_views", "waits", "looks"})
         EXPECT_THAT(wrong_in("sound", {name}), testing::IsEmpty()) << name;
 }
 

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <cstdio>
+#include <deque>
 
 #include "record/lone_launch.hpp"
 #include "session/gpu_backend.hpp"
@@ -11,11 +12,14 @@
 
 int main() try {
     ww::session::GpuBackend gpu(0);
+    // racecheck reports from a thread of its own, which crashes if the module has been unloaded by then.
+    std::deque<ww::PreparedKernel> kernels;
+    std::deque<ww::LoneLaunch> launches;
     for (const auto& [name, request] : ww::test::counted_requests()) {
-        const ww::PreparedKernel prepared(request, ww::open_target(request), gpu.device());
+        kernels.emplace_back(request, ww::open_target(request), gpu.device());
         fmt::print("case {}\n", name);
         std::fflush(stdout);
-        gpu.launch(ww::LoneLaunch(gpu, prepared).call());
+        gpu.launch(launches.emplace_back(gpu, kernels.back()).call());
     }
     return 0;
 } catch (const std::exception& error) {

@@ -29,7 +29,7 @@ double draw_one_among(Scene& scene, const Rect& room, Dim3 extent, Dim3 index, u
                   {.fill = theme.emphasis});
         return bar.height;
     }
-    const Tiling cells(extent, room, 1, kTallestCell, extent.volume() > wrap ? wrap : 0);
+    const Tiling cells(extent, room, 1, kTallestCell, std::min(wrap, extent.x));
     for (uint64_t cell = 0; cell < extent.volume(); ++cell) {
         const Rect rect = cells.cell(cell).inset(std::min(cells.cell_size().width / 12, scene.space().hair));
         scene.box(rect, {.fill = cell == chosen ? theme.emphasis : theme.rule, .radius = rect.width / 8});
@@ -39,17 +39,20 @@ double draw_one_among(Scene& scene, const Rect& room, Dim3 extent, Dim3 index, u
 
 void draw_culprit(Scene& scene, Rect& room, const Capture& capture, const Culprit& culprit) {
     constexpr double kTallest = 190;
+    constexpr uint64_t kFewBlocks = 64;
     const LaunchShape& shape = culprit.shape;
     Rect threads{room.x, room.y, room.width, kHeadingHeight + kTallest};
-    Rect blocks = threads.take_left(room.width * 0.36, scene.space().column);
+    Rect blocks = threads.take_left(room.width * 0.25, scene.space().column);
     draw_heading(scene, blocks, tr("block {block}", index_text(culprit.block, shape.grid)),
                  {tr("of {blocks}", amount::blocks(shape.blocks()))});
     const std::string among = tr("of {threads}", amount::threads(shape.threads_per_block()));
-    draw_heading(scene, threads, tr("thread {thread}", index_text(culprit.thread, shape.block)),
-                 {capture.origin == Origin::measured ? tr("{among}; the first to do so in a simulated run", among)
-                                                     : tr("{among}; the first to do so", among),
-                  among});
-    const double height = std::max(draw_one_among(scene, blocks, shape.grid, culprit.block, 0),
+    draw_heading(
+        scene, threads, tr("thread {thread}", index_text(culprit.thread, shape.block)),
+        {capture.origin == Origin::measured ? tr("{among}, in a simulated run; others may do the same", among)
+                                            : tr("{among}; others may do the same", among),
+         among});
+    const double height = std::max(draw_one_among(scene, blocks, shape.grid, culprit.block,
+                                                  shape.blocks() <= kFewBlocks ? kWarpSize / 2 : kWarpSize),
                                    draw_one_among(scene, threads, shape.block, culprit.thread, kWarpSize));
     room.take_top(threads.y - room.y + height, scene.space().section);
 }
@@ -91,9 +94,9 @@ void draw_marked_source(Scene& scene, Rect room, const Capture& capture, const F
         return with_tabs_expanded(split(capture.sources[line.file].text, '\n')[line.line - 1]);
     };
     const double numbers = scene.text_width(std::to_string(lines.rbegin()->line), font) + margin;
-    for (const SourceLine line : marked) {
-        while (font.size > scene.type().fine &&
-               scene.text_width(text_on(line), font) > room.width - numbers - 2 * margin)
+    for (const SourceLine line : lines) {
+        const double least = marked.contains(line) ? scene.type().fine : scene.type().label;
+        while (font.size > least && scene.text_width(text_on(line), font) > room.width - numbers - 2 * margin)
             font.size -= scene.type().step;
     }
     Rect listing = room.take_top(row_height * static_cast<double>(lines.size()) + 2 * margin);
@@ -112,7 +115,11 @@ void draw_marked_source(Scene& scene, Rect room, const Capture& capture, const F
         }
         scene.text_in(row.take_left(numbers, margin), std::to_string(line.line), {font, mark, Align::right});
         row.take_right(margin);
-        scene.text_in(row, text_on(line), {font, marked.contains(line) ? theme.ink : theme.muted});
+        const std::string text = text_on(line);
+        const std::string_view code = trim(text);
+        row.take_left(
+            std::min(static_cast<double>(text.size() - code.size()) * scene.text_width("0", font), row.width / 3));
+        scene.text_in(row, std::string(code), {font, marked.contains(line) ? theme.ink : theme.muted});
     }
 }
 
@@ -129,7 +136,9 @@ Scene make_failure_figure(const Capture& capture, const Findings& findings, cons
     std::vector<const Launch*> launches;
     for (const Launch& launch : capture.launches) launches.push_back(&launch);
     draw_coverage(scene, room, scrutinize(capture, launches));
-    draw_finding_cards(scene, room.take_right(room.width * 0.27, scene.space().column), findings, leading, "");
+    Findings mistakes = findings;
+    std::erase_if(mistakes, [](const Finding& finding) { return finding.severity() != Severity::wrong; });
+    draw_finding_cards(scene, room.take_right(room.width * 0.27, scene.space().column), mistakes, leading, "");
     if (leading.culprit) draw_culprit(scene, room, capture, *leading.culprit);
     draw_marked_source(scene, room, capture, leading);
     return scene;

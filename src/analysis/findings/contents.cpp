@@ -1,4 +1,4 @@
-// Memory that nothing wrote: before it was read, or after a launch that was meant to.
+// Memory that nothing wrote before it was read, or that a launch was meant to write or read, and did not.
 #include "analysis/analysis.hpp"
 #include "analysis/incident_words.hpp"
 #include "capture/value_text.hpp"
@@ -47,7 +47,7 @@ Message stale_advice(const Capture& capture, const Incident& incident) {
 
 Message gap_advice(const Incident& incident) {
     const std::string& sort = incident.what.id();
-    if (sort == "unwritten.short-grid")
+    if (sort == "unwritten.short-grid" || sort == "unread.short-grid")
         return say("advice.round-up",
                    "Round the grid up, as in (n + block - 1) / block along each axis, and keep a guard such as `if "
                    "(i < n)`.");
@@ -115,6 +115,21 @@ Finding gap_finding(const Capture& capture, const Incident& incident, const Anal
     return {.message = say("finding.unwritten", "{extent} ({stretches}): {details}", extent, stretches, details),
             .advice = gap_advice(incident),
             .headline = say("headline.unwritten", "{extent}: {why}", extent, incident.what)};
+}
+
+Finding unread_finding(const Capture& capture, const Incident& incident, const Analysis* /*analysis*/) {
+    if (incident.witnesses.empty() || incident.extents.empty()) return {.message = incident.what};
+    const values::Array& array = incident.memory;
+    const checks::Witness& last = incident.witnesses[0];
+    const Message extent = say_n("unread.extent", "{count} of the {length} elements of {array} is never read",
+                                 "{count} of the {length} elements of {array} are never read", incident.elements,
+                                 Count{array.elements()}, values::name_of(array));
+    return {.message =
+                say("finding.unread", "{extent} ({stretch}): {why}; the last, {thread}, reads {element} at {place}",
+                    extent, extent_name(array, incident.extents[0]), incident.what, witness_name(incident, last),
+                    whole_element_name(array, last.offset), place_of(capture, last)),
+            .advice = gap_advice(incident),
+            .headline = say("headline.unread", "{extent}: {why}", extent, incident.what)};
 }
 
 }  // namespace ww

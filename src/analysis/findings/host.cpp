@@ -45,6 +45,7 @@ Finding failed_call_finding(const Capture& capture, const checks::Incident& inci
                 sentences({call_advice(incident.cause),
                            say("advice.check-calls",
                                "Check what each call returns, since a failed one does nothing and says nothing.")}),
+            .headline = say("headline.api-error", "{failure}, and the program never looks", incident.what),
             .is_harmless = incident.what.id() == "call.hint-failed"};
 }
 
@@ -55,7 +56,9 @@ Finding missing_sync_finding(const Capture& capture, const checks::Incident& inc
         return {
             .message = say("finding.unprinted", "After the launch at {place}, {mistake}; a GPU may lose that text",
                            place, incident.what),
-            .advice = say("advice.wait-to-print", "Call cudaDeviceSynchronize() after {place}.", place)};
+            .advice = say("advice.wait-to-print", "Call cudaDeviceSynchronize() after {place}.", place),
+            .headline = say("headline.unprinted", "The program ends without waiting for what {kernel} prints",
+                            incident.kernel)};
     }
     const Message queued = capture.place_of(incident.other_line);
     const List details{List::Style::clauses,
@@ -69,6 +72,7 @@ Finding missing_sync_finding(const Capture& capture, const checks::Incident& inc
                           "The call at {queued} returns before the work is done. Call cudaDeviceSynchronize() "
                           "after it, and before {place}.",
                           queued, place),
+            .view = incident.memory.elements() > 1 ? view_id::kCells : view_id::kOverview,
             .headline = say("headline.missing-sync", "Too early: {mistake}", incident.what)};
 }
 

@@ -30,7 +30,9 @@ void add_guesses(Findings& findings, const Launch& launch) {
 void add_incident(Findings& findings, const Capture& capture, const checks::Incident& incident,
                   const Analysis* analysis) {
     for (const FindingKind& kind : kFindingKinds) {
-        if (kind.check != incident.check || kind.of_incident == nullptr) continue;
+        if (kind.check != incident.check || kind.of_incident == nullptr ||
+            incident.is_unread_input() != (&kind == kind_named("unread-input")))
+            continue;
         Finding& finding = findings.emplace_back(kind.of_incident(capture, incident, analysis));
         finding.kind = &kind;
         finding.incident = &incident;

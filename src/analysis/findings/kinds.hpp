@@ -31,7 +31,7 @@ FindingKind::OfIncident trespass_finding;
 FindingKind::InUnrecorded find_bad_address, find_kernel_fault, find_invalid_launch;
 FindingKind::OfIncident unrecorded_fault_finding;
 // contents.cpp
-FindingKind::OfIncident stale_read_finding, gap_finding;
+FindingKind::OfIncident stale_read_finding, gap_finding, unread_finding;
 // host.cpp
 FindingKind::OfIncident failed_call_finding, missing_sync_finding;
 // wrong_output.cpp
@@ -68,6 +68,7 @@ inline constexpr auto kFindingKinds = std::to_array<FindingKind>({
     checked_kind("api-error", 12, checks::Check::api_errors, failed_call_finding, ProbeLevel::schedule),
     checked_kind("aliased-shared", 7, checks::Check::aliased_shared, alias_finding),
     checked_kind("unwritten-output", 6, checks::Check::unwritten_outputs, gap_finding),
+    checked_kind("unread-input", 6, checks::Check::unwritten_outputs, unread_finding),
     checked_kind("global-race", 4, checks::Check::global_races, race_finding),
     checked_kind("uninitialized-read", 2, checks::Check::uninitialized_reads, stale_read_finding),
     checked_kind("missing-sync", 1, checks::Check::host_sync, missing_sync_finding),

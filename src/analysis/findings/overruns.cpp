@@ -30,6 +30,11 @@ Message guard_advice(values::Array::Space space) {
                "(i < n)`.");
 }
 
+Message wide_index_advice() {
+    return say("advice.wide-index",
+               "Work the index out in 64 bits, as in (size_t)blockIdx.x * blockDim.x + threadIdx.x.");
+}
+
 /// An access outside an array, by name.
 struct OverrunWords {
     Operation operation = Operation::load;
@@ -92,6 +97,8 @@ Finding overrun_finding(const Analysis& analysis, SourceLine line, const Overrun
     finding.line = line;
     finding.advice =
         guard_advice(is_shared(overrun.address) ? values::Array::Space::shared : values::Array::Space::global);
+    if (checks::has_overflowed(static_cast<int64_t>(overrun.address - overrun.region->base) / access.bytes))
+        finding.advice = wide_index_advice();
     finding.view = is_shared(overrun.address) ? view_id::kBanks : view_id::kIndex;
     finding.warp = overrun.first.warp;
     finding.accesses = {overrun.first};
@@ -116,9 +123,7 @@ Message address_advice(const Capture& capture, const Message& reason) {
     const auto has = [&](std::string_view id) { return find_part(reason, id) != nullptr; };
     if (const Message* cause = find_part(reason, "cause.dynamic-shared"))
         return dynamic_shared_advice(capture, *cause);
-    if (has("cause.overflow"))
-        return say("advice.wide-index",
-                   "Work the index out in 64 bits, as in (size_t)blockIdx.x * blockDim.x + threadIdx.x.");
+    if (has("cause.overflow")) return wide_index_advice();
     if (has("cause.null-pointer"))
         return say("advice.allocate-pointer",
                    "Allocate it before the launch, and check that cudaMalloc succeeded.");

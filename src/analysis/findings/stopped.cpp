@@ -37,6 +37,11 @@ Finding stopped_finding(const Unrecorded& launch, const Message& advice) {
     finding.headline = say(
         "headline.stopped-by", "{kernel} was stopped by thread {thread} of block {block}, at {place}",
         launch.kernel, argument_of(*named, "thread"), argument_of(*named, "block"), argument_of(*named, "place"));
+    // A GPU does not say which thread it was, and it need not be the simulator's.
+    if (find_part(launch.reason, "stop.simulated") != nullptr)
+        finding.headline =
+            say("headline.stopped-rehearsed", "{kernel} was stopped; a simulated run puts the fault at {place}",
+                launch.kernel, argument_of(*named, "place"));
     const Culprit culprit{launch.shape, index_in(argument_of(*named, "block")),
                           index_in(argument_of(*named, "thread"))};
     if (launch.shape.grid.contains(culprit.block) && launch.shape.block.contains(culprit.thread))

@@ -16,6 +16,16 @@ CASE(rounds_down) {
     twice<<<Fixed ? (1000 + 255) / 256 : 1000 / 256, 256>>>(zeros<float>(1000), zeros<float>(1000), 1000);
 }
 
+template <bool Fixed>
+__global__ void add_up(const float* in, float* total, int n) {
+    int i = Fixed ? global_index() : blockIdx.x + threadIdx.x;
+    if (i < n) atomicAdd(total, in[i]);
+}
+CASE(short_sum) {
+    add_up<true><<<Fixed ? (1000 + 255) / 256 : 1000 / 256, 256>>>(zeros<float>(1000), zeros<float>(1), 1000);
+}
+CASE(overlapping_sum) { add_up<Fixed><<<4, 256>>>(zeros<float>(1000), zeros<float>(1), 1000); }
+
 __global__ void paint(int* image, int width, int height) {
     int x = global_index(), y = blockIdx.y * blockDim.y + threadIdx.y;
     if (x < width && y < height) image[y * width + x] = x;

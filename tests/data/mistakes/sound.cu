@@ -89,6 +89,15 @@ CASE(chunks) {
     for (int offset = 0; offset < 1000; offset += 128) part<<<2, 64>>>(out, offset, 1000);
     cudaMemcpy(on_host, out, 1000 * sizeof(float), cudaMemcpyDeviceToHost);
 }
+__global__ void add_part(const float* in, float* total, int offset, int n) {
+    if (offset + global_index() < n) atomicAdd(total, in[offset + global_index()]);
+}
+CASE(sum_in_chunks) {
+    float *forwards = zeros<float>(1000), *backwards = zeros<float>(1000), *total = zeros<float>(1);
+    for (int offset = 0; offset < 1000; offset += 128) add_part<<<2, 64>>>(forwards, total, offset, 1000);
+    for (int offset = 896; offset >= 0; offset -= 128) add_part<<<2, 64>>>(backwards, total, offset, 1000);
+    add_part<<<2, 64>>>(zeros<float>(1000), total, 0, 128);
+}
 CASE(quarters) {
     float* out = fresh<float>(256);
     part<<<4, 64>>>(out, 0, 256);

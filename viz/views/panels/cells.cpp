@@ -133,10 +133,12 @@ public:
     }
 
 private:
-    /// "[9]" or "[2][1]".
+    /// "[9]", "[2][1]", or a lone variable's name.
     std::string index_of(int64_t element) const {
+        const std::string name = array_.name_of(element);
+        if (!name.ends_with(']')) return name;
         if (array_.incident.memory.extents.size() < 2) return fmt::format("[{}]", element);
-        return array_.name_of(element).substr(values::name_of(array_.incident.memory).size());
+        return name.substr(values::name_of(array_.incident.memory).size());
     }
 
     std::optional<Rect> rect_of(int64_t element) const {

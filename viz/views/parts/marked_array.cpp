@@ -15,6 +15,7 @@ namespace {
 std::array<std::string, 2> meanings_in(const checks::Incident& incident) {
     using enum checks::Check;
     if (incident.what.id() == "unwritten.short-copy") return {tr("copied back"), tr("left on the device")};
+    if (incident.is_unread_input()) return {tr("read"), tr("not read")};
     switch (incident.check) {
         case uninitialized_reads: return {tr("written before"), tr("nothing wrote it")};
         case unwritten_outputs: return {tr("written"), tr("not written")};

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "check/gaps.hpp"
+
+namespace ww::check {
+
+/// The end of an input that lies within the kernel's own bound, and that the grid ran out before. A sum has no
+/// gap in its output to show that. For a launch whose blocks have all been seen.
+std::optional<Gap> input_left_unread(const Examination& examination, const Job& job, const Atlas& atlas);
+
+}  // namespace ww::check
