@@ -10,6 +10,9 @@ struct LoneArray {
     LoneArray(const values::Array& array, uint64_t offset) {
         values::Array& own = trace.arrays.emplace_back(array);
         if (own.fields.empty()) own.fields.emplace_back();
+        // Without values, a struct's size is not known, and its array is counted in the words that were accessed.
+        if (own.type.empty() && !own.name.empty() && own.space == values::Array::Space::global)
+            own.name = "((uint" + std::to_string(8 * own.element_bytes) + "_t*)" + own.name + ")";
         const int64_t size = own.element_bytes;
         const int64_t within = (static_cast<int64_t>(offset) % size + size) % size;
         cell.element = (static_cast<int64_t>(offset) - within) / size;
@@ -72,7 +75,8 @@ std::optional<std::string> value_text(const values::Array& array, const checks::
     constexpr int kDigits = 6;
     const LoneArray lone(array, witness.offset);
     const values::Scalar type = values::type_of(lone.trace, lone.cell);
-    if (!witness.has_value || !lone.is_at_start || witness.bytes < type.bytes) return std::nullopt;
+    if (!witness.has_value || array.type.empty() || !lone.is_at_start || witness.bytes < type.bytes)
+        return std::nullopt;
     return values::text_of(lone.trace, type, witness.value, kDigits);
 }
 

@@ -26,8 +26,8 @@ std::string whole_element_name(const values::Array& array, uint64_t offset);
 /// "out[992] to out[999]", or the one element.
 Message extent_name(const values::Array& array, checks::Extent extent);
 
-/// What the witness read or wrote there, in the array's type. Nothing if it has no value, or reached only a part
-/// of that scalar.
+/// What the witness read or wrote there, in the array's type. Nothing if it has no value or no known type, or
+/// reached only a part of that scalar.
 std::optional<std::string> value_text(const values::Array& array, const checks::Witness& witness);
 
 }  // namespace ww

@@ -12,7 +12,9 @@ void Footprint::add(const Footprint& other) {
     reads_plainly &= other.reads_plainly;
     first_thread_read_end = std::max(first_thread_read_end, other.first_thread_read_end);
     if (other.last_read) last_read = other.last_read;
+    if (first_reads.size() < 2 && !other.first_reads.empty()) first_reads.push_back(other.first_reads.front());
     written.add(other.written);
+    bytes_written += other.bytes_written;
     writers += other.writers;
     is_plain &= other.is_plain;
     is_spread |= other.is_spread;
@@ -21,10 +23,17 @@ void Footprint::add(const Footprint& other) {
     if (firsts.size() < 2 && !other.firsts.empty()) firsts.push_back(other.firsts.front());
 }
 
+bool blocks_overlap(const std::vector<checks::Witness>& firsts, const LaunchShape& shape) {
+    return firsts.size() == 2 && firsts[1].offset - firsts[0].offset < uint64_t{shape.block.x} * firsts[0].bytes;
+}
+
 void FootprintTaker::add_load(const Visit& visit, LaneMask lanes, Footprint& footprint) const {
     const uint64_t bytes = stage_.script.code.instructions[visit.instruction].bytes;
     footprint.bytes_read += bytes * lane_count(lanes);
     footprint.reads_plainly &= !stage_.script.reaches[visit.instruction].is_steered;
+    if (const uint32_t lane = first_lane(lanes); footprint.first_reads.empty())
+        footprint.first_reads = {
+            stage_.witness(block_, visit.thread(lane), visit.instruction, visit.addresses[lane])};
     if (block_ == 0 && visit.group.warp == 0 && has_lane(lanes, 0))
         footprint.first_thread_read_end = std::max(footprint.first_thread_read_end, visit.addresses[0] + bytes);
     const auto last = static_cast<uint32_t>(stage_.shape.threads_per_block() - 1);
@@ -77,6 +86,7 @@ void FootprintTaker::add(const Visit& visit, LaneMask lanes, Contents::Buffer& b
     if (footprint.firsts.empty()) footprint.firsts.push_back(witness(first_lane(lanes)));
     if (range.end > footprint.written.end) footprint.highest = witness(highest);
     footprint.written.add(range);
+    footprint.bytes_written += uint64_t{facts.bytes} * lane_count(lanes);
     footprint.is_plain &= is_store && !facts.is_indirect && !stage_.script.reaches[visit.instruction].is_steered;
     footprint.is_spread |= range.end - range.from > facts.bytes || stage_.shape.threads_per_block() == 1;
     entry.writers.resize(stage_.shape.warps_per_block());

@@ -20,8 +20,10 @@ struct Footprint {
     bool reads_plainly = true;  ///< no data decides whether a thread reads
     uint64_t first_thread_read_end = 0;
     std::optional<checks::Witness> last_read;  ///< the highest by the launch's last thread
+    std::vector<checks::Witness> first_reads;  ///< as `firsts` is for stores
     Range written;
-    uint64_t writers = 0;    ///< threads
+    uint64_t bytes_written = 0;  ///< some of them perhaps more than once
+    uint64_t writers = 0;        ///< threads
     bool is_plain = true;    ///< which elements are written depends on nothing but the threads' indices and bounds
     bool is_spread = false;  ///< the lanes of a warp write elements of their own
     bool first_thread_writes = false;
@@ -32,6 +34,9 @@ struct Footprint {
     /// Of a later block.
     void add(const Footprint& other);
 };
+
+/// Whether the second block begins among the elements that the first one's threads take together.
+bool blocks_overlap(const std::vector<checks::Witness>& firsts, const LaunchShape& shape);
 
 /// By the pointer.
 using Footprints = std::map<uint64_t, Footprint>;

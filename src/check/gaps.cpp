@@ -55,18 +55,24 @@ public:
         uint64_t count = 0;
         for (const Extent& run : runs) count += run.bytes;
         const uint64_t meant = lengths_.meant(end, array.elements());
-        const bool has_writer_for_each = footprint.writers == array.elements();
-        const bool repeats = footprint.writers > count && (runs.size() == 1 || meant != 0 || has_writer_for_each);
+        // There are just enough stores for the whole array, and some threads repeat others'.
+        const bool is_evident =
+            !has_guesses_ && count < array.elements() &&
+            (footprint.writers == array.elements() ||
+             (footprint.bytes_written == array.bytes && blocks_overlap(footprint.firsts, shape_)));
+        const bool repeats = is_evident || (footprint.writers > count && (runs.size() == 1 || meant != 0));
         const bool ends_at_bound =
             lengths_.is_length(array.elements()) ? lengths_.is_number(end) : lengths_.is_length(end);
         if (count == end && ends_at_bound && !repeats) return std::nullopt;
 
-        const uint64_t guessed = repeats ? std::clamp(footprint.writers, end, array.elements()) : array.elements();
+        const uint64_t guessed =
+            repeats && !is_evident ? std::clamp(footprint.writers, end, array.elements()) : array.elements();
         const uint64_t length = meant != 0 ? meant : guessed;
-        const bool is_evident = repeats && has_writer_for_each && !has_guesses_;
-        if (count == length || !(is_evident || leaves_input_unread(count, runs.size() > 1))) return std::nullopt;
-        const Message why = repeats ? note("unwritten.repeats", Count{footprint.writers}, Count{count})
-                                    : why_short(footprint, runs, length);
+        const bool is_unread = leaves_input_unread(count, runs.size() > 1);
+        // The threads of a block that all store its one result are right to, if they have read all there is.
+        if (count == length || !(footprint.is_spread ? is_evident || is_unread : is_evident && is_unread))
+            return std::nullopt;
+        const Message why = repeats ? why_repeated(footprint, count) : why_short(footprint, runs, length);
         if (why.empty() || (meant == 0 && !is_evident && runs.size() > 1 && runs[0].bytes < kWarpSize))
             return std::nullopt;
 
@@ -138,6 +144,11 @@ private:
                !lengths_.is_number(threads_along(axis));
     }
 
+    static Message why_repeated(const Footprint& footprint, uint64_t count) {
+        return footprint.writers > count ? note("unwritten.repeats", Count{footprint.writers}, Count{count})
+                                         : note("unwritten.overlaps");
+    }
+
     /// Empty if the pattern may well be meant.
     Message why_short(const Footprint& footprint, const std::vector<Extent>& runs, uint64_t length) const {
         const Extent first = runs.front();
@@ -187,11 +198,35 @@ std::vector<Gap> gaps_left_by(const Examination& examination, const Job& job, co
     std::vector<Gap> gaps;
     std::optional<GapFinder> finder;
     for (const auto& [pointer, footprint] : examination.evidence()->footprints) {
-        if (footprint.written.empty() || !footprint.is_plain || !footprint.is_spread) continue;
+        if (footprint.written.empty() || !footprint.is_plain) continue;
         const Contents::Buffer& buffer = *footprint.buffer;
         if (buffer.partial.find(false, 0, buffer.bytes) == buffer.bytes) continue;
         if (!finder) finder.emplace(examination, job, atlas);
         if (auto gap = finder->gap_in(pointer, footprint)) gaps.push_back(std::move(*gap));
+    }
+    return gaps;
+}
+
+std::vector<Gap> outputs_never_reached(const Examination& examination, const Atlas& atlas) {
+    const auto& evidence = *examination.evidence();
+    const Stage& stage = evidence.stage;
+    std::vector<Gap> gaps;
+    const auto stores = [](const auto& entry) { return !entry.second.written.empty(); };
+    if (std::ranges::any_of(evidence.footprints, stores)) return gaps;
+    for (size_t i = 0; i < stage.targets.size(); ++i) {
+        const race::Instruction& store = stage.script.code.instructions[i];
+        const Contents::Buffer* buffer = stage.targets[i].buffer;
+        if (store.operation != Operation::store || stage.script.reaches[i].is_steered || buffer == nullptr ||
+            buffer->is_touched || buffer->is_whole())
+            continue;
+        const values::Array array = atlas.array_at(stage.targets[i].pointer, store.bytes);
+        gaps.push_back({{.check = checks::Check::unwritten_outputs,
+                         .what = note("unwritten.unreached"),
+                         .line = store.line,
+                         .memory = array,
+                         .extents = {{0, array.bytes}},
+                         .elements = array.elements()},
+                        true});
     }
     return gaps;
 }

@@ -18,6 +18,9 @@ struct Gap {
 /// whatever a condition or the data chose to leave are no gaps.
 std::vector<Gap> gaps_left_by(const Examination& examination, const Job& job, const Atlas& atlas);
 
+/// For a launch that wrote nothing at all, though only indices and bounds stand before its stores: their arrays.
+std::vector<Gap> outputs_never_reached(const Examination& examination, const Atlas& atlas);
+
 /// For each output that a launch has written whole: what a copy back would miss if its size were given in elements.
 std::vector<Gap> gaps_of_short_copies(const Examination& examination, const Atlas& atlas);
 

@@ -32,13 +32,9 @@ Lengths::Lengths(const Examination& examination, const Job& job) {
     }
 }
 
-uint64_t Lengths::bound_between(uint64_t end, uint64_t length) const {
-    const auto bound = given_.lower_bound(end);
-    return bound != given_.end() && *bound <= length ? *bound : 0;
-}
-
 uint64_t Lengths::meant(uint64_t end, uint64_t length) const {
-    if (const uint64_t bound = bound_between(end, length); bound != 0) return bound;
+    const auto bound = given_.lower_bound(end);
+    if (bound != given_.end() && *bound <= length) return *bound;
     return products_.contains(length) ? length : 0;
 }
 

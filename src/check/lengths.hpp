@@ -14,8 +14,6 @@ public:
     bool is_number(uint64_t length) const { return numbers_.contains(length); }
     bool is_length(uint64_t length) const { return products_.contains(length) || is_number(length); }
 
-    /// The least parameter that is compared with, from `end` to `length`; 0 if there is none.
-    uint64_t bound_between(uint64_t end, uint64_t length) const;
     /// How much of an array of `length` is meant, if `end` elements of it are; 0 if nothing says.
     uint64_t meant(uint64_t end, uint64_t length) const;
 

@@ -180,6 +180,7 @@ void Checks::Turn::look_for_gaps(const check::Atlas& atlas) {
     }
     if (evidence.has_every_block() && !is_librarys_ && checks_.gaps_.wants_more(subject_.kernel)) {
         std::vector<check::Gap> gaps = check::gaps_left_by(examination_, call_.job, atlas);
+        if (gaps.empty()) gaps = check::outputs_never_reached(examination_, atlas);
         if (auto unread = gaps.empty() ? check::input_left_unread(examination_, call_.job, atlas) : std::nullopt)
             gaps.push_back(std::move(*unread));
         for (check::Gap& gap : gaps)

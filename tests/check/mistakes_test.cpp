@@ -132,6 +132,10 @@ TEST_P(Mistakes, OnTheHostAreGoneWithTheFirstAdvice) {
                                  {"copied_back", "unwritten-output", "advice.round-up", "128"},
                                  {"short_sum", "unread-input", "advice.round-up", "in[768] to in[999]"},
                                  {"overlapping_sum", "unread-input", "advice.usual-index", "259"},
+                                 {"one_element", "unwritten-output", "advice.usual-index", "63"},
+                                 {"no_length", "unwritten-output", "advice.reach-store", "out[0] to out[999]"},
+                                 {"first_block_sum", "unread-input", "advice.usual-index", "in[256] to in[1023]"},
+                                 {"first_block_columns", "unwritten-output", "advice.usual-index", "960"},
                                  {"no_memset", "uninitialized-read", "advice.memset", "bins[0]"},
                                  {"managed_no_memset", "uninitialized-read", "advice.memset", "bins[0]"},
                                  {"size_in_elements", "uninitialized-read", "advice.size-in-bytes", "in[250]"},
@@ -174,9 +178,10 @@ TEST_P(Mistakes, ThatLeaveNoLaunchAreStillDrawn) {
 }
 
 TEST_P(Mistakes, AreNotSeenInWhatOnlyLooksLikeThem) {
-    for (const char* name : {"last_block", "lock", "look_back", "grid_sync", "same_value", "peek_first", "border",
-                             "chunks", "sum_in_chunks", "quarters", "spare_room", "smaller_output", "chosen",
-                             "padded_rows", "unused_halo", "padding", "two_views", "waits", "looks"})
+    for (const char* name :
+         {"last_block",  "lock",          "look_back",     "grid_sync", "same_value", "peek_first",     "border",
+          "chunks",      "sum_in_chunks", "one_for_block", "quarters",  "spare_room", "smaller_output", "chosen",
+          "padded_rows", "unused_halo",   "padding",       "two_views", "waits",      "looks"})
         EXPECT_THAT(wrong_in("sound", {name}), testing::IsEmpty()) << name;
 }
 

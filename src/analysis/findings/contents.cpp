@@ -51,6 +51,9 @@ Message gap_advice(const Incident& incident) {
         return say("advice.round-up",
                    "Round the grid up, as in (n + block - 1) / block along each axis, and keep a guard such as `if "
                    "(i < n)`.");
+    if (sort == "unwritten.unreached")
+        return say("advice.reach-store",
+                   "Check the condition before that line, and the index and the sizes that it compares.");
     if (sort == "unwritten.late-start")
         return say("advice.start-at-zero",
                    "The first thread's index should be 0: look for an offset, such as + 1.");

@@ -19,10 +19,13 @@ inline constexpr auto kContentsPhrases = std::to_array<Phrase>({
 
     storable("unwritten.short-grid", "the grid ends before the data does"),
     storable("unwritten.repeats", "{writers} threads write only {elements} different elements"),
+    storable("unwritten.overlaps", "the blocks write each other's elements"),
+    storable("unwritten.unreached", "no thread comes to the store"),
     storable("unwritten.skips", "the index skips elements"),
     storable("unwritten.late-start", "the first thread starts past the first element"),
     storable("unread.short-grid", "the grid ends before the data does"),
     storable("unread.repeats", "{readers} threads read only {elements} different elements"),
+    storable("unread.overlaps", "the blocks read each other's elements"),
     storable("unwritten.copied-back", "the host then copies them back"),
     storable("unwritten.short-copy", "{function} was given {bytes} bytes, which is the length in elements"),
 

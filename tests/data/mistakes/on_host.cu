@@ -26,6 +26,32 @@ CASE(short_sum) {
 }
 CASE(overlapping_sum) { add_up<Fixed><<<4, 256>>>(zeros<float>(1000), zeros<float>(1), 1000); }
 
+template <bool Fixed>
+__global__ void add_all(const float* in, float* total) {
+    atomicAdd(total, in[Fixed ? global_index() : threadIdx.x]);
+}
+CASE(first_block_sum) { add_all<Fixed><<<4, 256>>>(zeros<float>(1024), zeros<float>(1)); }
+
+template <bool Fixed>
+__global__ void fill_columns(int* image, int width, int height) {
+    int x = Fixed ? global_index() : threadIdx.x;
+    for (int y = 0; x < width && y < height; ++y) image[y * width + x] = y;
+}
+CASE(first_block_columns) { fill_columns<Fixed><<<4, 32>>>(zeros(128 * 10), 128, 10); }
+
+template <bool Fixed>
+__global__ void by_block(const float* in, float* out) {
+    int i = Fixed ? global_index() : blockIdx.x;
+    out[i] = in[i];
+}
+CASE(one_element) { by_block<Fixed><<<1, 64>>>(zeros<float>(64), zeros<float>(64)); }
+
+CASE(no_length) {
+    float* out = fresh<float>(1000);
+    twice<<<4, 256>>>(zeros<float>(1000), out, Fixed ? 1000 : 0);
+    cudaMemcpy(on_host, out, sizeof on_host, cudaMemcpyDeviceToHost);
+}
+
 __global__ void paint(int* image, int width, int height) {
     int x = global_index(), y = blockIdx.y * blockDim.y + threadIdx.y;
     if (x < width && y < height) image[y * width + x] = x;

@@ -98,6 +98,14 @@ CASE(sum_in_chunks) {
     for (int offset = 896; offset >= 0; offset -= 128) add_part<<<2, 64>>>(backwards, total, offset, 1000);
     add_part<<<2, 64>>>(zeros<float>(1000), total, 0, 128);
 }
+__global__ void any_set(const float* in, int* verdicts) {
+    verdicts[blockIdx.x] = __syncthreads_or(in[global_index()] != 0);
+}
+CASE(one_for_block) {
+    int* verdicts = fresh(256);
+    any_set<<<4, 64>>>(zeros<float>(256), verdicts);
+    cudaMemcpy(on_host, verdicts, 256 * sizeof(int), cudaMemcpyDeviceToHost);
+}
 CASE(quarters) {
     float* out = fresh<float>(256);
     part<<<4, 64>>>(out, 0, 256);
