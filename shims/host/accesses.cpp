@@ -1,5 +1,5 @@
 // The host compiler's -fsanitize=kernel-address has the program call these before each load and store, and needs no
-// library of its own. No page is protected and no signal is used, so system calls, threads and handlers work as
+// library of its own. No page is protected, so system calls, threads and handlers work as
 // ever.
 
 #include <sys/types.h>

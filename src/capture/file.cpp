@@ -25,6 +25,8 @@ constexpr std::string_view kValuesTag = "VALS";
 constexpr size_t kSizeOffset = kMagic.size() + sizeof(uint32_t);
 constexpr size_t kHeaderBytes = kSizeOffset + sizeof(uint64_t);
 constexpr int kCompressionLevel = 5;
+/// Values are most of a small launch's bytes, and are largely noise, on which more effort is wasted.
+constexpr int kValuesCompressionLevel = 1;
 
 template <class T>
 void append_number(std::string& bytes, T value) {
@@ -61,8 +63,8 @@ void check_size(uint64_t bytes, uint64_t limit) {
 void append_section(std::string& bytes, std::string_view tag, std::string_view contents) {
     check_size(contents.size(), tag == kMetadataTag ? limits::kMetadataBytes : limits::kFileBytes);
     std::string packed(ZSTD_compressBound(contents.size()), '\0');
-    const size_t size =
-        ZSTD_compress(packed.data(), packed.size(), contents.data(), contents.size(), kCompressionLevel);
+    const size_t size = ZSTD_compress(packed.data(), packed.size(), contents.data(), contents.size(),
+                                      tag == kValuesTag ? kValuesCompressionLevel : kCompressionLevel);
     if (ZSTD_isError(size) != 0)
         fail(say("capture.cannot-compress", "cannot compress the capture: {cause}", ZSTD_getErrorName(size)));
     bytes += tag;

@@ -1,7 +1,10 @@
 // The host's calls. host_waits.cpp has what it reads and writes between them.
 #include "runtime/host_checks.hpp"
 
+#include <algorithm>
+
 #include "capture/note.hpp"
+#include "runtime/crash_watch.hpp"
 #include "runtime/guard.hpp"
 #include "source/launches.hpp"
 #include "target/target.hpp"
@@ -21,6 +24,7 @@ uint64_t number_of(const void* pointer) { return reinterpret_cast<uint64_t>(poin
 void HostChecks::begin(const bridge::HostSight& sight) {
     guarded(mutex_, [&] {
         sight_ = sight;
+        watch_for_crash(*this);
         const Message gap = sight.sees_all_calls ? Message() : note("gap.calls-unseen");
         sink_.add(checks::Results{
             .coverage = {{Check::api_errors, true, gap}, {Check::host_sync, sight.sees_all_calls, gap}}});
@@ -68,6 +72,17 @@ void HostChecks::kernel_faulted() {
         has_faulted_ = true;
         pending_.clear();
         publish_spans();
+    });
+}
+
+void HostChecks::crashed(std::span<const void* const> suspects) {
+    const auto is_devices = [&](const void* address) { return allocations_.memory_at(address) == Memory::device; };
+    // If the lock is held, the fault may be our own.
+    if (!std::unique_lock(mutex_, std::try_to_lock)) return;
+    guarded(mutex_, [&] {
+        if (std::ranges::any_of(suspects, is_devices))
+            sink_.add(checks::Results{
+                {{.check = Check::api_errors, .what = note("host.device-memory"), .line = own_line()}}});
     });
 }
 

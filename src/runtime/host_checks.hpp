@@ -2,6 +2,7 @@
 
 #include <mutex>
 #include <set>
+#include <span>
 #include <thread>
 
 #include "debug/host_lines.hpp"
@@ -31,6 +32,8 @@ public:
     void kernel_ran(session::LaunchEffects effects) override;
     void kernel_faulted() override;
 
+    /// The host has faulted, at one of those addresses.
+    void crashed(std::span<const void* const> suspects);
     void at_exit();
 
 private:

@@ -104,13 +104,15 @@ Nanoseconds Session::run_checked(const Call& call, bool is_recorded) {
 }
 
 Nanoseconds Session::record(const Call& call, Checks::Turn& checks) {
-    timed([&] { values_.before(call); });
+    std::future<void> second_run;
+    timed([&] { second_run = values_.before(call); });
     std::optional<Launch> launch = backend_.is_exact() ? trace_exactly(backend_, call) : measure(call);
     if (!launch) {
         checks.conclude();
         return {};
     }
     timed([&, &done = *launch] {
+        if (second_run.valid()) second_run.get();
         done.values = values_.after(call, done);
         done.guesses = call.job.guesses;
         done.checks = checks.conclude(done);

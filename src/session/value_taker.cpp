@@ -93,32 +93,27 @@ Effort ValueTaker::budget_for(const Call& call) {
     return {};
 }
 
-void ValueTaker::before(const Call& call) {
-    replay_.reset();
-    why_none_ = note("values.off");
-    if (!call.job.values.is_wanted) return;
-    const bool is_named = !call.job.values.blocks.empty();
-    const Kernel& kernel = call.kernel;
+bool ValueTaker::copy_inputs(const std::vector<Allocation>& memory) {
+    constexpr uint64_t kMostCopied = 4 << 20;
+    uint64_t bytes = 0;
+    for (const Allocation& allocation : memory) bytes += allocation.bytes;
+    if (bytes > kMostCopied) return false;
+    for (const Allocation& allocation : memory) {
+        if (allocation.bytes > 0)
+            backend_.download(allocation.base, inputs_[allocation.base] = Bytes(allocation.bytes));
+    }
+    return true;
+}
+
+void ValueTaker::download(uint64_t from, std::span<std::byte> bytes) {
+    if (inputs_.empty()) return backend_.download(from, bytes);
+    const auto& [base, input] = *std::prev(inputs_.upper_bound(from));
+    std::ranges::copy(std::span(input).subspan(from - base, bytes.size()), bytes.begin());
+}
+
+void ValueTaker::attempt(const std::function<void()>& step) {
     try {
-        const bool is_librarys = call.owner == Owner::program && !first_line_of(*kernel.code, kernel.files).known();
-        if (is_librarys && !is_named) fail(note("values.library-kernel"));
-        const Effort budget = budget_for(call);
-        const Build build = build_for(kernel);
-        replay_ = std::make_unique<replay::Replay>(replay::Setting{
-            .code = build.code,
-            .kernel = build.kernel,
-            .name = compile::brief_name(kernel.signature.name),
-            .why_no_variables = build.problem.empty() ? build.code.why_no_info() : build.problem,
-            .job = call.job,
-            .parameters = call.parameters,
-            .device = backend_.device(),
-            .memory = memory_for(call, build.code.module()),
-            .download = [this](uint64_t from, std::span<std::byte> bytes) { backend_.download(from, bytes); },
-            .budget = budget,
-            .block_instructions = is_named ? kInsistentBlockInstructions : kUsualBlockInstructions});
-        const Effort effort = replay_->effort();
-        spent_ = {spent_.instructions + effort.instructions, spent_.bytes + effort.bytes};
-        log::debug("values took {} instructions and {} bytes", effort.instructions, effort.bytes);
+        step();
     } catch (const Error& error) {
         why_none_ = cause_of(error.message());
     } catch (const std::bad_alloc&) {
@@ -126,7 +121,46 @@ void ValueTaker::before(const Call& call) {
     }
 }
 
+std::future<void> ValueTaker::before(const Call& call) {
+    replay_.reset();
+    inputs_.clear();
+    why_none_ = note("values.off");
+    if (!call.job.values.is_wanted) return {};
+    const bool is_named = !call.job.values.blocks.empty();
+    const Kernel& kernel = call.kernel;
+    std::future<void> running;
+    attempt([&] {
+        const bool is_librarys = call.owner == Owner::program && !first_line_of(*kernel.code, kernel.files).known();
+        if (is_librarys && !is_named) fail(note("values.library-kernel"));
+        const Effort budget = budget_for(call);
+        const Build build = build_for(kernel);
+        const std::vector<Allocation> memory = memory_for(call, build.code.module());
+        const auto run = [this, &call, build, memory, budget, is_named] {
+            replay_ = std::make_unique<replay::Replay>(replay::Setting{
+                .code = build.code,
+                .kernel = build.kernel,
+                .name = compile::brief_name(call.kernel.signature.name),
+                .why_no_variables = build.problem.empty() ? build.code.why_no_info() : build.problem,
+                .job = call.job,
+                .parameters = call.parameters,
+                .device = backend_.device(),
+                .memory = memory,
+                .download = [this](uint64_t from, std::span<std::byte> bytes) { download(from, bytes); },
+                .budget = budget,
+                .block_instructions = is_named ? kInsistentBlockInstructions : kUsualBlockInstructions});
+            const Effort effort = replay_->effort();
+            spent_ = {spent_.instructions + effort.instructions, spent_.bytes + effort.bytes};
+            log::debug("values took {} instructions and {} bytes", effort.instructions, effort.bytes);
+        };
+        // A GPU's times must not suffer from a busy host, nor a program from a thread that it knows nothing of.
+        if (!backend_.is_exact() || call.owner != Owner::warpwatch || !copy_inputs(memory)) return run();
+        running = std::async([this, run] { attempt(run); });
+    });
+    return running;
+}
+
 values::Trace ValueTaker::after(const Call& call, const Launch& launch) {
+    inputs_.clear();
     const std::unique_ptr<replay::Replay> replay = std::move(replay_);
     if (!replay) return {.why_none = why_none_};
     try {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <future>
 #include <set>
 
 #include "replay/replay.hpp"
@@ -15,9 +16,10 @@ public:
     /// Both must outlive it.
     ValueTaker(Backend& backend, const Terms& terms) : backend_(backend), terms_(terms) {}
 
-    /// While memory is still as the call finds it.
-    void before(const Call& call);
-    /// Once the same call has run, and left `launch`.
+    /// While memory is still as the call finds it. The second run may go on beside the launch, and then the result
+    /// is valid, and must be waited for.
+    [[nodiscard]] std::future<void> before(const Call& call);
+    /// Once both runs of the same call have ended, and left `launch`.
     values::Trace after(const Call& call, const Launch& launch);
 
 private:
@@ -32,6 +34,11 @@ private:
     std::vector<Allocation> memory_for(const Call& call, const ptx::Module& module);
     /// Throws Error if there is none left.
     replay::Effort budget_for(const Call& call);
+    /// Says whether there was little enough to copy.
+    bool copy_inputs(const std::vector<Allocation>& memory);
+    void download(uint64_t from, std::span<std::byte> bytes);
+    /// A failure of `step` becomes the reason why there are no values.
+    void attempt(const std::function<void()>& step);
 
     Backend& backend_;
     const Terms& terms_;
@@ -41,6 +48,7 @@ private:
     std::set<const Kernel*> seen_;
     replay::Effort spent_;
 
+    std::map<uint64_t, Bytes> inputs_;  ///< by address, while the launch is changing the originals
     std::unique_ptr<replay::Replay> replay_;
     Message why_none_;
 };

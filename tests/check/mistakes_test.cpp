@@ -1,5 +1,6 @@
 // Advice is a claim. Each mistake must be found, and be gone from the twin that has followed the first advice.
 #include <algorithm>
+#include <csignal>
 
 #include "analysis/hazards.hpp"
 #include "base/process.hpp"
@@ -21,7 +22,7 @@ struct Mistake {
 class Mistakes : public OnBothBackends {
 protected:
     /// The findings that mean a wrong result, in order. They last until the next run.
-    Findings wrong_in(const std::string& program, const std::vector<std::string>& words) {
+    Findings wrong_in(const std::string& program, const std::vector<std::string>& words, int status = 0) {
         std::vector<std::string> command{warpwatch_program(),
                                          "run",
                                          in_checkout("tests/data/mistakes/" + program + ".cu"),
@@ -36,7 +37,7 @@ protected:
                                          "--"};
         command.insert(command.end(), words.begin(), words.end());
         const Finished run = run_command({.arguments = command, .directory = scratch_.path()});
-        EXPECT_EQ(run.status, 0) << run.output;
+        EXPECT_EQ(run.status, status) << run.output;
         capture = load_capture(scratch_ / "run.wwcap");
         Findings all = find_failed_launches(capture);
         for (size_t i = 0; i < capture.launches.size(); ++i)
@@ -164,6 +165,13 @@ TEST_P(Mistakes, OnTheHostAreGoneWithTheFirstAdvice) {
                                  {"assertion", "kernel-fault", "advice.assertion", "threadIdx.x < n"},
                                  {"trap", "kernel-fault", "advice.after-fault"},
                              });
+}
+
+TEST_P(Mistakes, ThatCrashTheHostAreNamedAndStillCrashIt) {
+    EXPECT_THAT(wrong_in("on_host", {"device_pointer", "fixed"}), testing::IsEmpty());
+    const Findings found = wrong_in("on_host", {"device_pointer"}, 128 + SIGSEGV);
+    ASSERT_THAT(found, ElementsAre(is_a("api-error", says("finding.host-crash"))));
+    EXPECT_THAT(std::string(capture.text_of(found[0].line)), HasSubstr("out[0]"));
 }
 
 TEST_P(Mistakes, ThatLeaveNoLaunchAreStillDrawn) {

@@ -35,6 +35,14 @@ Message call_advice(const Message& cause) {
 Finding failed_call_finding(const Capture& capture, const checks::Incident& incident,
                             const Analysis* /*analysis*/) {
     const Message place = capture.place_of(incident.line);
+    if (incident.what.id() == "host.device-memory") {
+        return {.message =
+                    say("finding.host-crash", "At {place}, {mistake}; that ends the program", place, incident.what),
+                .advice = say("advice.host-copy",
+                              "Keep a copy on the host, and move it with cudaMemcpy. Or allocate with "
+                              "cudaMallocManaged, which both can reach."),
+                .headline = say("headline.host-crash", "The program crashed: the host used the device's memory")};
+    }
     return {.message = incident.cause.empty()
                            ? say("finding.api-error", "At {place}, {failure}, and the program never looks", place,
                                  incident.what)

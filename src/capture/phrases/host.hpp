@@ -6,6 +6,8 @@ namespace ww {
 
 /// What a program did wrong on the host.
 inline constexpr auto kHostPhrases = std::to_array<Phrase>({
+    storable("host.device-memory", "the host uses memory from cudaMalloc, which only the device can reach"),
+
     // A call that failed, and why.
     storable("call.failed", "{function} failed with {error}"),
     storable("call.hint-failed", "{function} failed harmlessly with {error}"),

@@ -1,5 +1,6 @@
 // `run` and `compare`.
 #include <algorithm>
+#include <future>
 #include <set>
 #include <utility>
 
@@ -89,8 +90,12 @@ std::vector<const Capture*> obtain_captures(const std::vector<Request>& requests
                                                 ? load_capture(request.target)
                                                 : record(request, SimulationWatch(!options.json).settings()));
         if (!options.outputs.empty()) {
+            // Saving leaves a core free.
+            std::future<const Analysis*> analysis;
+            if (capture.launches.size() == 1) analysis = std::async([&] { return loaded.analyse(capture, 0); });
             save_capture(capture, options.outputs[captures.size()]);
             log_written(options.outputs[captures.size()]);
+            if (analysis.valid()) analysis.get();
         }
         warn_of_dropped_events(capture);
         warn_of_differences(capture);

@@ -198,6 +198,11 @@ void TimingModel::finish_warp(Seat& seat, uint32_t warp, double time) {
     record.first_event = static_cast<uint32_t>(launch_.events.size());
     record.truncated = trace.dropped > 0;
     launch_.dropped_events += trace.dropped;
+    // Moving the events to new pages costs more than timing them, so room is made for all warps to be like this
+    // one.
+    if (launch_.events.empty())
+        launch_.events.reserve(
+            std::min<uint64_t>(trace.events.size() * launch_.warps.size(), conditions_.most_events));
     bool has_room = true;
     for (const UntimedEvent& timed : trace.events) {
         const Event& event = timed.event;

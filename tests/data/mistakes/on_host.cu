@@ -172,6 +172,11 @@ CASE(over_48_kib) {
     staged<<<1, 64, 65536>>>(zeros(64), 256);
 }
 
+CASE(device_pointer) {
+    float* out = zeros<float>(64);
+    if (Fixed) cudaMemcpy(on_host, out, sizeof(float), cudaMemcpyDeviceToHost);
+    std::printf("%g\n", Fixed ? on_host[0] : out[0]);
+}
 CASE(host_pointer) { number<<<1, 64>>>(Fixed ? fresh<float>(64) : on_host); }
 CASE(null_pointer) { number<<<1, 64>>>(Fixed ? fresh<float>(64) : nullptr); }
 CASE(freed_pointer) {
