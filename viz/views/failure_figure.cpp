@@ -133,8 +133,8 @@ Scene make_failure_figure(const Capture& capture, const Findings& findings, cons
     Rect room = draw_frame(scene, {.title = title.empty() ? headline.text() : title,
                                    .launch = leading.launch,
                                    .footer = {origin_of(capture).text()}});
-    std::vector<const Launch*> launches;
-    for (const Launch& launch : capture.launches) launches.push_back(&launch);
+    std::vector<const Launch*> launches(capture.launches.size());
+    std::ranges::transform(capture.launches, launches.begin(), [](const Launch& launch) { return &launch; });
     draw_coverage(scene, room, scrutinize(capture, launches));
     Findings mistakes = findings;
     std::erase_if(mistakes, [](const Finding& finding) { return finding.severity() != Severity::wrong; });

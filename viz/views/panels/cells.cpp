@@ -135,7 +135,7 @@ public:
 private:
     /// "[9]", "[2][1]", or a lone variable's name.
     std::string index_of(int64_t element) const {
-        const std::string name = array_.name_of(element);
+        std::string name = array_.name_of(element);
         if (!name.ends_with(']')) return name;
         if (array_.incident.memory.extents.size() < 2) return fmt::format("[{}]", element);
         return name.substr(values::name_of(array_.incident.memory).size());
