@@ -3,6 +3,8 @@
 #include <ucontext.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <array>
 #include <bit>
 #include <csignal>
 
@@ -16,11 +18,11 @@ void on_crash(int number, siginfo_t* info, void* context) {
     constexpr unsigned kMostSeconds = 5;
     alarm(kMostSeconds);
     const std::span registers(static_cast<ucontext_t*>(context)->uc_mcontext.gregs);
-    std::vector<const void*> suspects{info->si_addr};
+    std::array<const void*, REG_RSP> suspects{info->si_addr};  // the heap may be what is broken
     // A simulated device's addresses are none that the processor knows, and for those it does not say which it was.
-    if (info->si_code == SI_KERNEL) {
-        for (const greg_t value : registers.first(REG_RSP)) suspects.push_back(std::bit_cast<const void*>(value));
-    }
+    if (info->si_code == SI_KERNEL)
+        std::ranges::transform(registers.first(suspects.size()), suspects.begin(),
+                               [](greg_t value) { return std::bit_cast<const void*>(value); });
     // A frame's line is looked up just before its address, since that is usually one to return to.
     ++registers[REG_RIP];
     if (info->si_code > 0) crash_listener->crashed(suspects);
