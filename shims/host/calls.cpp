@@ -190,7 +190,7 @@ auto watched_form(cudaError_t (*)(Parameters...)) {
     extern "C" [[gnu::weak]] decltype(name) real_name;                                     \
     extern "C" [[gnu::weak]] decltype(name) gpu_name;                                      \
     struct tag {                                                                           \
-        static constexpr const char* kName = #wrapper + sizeof "__wrap";                   \
+        static constexpr const char* kName = &#wrapper[sizeof "__wrap"];                   \
         static constexpr auto describe = __VA_ARGS__;                                      \
         static auto real() { return &gpu_name != nullptr ? &gpu_name : &real_name; }       \
     };                                                                                     \

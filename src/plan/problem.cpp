@@ -38,7 +38,7 @@ public:
           device_(device) {}
 
     Problem settle(const SizeParameters& sizes, std::optional<Dim3> guessed_block, bool is_one_block) {
-        if (is_one_block && options_.grid.empty() && options_.cover.empty()) options_.grid = "1";
+        if (is_one_block && options_.grid.empty() && options_.cover.empty()) options_.grid.push_back('1');
         settle_block(guessed_block);
         LaunchShape& shape = problem_.shape;
         if (!options_.grid.empty()) shape.grid = parse_extent(options_.grid, problem_.variables);

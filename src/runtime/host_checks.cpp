@@ -2,6 +2,7 @@
 #include "runtime/host_checks.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "capture/note.hpp"
 #include "runtime/crash_watch.hpp"
