@@ -17,8 +17,9 @@ struct Reading {
     float stored = 0;
 };
 
-Reading measure(session::Backend& gpu, const LaunchOptions& launch, bool read_result = true) {
-    const Request request{.target = data_directory() / "kernels/calibration/microbenchmarks.cu", .launch = launch};
+Reading measure(session::Backend& gpu, const LaunchOptions& launch, bool read_result = true,
+                const std::string& file = "microbenchmarks.cu") {
+    const Request request{.target = data_directory() / "kernels/calibration" / file, .launch = launch};
     const PreparedKernel prepared(request, open_target(request), gpu.device());
     const LoneLaunch lone(gpu, prepared);
     Reading reading{session::Measurement(gpu, lone.call()).time_plain().median().count};
@@ -26,17 +27,38 @@ Reading measure(session::Backend& gpu, const LaunchOptions& launch, bool read_re
     return reading;
 }
 
+void show(std::string_view key, double value) { fmt::print("\"{}\": {:.4g},\n", key, value); }
+
+void calibrate_hopper(session::Backend& gpu, double l2_latency) {
+    const auto cycles = [&](const std::string& kernel, const std::string& block, const std::string& grid = "1") {
+        return double{measure(gpu, {.grid = grid, .block = block, .kernel = kernel}, true, "modern.cu").stored};
+    };
+    show("mma_latency", cycles("mma_latency", "32"));
+    // Two warps on each of the four tensor cores, with eight products a step.
+    for (const char* kernel : {"mma_issue", "mma_f64_issue"}) show(kernel, cycles(kernel, "256") / 16);
+    const double one = cycles("wgmma_group<1>", "128");
+    const double each = (cycles("wgmma_group<9>", "128") - one) / 8;
+    show("wgmma_latency", one - each);
+    show("wgmma_issue", each / 8);
+    const double mbarrier = cycles("mbarrier_latency", "1");
+    show("mbarrier_latency", mbarrier);
+    show("bulk_latency", cycles("bulk_copy", "1") - l2_latency - mbarrier);
+    for (const char* kernel : {"cluster_barrier_latency", "cluster_shared_latency"})
+        show(kernel, cycles(kernel, "32", "2"));
+}
+
 void calibrate() {
     session::GpuBackend gpu(0);
     const Device& device = gpu.device();
-    const auto show = [](std::string_view key, double value) { fmt::print("\"{}\": {:.4g},\n", key, value); };
     fmt::print("{}\n", device.name);
     for (const char* kernel : {"alu_latency", "special_latency", "shared_latency"})
         show(kernel, measure(gpu, {.kernel = kernel}).stored);
     show("barrier_latency", measure(gpu, {.block = "128", .kernel = "barrier_latency"}).stored);
-    show("l2_latency",
-         measure(gpu, {.kernel = "global_latency", .arguments = {"zeros=[1M]:zeros", "stride=64", "mask=32K-1"}})
-             .stored);
+    const double l2_latency =
+        measure(gpu, {.kernel = "global_latency", .arguments = {"zeros=[1M]:zeros", "stride=64", "mask=32K-1"}})
+            .stored;
+    show("l2_latency", l2_latency);
+    if (device.architecture == kFirstWithClusters) calibrate_hopper(gpu, l2_latency);
     // Clearing a large output before each run is what empties L2.
     show("dram_latency", measure(gpu, {.kernel = "global_latency",
                                        .arguments = {"out=[64M]", "zeros=[4M]:zeros", "stride=1056", "mask=4M-1"}})

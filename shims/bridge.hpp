@@ -18,7 +18,8 @@ struct LaunchCall {
     void** arguments = nullptr;
     void* stream = nullptr;
     bool cooperative = false;
-    bool in_clusters = false;
+    std::array<uint32_t, 3> cluster{1, 1, 1};  ///< in blocks, as an attribute of the launch gives it
+    bool may_be_unportable = false;            ///< for the simulator: its kernel is allowed clusters of more than 8
 };
 
 /// Told of the program's device code as it starts. A module is known by any pointer of the caller's choosing.

@@ -46,7 +46,8 @@ inline bridge::LaunchCall call_of(const cudaLaunchConfig_t& config, const void* 
     const auto* cooperative = attribute_of(config, cudaLaunchAttributeCooperative);
     bridge::LaunchCall call = call_of(function, config.gridDim, config.blockDim, arguments, config.dynamicSmemBytes,
                                       config.stream, cooperative != nullptr && cooperative->cooperative != 0);
-    call.in_clusters = attribute_of(config, cudaLaunchAttributeClusterDimension) != nullptr;
+    if (const auto* cluster = attribute_of(config, cudaLaunchAttributeClusterDimension))
+        call.cluster = {cluster->clusterDim.x, cluster->clusterDim.y, cluster->clusterDim.z};
     return call;
 }
 

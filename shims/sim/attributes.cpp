@@ -45,6 +45,13 @@ int attribute(cudaDeviceAttr which) {
         {cudaDevAttrTextureAlignment, 512},
         {cudaDevAttrTexturePitchAlignment, 32},
         {cudaDevAttrSurfaceAlignment, 512},
+        {cudaDevAttrMaxTexture1DWidth, 131072},
+        {cudaDevAttrMaxTexture2DWidth, 131072},
+        {cudaDevAttrMaxTexture2DHeight, 65536},
+        {cudaDevAttrMaxTexture3DWidth, 16384},
+        {cudaDevAttrMaxTexture3DHeight, 16384},
+        {cudaDevAttrMaxTexture3DDepth, 16384},
+        {cudaDevAttrClusterLaunch, facts.architecture >= 90 ? 1 : 0},
         {cudaDevAttrAsyncEngineCount, 1},
         {cudaDevAttrGpuOverlap, 1},
         {cudaDevAttrConcurrentKernels, 1},
@@ -108,6 +115,12 @@ cudaDeviceProp properties() {
     set(all.memoryPoolsSupported, cudaDevAttrMemoryPoolsSupported);
     set(all.texturePitchAlignment, cudaDevAttrTexturePitchAlignment);
     set(all.surfaceAlignment, cudaDevAttrSurfaceAlignment);
+    set(all.maxTexture1D, cudaDevAttrMaxTexture1DWidth);
+    for (int axis = 0; axis < 2; ++axis)
+        set(all.maxTexture2D[axis], static_cast<cudaDeviceAttr>(cudaDevAttrMaxTexture2DWidth + axis));
+    for (int axis = 0; axis < 3; ++axis)
+        set(all.maxTexture3D[axis], static_cast<cudaDeviceAttr>(cudaDevAttrMaxTexture3DWidth + axis));
+    set(all.clusterLaunch, cudaDevAttrClusterLaunch);
     set(all.persistingL2CacheMaxSize, cudaDevAttrMaxPersistingL2CacheSize);
     set(all.accessPolicyMaxWindowSize, cudaDevAttrMaxAccessPolicyWindowSize);
     set(all.streamPrioritiesSupported, cudaDevAttrStreamPrioritiesSupported);

@@ -39,7 +39,7 @@ enum class Outcome : uint8_t {
     invalid_shape,
     too_many_registers,
     too_many_blocks,
-    not_supported,
+    invalid_cluster,
     // These leave the device unusable.
     bad_address,
     misaligned,
@@ -85,6 +85,7 @@ struct KernelFacts {
     int max_dynamic_shared = 0;
     int max_threads_per_block = 0;
     int ptx_version = 0;
+    std::array<uint32_t, 3> cluster{};  ///< zeros unless it has __cluster_dims__
     bool prints = false;
     bool allocates = false;
 };
@@ -94,6 +95,60 @@ struct Limits {
     size_t stack = 0;
     size_t printf_fifo = 0;
     size_t heap = 0;
+};
+
+/// A texture or a surface.
+struct TextureFacts {
+    void* start = nullptr;
+    std::array<uint32_t, 3> size{};  ///< in texels
+    size_t pitch = 0;
+    uint8_t kind = 0;  ///< a cudaChannelFormatKind
+    uint8_t channels = 0;
+    uint8_t channel_bytes = 0;
+    bool is_array = false;
+    std::array<uint8_t, 3> edges{};  ///< each a cudaTextureAddressMode
+    std::array<uint32_t, 4> border{};
+    bool filters = false;
+    bool has_normalized_coordinates = false;
+    bool normalizes_values = false;
+};
+
+/// The arguments of cuTensorMapEncodeTiled.
+struct TensorFacts {
+    unsigned type = 0;
+    unsigned rank = 0;
+    void* address = nullptr;
+    const uint64_t* sizes = nullptr;
+    const uint64_t* strides = nullptr;
+    const uint32_t* box = nullptr;
+    const uint32_t* steps = nullptr;
+    unsigned interleave = 0;
+    unsigned swizzle = 0;
+    unsigned promotion = 0;
+    unsigned fill = 0;
+};
+
+/// c = alpha × a × b + beta × c, for each of a batch, as cuBLAS takes it.
+struct Gemm {
+    enum class Number : uint8_t { f64, f32, f16, bf16, s32, s8 };
+    struct Matrix {
+        void* start = nullptr;
+        Number number = Number::f32;
+        int leading = 0;
+        long long stride = 0;  ///< to the next of the batch
+    };
+
+    bool flips_a = false;
+    bool flips_b = false;
+    int m = 0;
+    int n = 0;
+    int k = 0;
+    int batches = 1;
+    Matrix alpha;
+    Matrix a;
+    Matrix b;
+    Matrix beta;
+    Matrix c;
 };
 
 /// The simulated GPU. Work is done when it is asked for, so every stream is always idle. The caller checks what the
@@ -130,6 +185,16 @@ public:
     virtual void copy(Pitched to, Pitched from, Extent extent) = 0;
     /// With the low `value_bytes` of `value`, over and over.
     virtual void fill(Pitched to, Extent extent, uint32_t value, size_t value_bytes) = 0;
+
+    /// Returns its handle.
+    virtual uint64_t add_texture(const TextureFacts& facts) = 0;
+    virtual void forget_texture(uint64_t handle) = 0;
+    // These three do what libraries would. False is a refusal of the arguments.
+    virtual bool encode_tensor_map(void* map, const TensorFacts& facts) = 0;
+    virtual bool multiply(const Gemm& gemm) = 0;
+    virtual void* curand_function(const char* name) = 0;
+    /// Ends the program, which has come to something that the simulator does not have.
+    virtual void lacks(const char* name) = 0;
 
     /// Whether the launch's shape is legal for its kernel. One that is not is noted in the capture.
     virtual Outcome check(const LaunchCall& call) = 0;

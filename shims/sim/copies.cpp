@@ -1,5 +1,6 @@
 // Copying and filling. Every form is a case of the three-dimensional one.
 
+#include "arrays.hpp"
 #include "memory.hpp"
 #include "streams.hpp"
 
@@ -119,13 +120,14 @@ cudaMemcpy3DParms copy_from_symbol(void* to, const void* symbol, size_t bytes, s
 Copy::Copy(const cudaMemcpy3DParms& asked) : Work(cudaGraphNodeTypeMemcpy), parameters(asked) {
     require(unsigned{asked.kind} <= cudaMemcpyDefault, cudaErrorInvalidMemcpyDirection);
     require(!is_empty(extent_of(asked.extent)));
-    source_of(asked);
-    target_of(asked);
+    source_of(without_arrays(asked));
+    target_of(without_arrays(asked));
 }
 
 // Both look at the memory again, which may have been freed since a graph was made.
 void Copy::perform() const {
-    gpu().copy(target_of(parameters), source_of(parameters), extent_of(parameters.extent));
+    const cudaMemcpy3DParms plain = without_arrays(parameters);
+    gpu().copy(target_of(plain), source_of(plain), extent_of(plain.extent));
 }
 
 void Fill::perform() const {

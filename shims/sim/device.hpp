@@ -21,4 +21,7 @@ void apply_limits(const bridge::KernelFacts& kernel);
 /// Fails unless `function` is a kernel, and tells the device what the program prefers for it.
 bridge::KernelFacts kernel_of(const void* function);
 
+/// Adds what the program has set for the kernel's clusters.
+void apply_cluster_settings(bridge::LaunchCall& call);
+
 }  // namespace ww::shim

@@ -12,6 +12,8 @@ namespace {
 struct Preferences {
     int carveout = cudaSharedmemCarveoutDefault;
     cudaFuncCache cache = cudaFuncCachePreferNone;
+    std::array<uint32_t, 3> cluster{};
+    bool may_be_unportable = false;
 };
 
 /// They outlast cudaDeviceReset.
@@ -47,6 +49,13 @@ KernelFacts ww::shim::kernel_of(const void* function) {
     return gpu().kernel(function);
 }
 
+void ww::shim::apply_cluster_settings(bridge::LaunchCall& call) {
+    const Preferences& own = preferences_of(call.function);
+    call.may_be_unportable = own.may_be_unportable;
+    if (call.cluster == bridge::LaunchCall().cluster && own.cluster[0] * own.cluster[1] * own.cluster[2] > 0)
+        call.cluster = own.cluster;
+}
+
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* function) {
     return in_context([&] {
         at(attributes) = {};
@@ -60,6 +69,11 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* fu
         attributes->ptxVersion = facts.ptx_version;
         attributes->binaryVersion = gpu().device().architecture;
         attributes->preferredShmemCarveout = preferences_of(function).carveout;
+        const auto& cluster = facts.cluster[0] > 0 ? facts.cluster : preferences_of(function).cluster;
+        attributes->requiredClusterWidth = static_cast<int>(cluster[0]);
+        attributes->requiredClusterHeight = static_cast<int>(cluster[1]);
+        attributes->requiredClusterDepth = static_cast<int>(cluster[2]);
+        attributes->nonPortableClusterSizeAllowed = preferences_of(function).may_be_unportable ? 1 : 0;
     });
 }
 
@@ -73,8 +87,14 @@ cudaError_t cudaFuncSetAttribute(const void* function, cudaFuncAttribute which, 
         } else if (which == cudaFuncAttributePreferredSharedMemoryCarveout) {
             require(value >= cudaSharedmemCarveoutDefault && value <= cudaSharedmemCarveoutMaxShared);
             preferences_of(function).carveout = value;
+        } else if (which >= cudaFuncAttributeRequiredClusterWidth &&
+                   which <= cudaFuncAttributeRequiredClusterDepth) {
+            require(value >= 0);
+            preferences_of(function).cluster[which - cudaFuncAttributeRequiredClusterWidth] =
+                static_cast<uint32_t>(value);
+        } else if (which == cudaFuncAttributeNonPortableClusterSizeAllowed) {
+            preferences_of(function).may_be_unportable = value != 0;
         } else {
-            // The rest are about clusters, and a launch with those is refused.
             require(which > cudaFuncAttributeClusterDimMustBeSet && which < cudaFuncAttributeMax);
         }
     });
@@ -133,6 +153,27 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, 
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* function, int threads,
                                                           size_t shared) {
     return cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(blocks, function, threads, shared, 0);
+}
+
+cudaError_t cudaOccupancyMaxPotentialClusterSize(int* size, const void* function,
+                                                 const cudaLaunchConfig_t* /*config*/) {
+    return in_context([&] {
+        kernel_of(function);
+        at(size) = preferences_of(function).may_be_unportable ? 16 : 8;
+    });
+}
+
+cudaError_t cudaOccupancyMaxActiveClusters(int* clusters, const void* function, const cudaLaunchConfig_t* config) {
+    return in_context([&] {
+        ww::bridge::LaunchCall call = call_of(at(config), function, nullptr);
+        apply_cluster_settings(call);
+        if (const auto own = kernel_of(function).cluster; own[0] > 0) call.cluster = own;
+        const auto size = static_cast<int>(call.cluster[0] * call.cluster[1] * call.cluster[2]);
+        require(size > 0, cudaErrorInvalidClusterSize);
+        at(clusters) =
+            gpu().device().sm_count / size *
+            blocks_per_sm(function, static_cast<int>(call.block[0] * call.block[1] * call.block[2]), call.shared);
+    });
 }
 
 cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t* bytes, const void* function, int blocks,

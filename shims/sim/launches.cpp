@@ -31,7 +31,7 @@ cudaError_t status_of(Outcome outcome) {
             return CUDART_VERSION >= 13000 ? cudaErrorInvalidValue : cudaErrorInvalidConfiguration;
         case Outcome::too_many_registers: return cudaErrorLaunchOutOfResources;
         case Outcome::too_many_blocks: return cudaErrorCooperativeLaunchTooLarge;
-        case Outcome::not_supported: return cudaErrorNotSupported;
+        case Outcome::invalid_cluster: return cudaErrorInvalidClusterSize;
         case Outcome::bad_address: return cudaErrorIllegalAddress;
         case Outcome::misaligned: return cudaErrorMisalignedAddress;
         case Outcome::assertion: return cudaErrorAssert;
@@ -55,16 +55,14 @@ void launch(const cudaLaunchConfig_t& config, const void* function, void** argum
     constexpr unsigned kLastAttribute = 31;  // with room for those of later toolkits
     require(config.numAttrs == 0 || config.attrs != nullptr);
     for (unsigned i = 0; i < config.numAttrs; ++i) require(unsigned{config.attrs[i].id} <= kLastAttribute);
-    LaunchCall call = call_of(config, function, arguments);
-    if (const auto* cluster = attribute_of(config, cudaLaunchAttributeClusterDimension))
-        call.in_clusters = cluster->clusterDim.x * cluster->clusterDim.y * cluster->clusterDim.z > 1;
-    launch(call);
+    launch(call_of(config, function, arguments));
 }
 
 }  // namespace
 
 KernelRun::KernelRun(const LaunchCall& asked) : Work(cudaGraphNodeTypeKernel), call(asked) {
     const ww::bridge::KernelFacts kernel = kernel_of(asked.function);
+    apply_cluster_settings(call);
     if (kernel.parameter_count == 0) return;
     require(asked.arguments != nullptr);
     const ww::bridge::Place& last = kernel.parameters[kernel.parameter_count - 1];
@@ -114,6 +112,9 @@ cudaError_t __cudaLaunchKernel(const void* handle, dim3 grid, dim3 block, void**
                                cudaStream_t stream) {
     return cudaLaunchKernel(handle, grid, block, arguments, shared, stream);
 }
+
+/// What a call of a function that nothing here provides is linked to.
+void ww_lacks(const char* name) { gpu().lacks(name); }
 
 }  // extern "C"
 

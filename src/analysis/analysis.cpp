@@ -45,6 +45,10 @@ public:
             best_at_site_[round.site].offer(round.lost.real(), block * per_block + round.last_warp,
                                             site.worst_warp);
         }
+        for (const Warp& warp : launch_.warps_of(block)) {
+            for (const Event& event : launch_.events_of(warp))
+                lost += launch_.site_of(event).kind == SiteKind::wait ? event.wait().real() : 0;
+        }
         best_block_.offer(lost, block, analysis_.most_waiting_block);
     }
 
@@ -60,8 +64,10 @@ private:
                 ++totals_.branches;
                 site.divergent += event.diverged() ? 1 : 0;
                 totals_.divergent_branches += event.diverged() ? 1 : 0;
-            } else if (launch_.site_of(event).kind == SiteKind::barrier) {
-                ++totals_.barrier_arrivals;
+            } else if (launch_.site_of(event).waits()) {
+                const Site& place = launch_.site_of(event);
+                ++totals_.waits;
+                totals_.barrier_arrivals += place.is_barrier() ? 1 : 0;
                 site.wait += event.wait().real();
             }
         }

@@ -31,7 +31,8 @@ struct Totals {
     uint64_t branches = 0;
     uint64_t divergent_branches = 0;
     uint64_t barrier_arrivals = 0;
-    double barrier_wait = 0;         ///< cycles
+    uint64_t waits = 0;              ///< those, and all others
+    double barrier_wait = 0;         ///< cycles, in waits of every kind
     double warp_cycles = 0;          ///< lifetimes, as far as they were recorded
     double working_cycles = 0;       ///< of those, outside barriers
     double running_lane_cycles = 0;  ///< lanes running, over working_cycles

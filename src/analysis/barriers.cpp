@@ -62,7 +62,7 @@ std::vector<BarrierRound> barrier_rounds(const Launch& launch, size_t block) {
             if (site.is_branch()) way.add(event);
             if (site.kind == SiteKind::barrier)
                 by_barrier[site.barrier].push_back({event, w, std::exchange(way, {})});
-            latest = std::max(latest, site.kind == SiteKind::barrier ? event.release() : event.time);
+            latest = std::max(latest, site.waits() ? event.release() : event.time);
         }
         if (warps[w].truncated) known_until = std::min(known_until, latest);
     }
@@ -90,7 +90,7 @@ Cycles barrier_wait(const Launch& launch, const Warp& warp) {
     Cycles total;
     Cycles counted_until;
     for (const Event& event : launch.events_of(warp)) {
-        if (launch.site_of(event).kind != SiteKind::barrier || event.release() <= counted_until) continue;
+        if (!launch.site_of(event).waits() || event.release() <= counted_until) continue;
         total += event.release() - std::max(event.time, counted_until);
         counted_until = event.release();
     }

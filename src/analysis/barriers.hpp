@@ -23,7 +23,7 @@ struct BarrierRound {
 /// The rounds of `launch.blocks[block]`, in time order, for as long as all its warps were recorded.
 std::vector<BarrierRound> barrier_rounds(const Launch& launch, size_t block);
 
-/// The time a warp spent between arrivals and releases.
+/// The time a warp spent in waits of every kind.
 Cycles barrier_wait(const Launch& launch, const Warp& warp);
 
 }  // namespace ww

@@ -45,14 +45,18 @@ Coverage coverage_by_events(const Capture& capture, const Launch& launch, Check 
     const bool needs_events = check != Check::bounds || capture.origin == Origin::measured;
     if (launch.level < ProbeLevel::memory)
         return {check, !needs_events, say("coverage.too-light", "that needs --probes memory")};
-    if (launch.has_partial_barriers && (check == Check::barriers || check == Check::shared_races))
-        return {check, false, say("coverage.unseen-waits", "threads synchronize in ways that are not recorded")};
+    if (check == Check::barriers ? launch.has_unseen_waits()
+                                 : check == Check::shared_races && launch.has_other_orderings())
+        return {check, false,
+                launch.has_unseen_waits()
+                    ? say("coverage.unseen-waits", "threads synchronize in ways that are not recorded")
+                    : say("coverage.other-orderings", "only a simulated run follows its waits and copies")};
     if (!launch.has_every_block()) return {check, true, say("coverage.blocks", "not every block was recorded")};
     if (needs_events && launch.dropped_events > 0)
         return {check, true, say("coverage.dropped", "events were dropped")};
     if (needs_events && !launch.event_sample.is_everything())
         return {check, true, say("coverage.sampled", "only a sample of the blocks has events")};
-    if (check == Check::bounds && launch.has_note("note.unseen-addresses"))
+    if (check == Check::bounds && launch.has_unseen_accesses())
         return {check, true, say("coverage.unseen-addresses", "some instructions' addresses are not recorded")};
     if (check == Check::shuffles && launch.as_written &&
         std::ranges::count(launch.sites, SiteKind::shuffle, &Site::kind) > 0)

@@ -23,7 +23,7 @@ public:
             if (launch_.blocks[block].has_events) blocks.push_back(block);
         }
         choose_detailed(blocks, near);
-        map_.covers_launch = launch_.has_every_event() && !launch_.has_note("note.unseen-addresses");
+        map_.covers_launch = launch_.has_every_event() && !launch_.has_unseen_accesses();
         std::ranges::stable_sort(blocks, {}, [&](uint32_t block) {
             return std::pair(!is_detailed(block), std::abs(int64_t{block} - near));
         });

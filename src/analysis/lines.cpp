@@ -16,7 +16,7 @@ std::map<SourceLine, LineTotals> totals_by_line(const Analysis& analysis) {
             line.lanes += totals.lanes;
         }
         if (site.is_branch()) line.branches += totals.visits;
-        if (site.kind == SiteKind::barrier) line.barrier_arrivals += totals.visits;
+        if (site.waits()) line.barrier_arrivals += totals.visits;
         line.divergent_branches += totals.divergent;
         line.barrier_wait += totals.wait;
         line.global.add(analysis.memory.at(s, MemorySpace::global));

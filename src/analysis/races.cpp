@@ -257,7 +257,7 @@ uint64_t signature_of(const Launch& launch, const std::vector<Step>& steps) {
 }  // namespace
 
 std::vector<Race> find_races(const Launch& launch) {
-    if (launch.level < ProbeLevel::memory || launch.has_partial_barriers ||
+    if (launch.level < ProbeLevel::memory || launch.has_other_orderings() ||
         launch.plain.static_shared + launch.shape.dynamic_shared == 0)
         return {};
     Races races;

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "capture/banks.hpp"
+#include "capture/bulk_copy.hpp"
 #include "capture/capture.hpp"
 
 namespace ww {
@@ -28,10 +29,17 @@ struct MemoryRequest {
     Operation operation = Operation::load;
     uint32_t bytes = 0;  ///< for each lane
     LaneMask lanes = 0;
-    Addresses addresses{};
+    Addresses addresses{};  ///< without ranks
+    Route route = Route::plain;
+    /// By lane, as cluster_offset() has it: 0 for the block's own memory.
+    std::array<uint8_t, kWarpSize> owners{};
 };
 
-/// `site` is the event's own, or one of its followers. The request has no lanes if none uses that space.
+/// The groups of lanes that shared memory serves one after another.
+std::vector<LaneMask> phases_in(const MemoryRequest& request);
+
+/// `site` is the event's own, or one of its followers. The request has no lanes if none uses that space,
+/// and nor has a bulk copy's.
 MemoryRequest request_of(const Launch& launch, const Event& event, uint32_t site, MemorySpace space);
 
 /// What serving a request takes: sectors for global memory, and wavefronts for shared.
@@ -42,12 +50,22 @@ struct RequestCost {
 };
 
 RequestCost cost_of(const MemoryRequest& request);
+/// A bulk copy moves 128 bytes of shared memory a pass, and no lanes can get in each other's way.
+RequestCost cost_of(const BulkCopy& copy, MemorySpace space);
+/// Either of those.
+RequestCost cost_at(const Launch& launch, const AccessAt& at, MemorySpace space);
 
 /// The distinct multiples of `size` in which the request's addresses lie, in order.
 std::vector<uint64_t> units_touched(const MemoryRequest& request, uint32_t size);
 
 /// The region that an address at `site` is meant to be in, whether or not it is; null if that is not known.
 const Region* region_for(const Launch& launch, const Site& site, uint64_t address);
+
+/// A bulk copy does the one thing to global memory, and the other to shared.
+inline Operation operation_in(const Site& site, MemorySpace space) {
+    if (site.kind != SiteKind::copy || space == MemorySpace::global) return site.access.operation;
+    return site.access.operation == Operation::load ? Operation::store : Operation::load;
+}
 
 /// "load", "store" or "atomic".
 std::string to_string(Operation operation);
@@ -58,7 +76,7 @@ void for_each_access(const Launch& launch, size_t warp, Visit&& visit) {
     const Warp& record = launch.warps[warp];
     for (size_t event = record.first_event; event < record.first_event + record.event_count; ++event) {
         const uint32_t first = launch.events[event].site;
-        if (launch.sites[first].kind != SiteKind::access) continue;
+        if (launch.sites[first].kind != SiteKind::access && launch.sites[first].kind != SiteKind::copy) continue;
         for (uint32_t site = first; site <= first + launch.sites[first].access.followers; ++site)
             visit(AccessAt{warp, event, site});
     }

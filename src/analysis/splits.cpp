@@ -19,7 +19,7 @@ public:
           end_(launch.warps[warp].end),
           first_thread_(static_cast<uint32_t>(warp % launch.shape.warps_per_block()) * kWarpSize) {
         for (const Event& event : launch.events_of(launch.warps[warp])) {
-            if (launch.site_of(event).has_addresses()) continue;
+            if (!launch.site_of(event).tells_lanes()) continue;
             events_.push_back(&event);
             visitors_[event.site] |= event.active;
         }
@@ -85,8 +85,7 @@ private:
             auto* side =
                 std::ranges::find_if(sides, [&](const Side& one) { return is_within(event.active, one.lanes); });
             if (side == sides.end()) break;
-            const SiteKind kind = launch_.site_of(event).kind;
-            if (kind == SiteKind::exit || kind == SiteKind::barrier) continue;
+            if (launch_.site_of(event).kind == SiteKind::exit || launch_.site_of(event).waits()) continue;
             const double length = ((i + 1 < events_.size() ? events_[i + 1]->time : end_) - event.time).real();
             side->alone += length;
             if (is_within(visitors_.at(event.site) & split.active, side->lanes)) side->own += length;

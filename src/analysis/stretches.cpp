@@ -15,10 +15,10 @@ public:
 
     std::vector<Stretch> build() {
         for (const Event& event : launch_.events_of(warp_)) {
-            if (launch_.site_of(event).has_addresses() && waiting_.empty() && released_.empty()) continue;
+            if (!launch_.site_of(event).tells_lanes() && waiting_.empty() && released_.empty()) continue;
             release_until(event.time);
             resume(event.active, event.time);
-            if (!launch_.site_of(event).has_addresses()) apply(event);
+            if (launch_.site_of(event).tells_lanes()) apply(event);
         }
         release_until(warp_.end);
         resume(kAllLanes, warp_.end);
@@ -76,8 +76,8 @@ private:
         const SiteKind kind = launch_.site_of(event).kind;
         if (now_.running != event.active) now_.site.reset();
         now_.running = event.active;
-        if (kind == SiteKind::path || kind == SiteKind::barrier) now_.site = event.site;
-        if (kind == SiteKind::barrier) {
+        if (kind == SiteKind::path || launch_.site_of(event).waits()) now_.site = event.site;
+        if (launch_.site_of(event).waits()) {
             now_.at_barrier |= event.active;
             waiting_.push_back(event);
         }
@@ -123,7 +123,7 @@ std::vector<Stretch> stretches_of(const Launch& launch, size_t warp) {
 const Event* guard_event(const Launch& launch, size_t warp) {
     for (const Event& event : launch.events_of(launch.warps[warp])) {
         const Site& site = launch.site_of(event);
-        if (!site.has_addresses()) return site.kind == SiteKind::leave ? &event : nullptr;
+        if (site.tells_lanes()) return site.kind == SiteKind::leave ? &event : nullptr;
     }
     return nullptr;
 }

@@ -113,7 +113,7 @@ private:
 
 std::vector<SplitBarrier> find_split_barriers(const Capture& capture, const Launch& launch) {
     // Only the memory level can tell that a kernel's barriers are all for the whole block.
-    if (launch.level < ProbeLevel::memory || launch.has_partial_barriers) return {};
+    if (launch.level < ProbeLevel::memory || launch.has_unseen_waits()) return {};
     std::map<SourceLine, SplitBarrier> found;
     SourceCode code(capture);
     for (size_t block = 0; block < launch.blocks.size(); ++block) {

@@ -20,7 +20,8 @@ public:
 
     const Shape& of(const Event& event, uint32_t site) {
         const Access& access = launch_.sites[site].access;
-        const uint32_t kind = access.bytes * 4U + (access.operation == Operation::load ? 2 : 0) +
+        const uint32_t kind = access.bytes * 4U +
+                              (access.operation == Operation::load && access.route != Route::matrix ? 2 : 0) +
                               (is_shared(event.address()) ? 1 : 0);
         const uint64_t phase = (event.address() + access.offset) % kLineBytes;
         Shape& shape =
@@ -54,6 +55,8 @@ public:
         const Event& event = launch_.events[at.event];
         const Site& site = launch_.sites[at.site];
         const uint64_t first = event.address() + site.access.offset;
+        // How much a cp.async reads is not recorded, and may be less than it copies.
+        const bool may_be_cut = site.access.route == Route::async_copy && site.access.operation == Operation::load;
         const auto holds_all = [&](const Region* region) {
             return region != nullptr && region->contains(first + shape.lowest, site.access.bytes) &&
                    region->contains(first + shape.highest, site.access.bytes);
@@ -61,10 +64,10 @@ public:
         const Region*& latest = latest_[at.site];
         if (holds_all(latest)) return;
         for_each_lane(event.active, [&](uint32_t lane) {
-            const uint64_t address = first + launch_.patterns[event.pattern][lane];
+            const uint64_t address = without_rank(first + launch_.patterns[event.pattern][lane]);
             const Region* region = region_for(launch_, site, address);
             if (region == nullptr) return;
-            if (region->contains(address, site.access.bytes)) {
+            if (region->contains(address, may_be_cut ? 1 : site.access.bytes)) {
                 latest = region;
             } else {
                 ++found_.try_emplace(at.site, Overrun{at, lane, address, region}).first->second.count;
@@ -131,12 +134,21 @@ bool Traffic::is_wasteful(MemorySpace space) const {
     return ratio >= kWastefulSectors && excess() >= kLeastExtraSectors * requests;
 }
 
-Traffic MemoryTotals::sum(const Launch& launch, MemorySpace space, std::optional<Operation> operation) const {
+Traffic MemoryTotals::sum(const Launch& launch, MemorySpace space, std::optional<Operation> operation,
+                          std::optional<Route> route) const {
     Traffic total;
     for (size_t site = 0; site < sites.size(); ++site) {
-        if (!operation || launch.sites[site].access.operation == *operation) total.add(at(site, space));
+        const Site& place = launch.sites[site];
+        if ((!operation || operation_in(place, space) == *operation) && (!route || place.access.route == *route))
+            total.add(at(site, space));
     }
     return total;
+}
+
+bool may_have_missed(const Launch& launch, MemorySpace space, Operation operation) {
+    if (launch.has_note("note.unseen-addresses")) return true;
+    return space == MemorySpace::global ? launch.has_note("note.unseen-texels")
+                                        : operation == Operation::load && launch.has_note("note.unseen-tiles");
 }
 
 MemoryTotals tally_memory(const Launch& launch) {
@@ -146,6 +158,13 @@ MemoryTotals tally_memory(const Launch& launch) {
     BoundsCheck bounds(launch);
     for (size_t warp = 0; warp < launch.warps.size(); ++warp) {
         for_each_access(launch, warp, [&](const AccessAt& at) {
+            if (launch.sites[at.site].kind == SiteKind::copy) {
+                for (const MemorySpace space : {MemorySpace::global, MemorySpace::shared}) {
+                    if (const RequestCost cost = cost_at(launch, at, space); cost.units > 0)
+                        totals.sites[at.site][static_cast<size_t>(space)].add(cost, at);
+                }
+                return;
+            }
             const Shapes::Shape& shape = shapes.of(launch.events[at.event], at.site);
             for (size_t space = 0; space < 2; ++space) {
                 if (shape.costs[space].units > 0) totals.sites[at.site][space].add(shape.costs[space], at);

@@ -43,9 +43,13 @@ struct MemoryTotals {
     std::vector<Overrun> overruns;              ///< at most one for each site
 
     const Traffic& at(size_t site, MemorySpace space) const { return sites[site][static_cast<size_t>(space)]; }
-    /// Over all sites, or those of one operation.
-    Traffic sum(const Launch& launch, MemorySpace space, std::optional<Operation> operation = std::nullopt) const;
+    /// Over all sites, or those of one operation or route.
+    Traffic sum(const Launch& launch, MemorySpace space, std::optional<Operation> operation = std::nullopt,
+                std::optional<Route> route = std::nullopt) const;
 };
+
+/// Whether the launch has instructions that may do that, and whose addresses are not recorded.
+bool may_have_missed(const Launch& launch, MemorySpace space, Operation operation);
 
 MemoryTotals tally_memory(const Launch& launch);
 

@@ -53,6 +53,13 @@ void start_next_work() {
     if (lasting_request != 0) stopping = true;
 }
 
+void end_as_requested() {
+    const int signal = lasting_request != 0 ? lasting_request.load() : SIGINT;
+    std::signal(signal, SIG_DFL);
+    std::raise(signal);
+    std::_Exit(128 + signal);
+}
+
 bool was_interrupted() { return ever_stopped; }
 
 int lost_reader_signal() { return reader_lost_by; }

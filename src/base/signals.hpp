@@ -32,6 +32,9 @@ const std::atomic<bool>& stop_requested();
 /// Ctrl-C stops only the work at hand, so this withdraws its request. The other signals' stand.
 void start_next_work();
 
+/// Ends the process as the request to stop would have.
+[[noreturn]] void end_as_requested();
+
 /// Whether any request to stop has come, withdrawn or not.
 bool was_interrupted();
 

@@ -23,6 +23,20 @@ inline constexpr uint32_t kSharedMask = (1 << 24) - 1;
 constexpr uint64_t shared_address(uint32_t offset) { return kSharedBase | ((offset + kSharedBias) & kSharedMask); }
 constexpr bool is_shared(uint64_t address) { return address >> 32 == kSharedBase >> 32; }
 
+/// An offset in the shared memory of another block of the cluster has that block's rank, plus one, from this bit
+/// up. So has its shared address.
+inline constexpr int kRankShift = 24;
+inline constexpr uint32_t kMostClusterBlocks = 16;
+constexpr uint32_t cluster_offset(uint32_t rank, uint32_t offset) { return (rank + 1) << kRankShift | offset; }
+constexpr std::optional<uint32_t> rank_in(uint32_t offset) {
+    const uint32_t field = offset >> kRankShift;
+    return field - 1 < kMostClusterBlocks ? std::optional(field - 1) : std::nullopt;
+}
+/// The same place in the block's own memory. Any other address stays as it is.
+constexpr uint64_t without_rank(uint64_t address) {
+    return is_shared(address) ? address & (kSharedBase | kSharedMask) : address;
+}
+
 /// A GPU's shared memory holds what an earlier block left. Which block that is changes from run to run, so the
 /// simulator's always holds this word: 12345678 as a float, and no less out of place as any other type.
 inline constexpr uint32_t kStaleWord = 0x4B3C614E;

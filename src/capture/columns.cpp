@@ -126,7 +126,8 @@ void transfer(Io& io, L& launch) {
     transfer_warps(io, launch);
     transfer_threads(io, launch);
     transfer_events(io, launch);
-    if (launch.level >= ProbeLevel::memory) transfer_patterns(io, launch);
+    if (launch.level >= ProbeLevel::memory || std::ranges::any_of(launch.sites, &Site::has_object))
+        transfer_patterns(io, launch);
 }
 
 }  // namespace

@@ -7,6 +7,8 @@
 
 namespace ww {
 
+inline constexpr uint32_t kFirstWithClusters = 90;  ///< sm_90
+
 /// A GPU, real or modelled, and the limits that shape a launch on it. Sizes are in bytes.
 struct Device {
     std::string name;

@@ -36,6 +36,16 @@ Cycles Launch::start_of(size_t block) const { return std::ranges::min(warps_of(b
 
 Cycles Launch::end_of(size_t block) const { return std::ranges::max(warps_of(block), {}, &Warp::end).end; }
 
+bool Launch::has_unseen_waits() const {
+    return has_partial_barriers && std::ranges::none_of(sites, &Site::has_object);
+}
+
+bool Launch::has_other_orderings() const {
+    return has_partial_barriers || std::ranges::any_of(sites, [](const Site& site) {
+               return site.access.route != Route::plain && site.access.route != Route::texture;
+           });
+}
+
 bool Launch::has_note(std::string_view id) const { return std::ranges::count(notes, id, &Message::id) > 0; }
 
 std::optional<size_t> Launch::find_block(uint64_t index) const {

@@ -80,7 +80,7 @@ struct Launch {
     std::vector<SourceLine> selects;  ///< lines whose condition chooses a value, and no path
     std::vector<Site> sites;
     std::vector<Region> regions;
-    bool has_partial_barriers = false;  ///< its threads synchronize in ways that events do not show
+    bool has_partial_barriers = false;  ///< its threads are ordered by more than barriers of the whole block
     Stray stray;
     std::vector<Pattern> patterns;
     std::vector<Block> blocks;    ///< by ascending index
@@ -111,8 +111,16 @@ struct Launch {
     bool has_every_event() const {
         return has_every_block() && event_sample.is_everything() && dropped_events == 0;
     }
-    /// False when anything was sampled or cut short.
-    bool complete() const { return has_every_event() && thread_sample.is_everything(); }
+    /// Its warps wait in ways that have no events, as in a capture of an earlier release.
+    bool has_unseen_waits() const;
+    /// Barriers of the whole block, and __syncwarp(), are not all that orders its accesses.
+    bool has_other_orderings() const;
+    /// It reaches memory by instructions whose addresses are not recorded.
+    bool has_unseen_accesses() const {
+        return has_note("note.unseen-addresses") || has_note("note.unseen-texels") || has_note("note.unseen-tiles");
+    }
+    /// False when anything was sampled, cut short or not seen.
+    bool complete() const { return has_every_event() && thread_sample.is_everything() && !has_unseen_accesses(); }
 };
 
 }  // namespace ww

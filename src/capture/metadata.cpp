@@ -46,6 +46,7 @@ void fields(LaunchShape& shape, auto&& field) {
     field("grid", shape.grid);
     field("block", shape.block);
     field("dynamic_shared", shape.dynamic_shared);
+    field("cluster", shape.cluster);
 }
 
 void fields(Resources& resources, auto&& field) {
@@ -76,6 +77,14 @@ void fields(Access& access, auto&& field) {
     field("synchronizes", access.synchronizes);
     field("observes", access.observes);
     field("value_axes", access.value_axes);
+    field("route", access.route);
+}
+
+void fields(Synchronization& sync, auto&& field) {
+    field("mechanism", sync.mechanism);
+    field("signal", sync.signal);
+    field("groups_left", sync.groups_left);
+    field("multicasts", sync.multicasts);
 }
 
 void fields(Region& region, auto&& field) {
@@ -96,7 +105,8 @@ void fields(Site& site, auto&& field) {
     field("called_from", site.called_from);
     field("barrier", site.barrier);
     if (site.kind == SiteKind::shuffle) field("shuffle", site.shuffle);
-    if (site.kind == SiteKind::access || site.kind == SiteKind::shuffle) field("access", site.access);
+    if (site.has_addresses() && site.kind != SiteKind::warp_sync) field("access", site.access);
+    if (site.has_object()) field("sync", site.sync);
 }
 
 void fields(values::Scalar& type, auto&& field) {
@@ -154,6 +164,26 @@ void fields(values::Block& block, auto&& field) {
     field("stopped", block.stopped);
 }
 
+void fields(values::Fragment& fragment, auto&& field) {
+    field("name", fragment.name);
+    field("type", fragment.type);
+    field("rows", fragment.rows);
+    field("columns", fragment.columns);
+    field("elements", fragment.elements);
+    field("per_register", fragment.per_register);
+    field("steps", fragment.steps);
+    field("values", fragment.values);
+}
+
+void fields(values::MatrixUse& use, auto&& field) {
+    field("kind", use.kind);
+    field("instruction", use.instruction);
+    field("line", use.line);
+    field("block", use.block);
+    field("warp", use.warp);
+    field("fragments", use.fragments);
+}
+
 void fields(values::Trace& trace, auto&& field) {
     field("blocks", trace.blocks);
     field("why_none", trace.why_none);
@@ -165,6 +195,7 @@ void fields(values::Trace& trace, auto&& field) {
     field("parts", trace.parts);
     field("arrays", trace.arrays);
     field("places", trace.places);
+    field("matrices", trace.matrices);
 }
 
 void fields(checks::Witness& witness, auto&& field) {
@@ -271,9 +302,13 @@ constexpr auto last_value(Unrecorded::Cause /*unused*/) { return Unrecorded::Cau
 constexpr auto last_value(ProbeLevel /*unused*/) { return ProbeLevel::memory; }
 constexpr auto last_value(Operation /*unused*/) { return Operation::atomic; }
 constexpr auto last_value(ShuffleMode /*unused*/) { return ShuffleMode::index; }
-constexpr auto last_value(SiteKind /*unused*/) { return SiteKind::shuffle; }
+constexpr auto last_value(SiteKind /*unused*/) { return SiteKind::copy; }
+constexpr auto last_value(Route /*unused*/) { return Route::texture; }
+constexpr auto last_value(Mechanism /*unused*/) { return Mechanism::flag; }
+constexpr auto last_value(Signal /*unused*/) { return Signal::copy; }
 constexpr auto last_value(values::Scalar::Kind /*unused*/) { return values::Scalar::Kind::reference; }
 constexpr auto last_value(values::Array::Space /*unused*/) { return values::Array::Space::local; }
+constexpr auto last_value(values::MatrixUse::Kind /*unused*/) { return values::MatrixUse::Kind::product; }
 constexpr auto last_value(checks::Check /*unused*/) { return checks::Check::expected_outputs; }
 constexpr auto last_value(values::Agreement /*unused*/) { return values::Agreement::differs; }
 

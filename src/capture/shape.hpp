@@ -35,11 +35,12 @@ inline std::string to_value(Dim3 extent) { return to_string(extent); }
 /// An index with as many axes as `extent` has: "5", "(5, 2)".
 std::string index_text(Dim3 index, Dim3 extent);
 
-/// What stands between `<<<` and `>>>`.
+/// What stands between `<<<` and `>>>`, and how the blocks are gathered.
 struct LaunchShape {
     Dim3 grid;
     Dim3 block;
     uint32_t dynamic_shared = 0;  ///< bytes
+    Dim3 cluster;                 ///< in blocks. Without clusters, each block is one of its own
 
     bool operator==(const LaunchShape&) const = default;
     uint64_t blocks() const { return grid.volume(); }
@@ -47,6 +48,15 @@ struct LaunchShape {
     uint32_t warps_per_block() const { return ceil_div(threads_per_block(), kWarpSize); }
     uint64_t threads() const { return saturating_mul(blocks(), threads_per_block()); }
     uint64_t warps() const { return saturating_mul(blocks(), warps_per_block()); }
+    uint32_t blocks_per_cluster() const { return static_cast<uint32_t>(cluster.volume()); }
+    bool has_clusters() const { return cluster != Dim3{}; }
+    /// The grid, counted in clusters.
+    Dim3 clusters() const { return {grid.x / cluster.x, grid.y / cluster.y, grid.z / cluster.z}; }
+    // These take and give linear indices.
+    uint64_t cluster_of(uint64_t block_index) const;
+    uint32_t rank_of(uint64_t block_index) const;
+    uint64_t block_at(uint64_t cluster_index, uint32_t rank) const;
+
     /// Lanes of each block's last warp that no thread fills.
     uint32_t idle_lanes_per_block() const { return warps_per_block() * kWarpSize - threads_per_block(); }
     /// The lanes that hold a thread in a block's `warp`.

@@ -23,13 +23,55 @@ enum class SiteKind : uint8_t {
     path,     ///< the start of a basic block, reached by another set of lanes than ran before
     barrier,  ///< a block-wide barrier that waits
     exit,     ///< the kernel's end
-    // Those from here on are recorded at the memory level, and do not say which lanes are running.
+    // The next three are recorded at the memory level, and do not say which lanes are running.
     access,     ///< a load, store or atomic in global or shared memory
     warp_sync,  ///< __syncwarp()
     shuffle,    ///< a shuffle whose result is used whichever lane it came from
+    wait,       ///< for anything but a barrier of the whole block. A loop that polls is one
+    signal,     ///< something that another's wait may be for
+    copy,       ///< a bulk or tensor copy, at the memory level. Each lane that makes one has an event
 };
 
 enum class Operation : uint8_t { load, store, atomic };
+
+/// By which kind of instruction memory is reached.
+enum class Route : uint8_t {
+    plain,
+    async_copy,  ///< cp.async, which has a site for its load and one for its store
+    matrix,      ///< ldmatrix and stmatrix, and the wmma loads that become them: a lane gives a row for all
+    fragment,    ///< any other part of a wmma load or store
+    bulk,
+    texture,
+};
+
+/// What a wait or a signal goes through.
+enum class Mechanism : uint8_t {
+    named_barrier,  ///< bar.sync and bar.arrive with a count of threads, or with a number in a register
+    mbarrier,
+    copy_group,  ///< cp.async
+    bulk_group,
+    wgmma_group,
+    cluster_barrier,
+    grid_barrier,
+    flag,  ///< a word of memory that a loop reads until it changes, or a lock
+};
+inline constexpr size_t kMechanisms = static_cast<size_t>(Mechanism::flag) + 1;
+
+enum class Signal : uint8_t {
+    arrive,
+    drop,  ///< arrives, and is not expected again
+    init,
+    copy,  ///< begins copies, or closes a group of them. What awaits them goes on only once they have landed
+};
+
+struct Synchronization {
+    Mechanism mechanism = Mechanism::named_barrier;
+    Signal signal = Signal::arrive;
+    uint16_t groups_left = 0;  ///< that a wait for groups leaves in flight
+    bool multicasts = false;   ///< the copy signals the same mbarrier in other blocks too
+
+    bool operator==(const Synchronization&) const = default;
+};
 
 /// What is known of a memory instruction before it runs.
 struct Access {
@@ -45,6 +87,7 @@ struct Access {
     bool synchronizes = false;    ///< an atomic, or marked relaxed, acquire or release
     bool observes = false;        ///< it synchronizes, and the kernel uses the value that it read
     uint8_t value_axes = 0;       ///< for a store, the axes of threadIdx that its value depends on: bit 0 for x
+    Route route = Route::plain;
 
     bool operator==(const Access&) const = default;
 };
@@ -60,16 +103,26 @@ struct Site {
 
     ShuffleMode shuffle = ShuffleMode::up;
     Access access;
+    Synchronization sync;  ///< of a wait or a signal
 
     bool operator==(const Site&) const = default;
     /// Its events have a value for each lane: an address, or the operands of a shuffle or a __syncwarp().
-    bool has_addresses() const { return kind >= SiteKind::access; }
+    /// A copy's have a BulkCopy in their place.
+    bool has_addresses() const { return kind >= SiteKind::access && !has_object(); }
+    bool has_object() const { return kind == SiteKind::wait || kind == SiteKind::signal; }
+    /// Its events' lanes are all that are running.
+    bool tells_lanes() const { return kind < SiteKind::access || kind == SiteKind::wait; }
+    bool waits() const { return kind == SiteKind::barrier || kind == SiteKind::wait; }
+    /// It is bar.sync in any of its forms.
+    bool is_barrier() const {
+        return kind == SiteKind::barrier || (waits() && sync.mechanism == Mechanism::named_barrier);
+    }
     bool is_branch() const { return kind == SiteKind::branch || kind == SiteKind::leave; }
 };
 
 /// Some lanes of one warp passing a site together.
 struct Event {
-    Cycles time;  ///< at a barrier, the arrival
+    Cycles time;  ///< at a barrier or a wait, the arrival
     uint32_t site = 0;
     LaneMask active = 0;
     uint64_t detail = 0;   ///< read through the accessor for the site's kind
@@ -82,6 +135,10 @@ struct Event {
     bool diverged() const { return taken() != 0 && taken() != active; }
     Cycles wait() const { return {static_cast<int64_t>(detail)}; }
     Cycles release() const { return time + wait(); }
+    /// At a wait or a signal: a named barrier's number, or where an mbarrier lies, as cluster_offset() has it.
+    uint32_t object() const { return pattern; }
+    /// At a signal: the arrivals that it makes, or that an mbarrier is to expect.
+    uint32_t count() const { return static_cast<uint32_t>(detail); }
 };
 
 struct Warp {

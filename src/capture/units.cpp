@@ -20,12 +20,7 @@ std::string to_string(Cycles cycles) { return to_value(cycles).text(); }
 
 std::string to_string(Nanoseconds time) { return duration_text(time.count); }
 
-Message lanes_in(LaneMask mask) {
-    if (mask == 0) return note("lanes.none");
-    if (mask == kAllLanes) return note("lanes.all");
-    if (mask == 0x55555555) return note("lanes.even");
-    if (mask == 0xAAAAAAAA) return note("lanes.odd");
-    if (lane_count(mask) == 1) return note("lanes.one", first_lane(mask));
+std::vector<std::string> runs_in(LaneMask mask) {
     std::vector<std::string> runs;
     for (LaneMask rest = mask; rest != 0;) {
         const uint32_t first = first_lane(rest);
@@ -33,6 +28,16 @@ Message lanes_in(LaneMask mask) {
         runs.push_back(end - first == 1 ? std::to_string(first) : fmt::format("{}–{}", first, end - 1));
         rest &= ~lowest_lanes(end);
     }
+    return runs;
+}
+
+Message lanes_in(LaneMask mask) {
+    if (mask == 0) return note("lanes.none");
+    if (mask == kAllLanes) return note("lanes.all");
+    if (mask == 0x55555555) return note("lanes.even");
+    if (mask == 0xAAAAAAAA) return note("lanes.odd");
+    if (lane_count(mask) == 1) return note("lanes.one", first_lane(mask));
+    const std::vector<std::string> runs = runs_in(mask);
     constexpr size_t kMostRunsNamed = 3;
     return runs.size() > kMostRunsNamed ? amount::lanes(lane_count(mask)) : note("lanes.ranges", list_of(runs));
 }

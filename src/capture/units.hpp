@@ -55,5 +55,7 @@ void for_each_lane(LaneMask mask, Visit&& visit) {
 
 /// "lane 0", "lanes 0–15", "odd lanes", or a count where no short description exists.
 Message lanes_in(LaneMask mask);
+/// "0–3" and "8".
+std::vector<std::string> runs_in(LaneMask mask);
 
 }  // namespace ww

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "capture/bulk_copy.hpp"
 #include "capture/limits.hpp"
 
 namespace ww {
@@ -61,6 +62,9 @@ void validate_launch(const Capture& capture, const Launch& launch) {
     require(within(shape.block.volume(), 1, 1024) && within(shape.grid.volume(), 1, limits::kGridBlocks) &&
                 shape.dynamic_shared <= 1U << 26,
             "launch shape");
+    require(within(shape.cluster.volume(), 1, kMostClusterBlocks) &&
+                shape.clusters().volume() * shape.cluster.volume() == shape.blocks(),
+            "cluster");
     for (const Resources& resources : {launch.plain, launch.probed}) {
         require(resources.registers <= 1024 && resources.static_shared <= 1U << 26 &&
                     within(resources.blocks_per_sm, 1, 128) && resources.barriers <= kBarriersPerBlock &&
@@ -96,7 +100,8 @@ void validate_events(const Launch& launch, const Warp& warp, LaneMask lanes) {
         const Site& site = launch.site_of(event);
         if (site.has_addresses()) require(event.pattern < launch.patterns.size(), "address pattern");
         if (site.is_branch()) require((event.detail & ~uint64_t{event.active}) == 0, "branch mask");
-        if (site.kind == SiteKind::barrier) {
+        if (site.kind == SiteKind::copy) require(BulkCopy::in(launch, event).is_sound(), "bulk copy");
+        if (site.waits()) {
             require(within(event.wait().count, 0, (warp.end - event.time).count), "barrier wait");
         }
         previous = event.time;

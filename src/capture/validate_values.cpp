@@ -92,6 +92,13 @@ void validate_array(const values::Array& array) {
 void validate_values(const Capture& capture, const Launch& launch) {
     const values::Trace& trace = launch.values;
     validate_tables(capture, trace);
+    for (const values::MatrixUse& use : trace.matrices) {
+        require(use.fragments.size() == (use.kind == values::MatrixUse::Kind::product ? 4 : 1) &&
+                    std::ranges::all_of(use.fragments, &values::Fragment::is_sound) &&
+                    trace.find_block(use.block) != nullptr && use.warp < launch.shape.warps_per_block() &&
+                    (!use.line.known() || use.line.file < capture.sources.size()),
+                "matrix");
+    }
     for (size_t b = 0; b < trace.blocks.size(); ++b) {
         const values::Block& block = trace.blocks[b];
         require(launch.find_block(block.index) && (b == 0 || trace.blocks[b - 1].index < block.index),

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "capture/fragments.hpp"
 #include "capture/trace.hpp"
 
 // What a launch's threads computed. It comes from a second run, of an unoptimized build in the simulator, so its
@@ -225,6 +226,7 @@ struct Trace {
     std::vector<Part> parts;
     std::vector<Array> arrays;
     std::vector<Place> places;
+    std::vector<MatrixUse> matrices;  ///< of the first block that was run
 
     bool operator==(const Trace&) const = default;
     bool empty() const { return blocks.empty(); }

@@ -8,18 +8,24 @@ namespace {
 using ptx::Modifier;
 using ptx::Space;
 
+/// mbarrier.init and st.bulk, which write as no store does.
+bool fills_shared(const sim::Op& op) {
+    return (op.opcode == sim::Opcode::mbarrier && op.mode == Modifier::init) ||
+           (op.opcode == sim::Opcode::st && op.has(Modifier::bulk));
+}
+
 bool reaches_grid(const sim::Op& op) { return !op.has(Modifier::cta); }
 
 }  // namespace
 
 void BlockWatch::watch(const Script& script, sim::LaunchState& launch) {
-    for (const Script::Reach& reach : script.reaches) launch.watchlist[reach.op].accessing |= !reach.is_follower;
+    for (const Script::Reach& reach : script.reaches)
+        launch.watchlist[reach.op].accessing |= !reach.is_follower && !reach.is_transfer;
     for (const sim::Routine& routine : launch.program.routines) {
         for (const sim::Run& run : routine.runs) {
             for (const sim::Op& op : run.ops) {
-                const ptx::Sync sync = op.statement->sync();
                 launch.watchlist[op.number].executed |=
-                    sync == ptx::Sync::fence || sync == ptx::Sync::mbarrier || op.has(Modifier::bulk);
+                    op.statement->sync() == ptx::Sync::fence || fills_shared(op);
             }
         }
     }
@@ -32,13 +38,40 @@ BlockWatch::BlockWatch(const Stage& stage, race::Detector& detector, uint64_t bl
       footprints(stage, block),
       stage_(stage),
       block_(block),
-      unfinished_(stage.shape.warps_per_block()) {}
+      unfinished_(stage.shape.warps_per_block()),
+      spans_cluster_(detector.spans_clusters()),
+      has_cluster_barrier_(program.has_cluster_barrier) {}
+
+void BlockWatch::joined(uint32_t rank, sim::Observer& peer) {
+    auto* const watch = dynamic_cast<BlockWatch*>(&peer);
+    if (watch == nullptr) return;
+    if (rank == 0) races.join(watch->races);
+    peers_.push_back(watch);
+}
+
+uint64_t BlockWatch::race_address(uint64_t address) const {
+    if (!spans_cluster_ || !is_shared(address)) return without_rank(address);
+    return address != without_rank(address) ? address : address | cluster_offset(stage_.shape.rank_of(block_), 0);
+}
+
+void BlockWatch::wrote_shared(uint64_t address, uint64_t bytes) {
+    const uint32_t rank = rank_in(static_cast<uint32_t>(address)).value_or(kMostClusterBlocks);
+    (rank < peers_.size() ? peers_[rank]->taint : taint)
+        .wrote_shared(static_cast<int64_t>(address & kSharedMask) - kSharedBias, static_cast<uint32_t>(bytes));
+}
+
+void BlockWatch::finished(uint32_t warp) {
+    if (has_cluster_barrier_) races.release(warp, sim::kClusterGate);
+    if (--unfinished_ == 0) races.end_phase();
+}
 
 void BlockWatch::feed_races(const Visit& visit) {
     const race::Instruction& facts = stage_.script.code.instructions[visit.instruction];
     const uint32_t warp = visit.group.warp;
     Addresses addresses = visit.addresses;
-    if (visit.space == Space::shared) {
+    if (visit.space == Space::shared && spans_cluster_) {
+        for_each_lane(visit.lanes, [&](uint32_t lane) { addresses[lane] = race_address(visit.captured(lane)); });
+    } else if (visit.space == Space::shared) {
         for (uint64_t& address : addresses) address = shared_address(static_cast<uint32_t>(address));
     }
     std::vector<uint64_t> places;
@@ -56,22 +89,38 @@ void BlockWatch::feed_races(const Visit& visit) {
         } else {
             for_each_lane(visit.lanes, [&](uint32_t lane) { values[lane] = visit.stored(lane); });
         }
-        races.access(visit.instruction, warp, visit.lanes, addresses, &values);
+        races.access({visit.instruction, warp, visit.lanes, addresses, &values});
     } else {
-        races.access(visit.instruction, warp, visit.lanes, addresses, nullptr);
+        races.access({visit.instruction, warp, visit.lanes, addresses});
     }
     if (facts.signals) races.order().signal(warp, places);
 }
 
 void BlockWatch::visit(const Visit& visit) {
     const auto frame = frames_.find(visit.group.frame);
-    check_bounds(stage_, block_, visit, frame != frames_.end() ? frame->second : 0, trespasses);
+    if (spans_cluster_ && visit.space == Space::shared) {
+        Addresses own{};
+        for_each_lane(visit.lanes, [&](uint32_t lane) {
+            const uint64_t address = visit.captured(lane);
+            const bool is_remote = address != without_rank(address);
+            own[lane] = is_remote ? visit.addresses[lane] & kSharedMask : visit.addresses[lane];
+            if (is_remote && visit.op.memory == ptx::Memory::store) wrote_shared(address, visit.op.bytes);
+        });
+        check_bounds(stage_, block_, {visit.group, visit.op, visit.instruction, visit.space, visit.lanes, own}, 0,
+                     trespasses);
+    } else {
+        check_bounds(stage_, block_, visit, frame != frames_.end() ? frame->second : 0, trespasses);
+    }
     taint.accessing(visit);
     if (visit.space == Space::global) footprints.accessing(visit);
-    if (stage_.shape.threads() == 1) return;
+    if (stage_.shape.threads() == 1 && visit.op.route == Route::plain) return;
+    // The whole warp makes a matrix's accesses together.
+    const bool meets = visit.op.route == Route::matrix || visit.op.route == Route::fragment;
+    if (meets) races.order().meet(visit.group.warp, kAllLanes, true);
     if (visit.space == Space::shared ||
         (visit.space == Space::global && !stage_.targets[visit.instruction].is_quiet))
         feed_races(visit);
+    if (meets) races.order().meet(visit.group.warp, kAllLanes, true);
 }
 
 void BlockWatch::accessing(const sim::Group& group, const sim::Op& op, const Addresses& addresses) {
@@ -88,27 +137,16 @@ void BlockWatch::accessing(const sim::Group& group, const sim::Op& op, const Add
 }
 
 void BlockWatch::executed(const sim::Group& group, const sim::Op& op) {
-    const ptx::Sync sync = op.statement->sync();
-    if (sync == ptx::Sync::fence) return races.order().fence(group.warp, reaches_grid(op));
-    if (op.inputs.size() < 2 || (sync != ptx::Sync::mbarrier && !op.has(Modifier::bulk))) return;
-    for_each_lane(group.lanes, [&](uint32_t lane) {
-        const auto offset = static_cast<uint32_t>(group.context->address_of(op, lane));
-        const std::array place{shared_address(offset)};
-        if (sync != ptx::Sync::mbarrier) {
-            taint.wrote_shared(offset, static_cast<uint32_t>(group.read(op.inputs[1], lane)));
-        } else if (op.mode == Modifier::init) {
-            taint.wrote_shared(offset, sizeof(uint64_t));
-        } else if (op.mode == Modifier::test_wait || op.mode == Modifier::try_wait) {
-            races.order().observe(group.warp, place);
-        } else {
-            races.order().fence(group.warp, false);
-            races.order().signal(group.warp, place);
-        }
+    if (op.statement->sync() == ptx::Sync::fence) return races.order().fence(group.warp, reaches_grid(op));
+    for_each_lane(fills_shared(op) && op.inputs.size() >= 2 ? group.lanes : 0, [&](uint32_t lane) {
+        wrote_shared(shared_address(static_cast<uint32_t>(group.context->address_of(op, lane))),
+                     op.has(Modifier::bulk) ? group.read(op.inputs[1], lane) : sizeof(uint64_t));
     });
 }
 
 void BlockWatch::exchanged(const sim::Group& group, const sim::Op& op) {
     const bool orders_stores = op.opcode == sim::Opcode::warp_sync;
+    if (op.inputs.empty()) return;
     for (LaneMask left = group.lanes; left != 0;) {
         const LaneMask members =
             static_cast<LaneMask>(group.read(op.inputs.back(), first_lane(left))) | 1U << first_lane(left);
@@ -125,7 +163,7 @@ void BlockWatch::called(const sim::Group& group, const sim::Routine& callee, uin
 void BlockWatch::arrived(uint32_t warp, uint32_t barrier, bool /*waits*/) { races.order().arrive(warp, barrier); }
 
 void BlockWatch::opened(uint32_t barrier, std::span<const uint32_t> waiting) {
-    if (waiting.size() < unfinished_) return races.order().open(barrier, waiting);
+    if (waiting.size() < unfinished_ || barrier >= sim::kBarriers) return races.order().open(barrier, waiting);
     races.end_phase();
     taint.pass_barrier();
 }

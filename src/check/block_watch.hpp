@@ -24,11 +24,20 @@ public:
     }
     void exchanged(const sim::Group& group, const sim::Op& op) override;
     void called(const sim::Group& group, const sim::Routine& callee, uint32_t base) override;
-    void finished(uint32_t /*warp*/) override {
-        if (--unfinished_ == 0) races.end_phase();
-    }
+    void finished(uint32_t warp) override;
     void arrived(uint32_t warp, uint32_t barrier, bool waits) override;
     void opened(uint32_t barrier, std::span<const uint32_t> waiting) override;
+    void joined(uint32_t rank, sim::Observer& peer) override;
+    void signalled(uint32_t warp, sim::Gate gate) override { races.release(warp, gate); }
+    void delivered(uint32_t warp, sim::Gate gate) override { races.release(warp, gate); }
+    void completed(sim::Gate gate) override { races.complete(gate); }
+    void passed(uint32_t warp, sim::Gate gate) override { races.acquire(warp, gate); }
+
+    // block_watch_copies.cpp
+    void landed(const sim::Group& group, const sim::Op& op, const Addresses& addresses) override;
+    void copying(const sim::Group& group, const sim::Transfer& transfer) override;
+    void copied(const sim::Transfer& transfer, std::optional<sim::Gate> gate) override;
+    void multiplying(const sim::Group& group, const sim::Op& op, std::span<const uint32_t> chunks) override;
 
     race::Detector::Feed races;
     Taint taint;
@@ -38,10 +47,18 @@ public:
 private:
     void visit(const Visit& visit);
     void feed_races(const Visit& visit);
+    void feed_stretch(const sim::Transfer& transfer, uint32_t instruction, uint64_t start, uint64_t bytes,
+                      void (race::Detector::Feed::*feed)(const race::Access&));
+    // These take a capture's addresses.
+    uint64_t race_address(uint64_t address) const;
+    void wrote_shared(uint64_t address, uint64_t bytes);
 
     const Stage& stage_;
     uint64_t block_;
     uint32_t unfinished_;
+    bool spans_cluster_;
+    bool has_cluster_barrier_;
+    std::vector<BlockWatch*> peers_;               ///< by rank; none without clusters
     std::map<const std::byte*, uint32_t> frames_;  ///< where each callee's local memory begins
 };
 

@@ -30,7 +30,8 @@ bool blocks_overlap(const std::vector<checks::Witness>& firsts, const LaunchShap
 void FootprintTaker::add_load(const Visit& visit, LaneMask lanes, Footprint& footprint) const {
     const uint64_t bytes = stage_.script.code.instructions[visit.instruction].bytes;
     footprint.bytes_read += bytes * lane_count(lanes);
-    footprint.reads_plainly &= !stage_.script.reaches[visit.instruction].is_steered;
+    footprint.reads_plainly &=
+        visit.op.route == Route::plain && !stage_.script.reaches[visit.instruction].is_steered;
     if (const uint32_t lane = first_lane(lanes); footprint.first_reads.empty())
         footprint.first_reads = {
             stage_.witness(block_, visit.thread(lane), visit.instruction, visit.addresses[lane])};
@@ -87,7 +88,8 @@ void FootprintTaker::add(const Visit& visit, LaneMask lanes, Contents::Buffer& b
     if (range.end > footprint.written.end) footprint.highest = witness(highest);
     footprint.written.add(range);
     footprint.bytes_written += uint64_t{facts.bytes} * lane_count(lanes);
-    footprint.is_plain &= is_store && !facts.is_indirect && !stage_.script.reaches[visit.instruction].is_steered;
+    footprint.is_plain &= is_store && visit.op.route == Route::plain && !facts.is_indirect &&
+                          !stage_.script.reaches[visit.instruction].is_steered;
     footprint.is_spread |= range.end - range.from > facts.bytes || stage_.shape.threads_per_block() == 1;
     entry.writers.resize(stage_.shape.warps_per_block());
     entry.writers[visit.group.warp] |= lanes;
@@ -106,6 +108,26 @@ void FootprintTaker::accessing(const Visit& visit) {
             lanes |= buffer->holds(visit.addresses[lane]) ? left & 1U << lane : 0;
         if (buffer != nullptr) add(visit, lanes, *buffer, is_target ? target.pointer : buffer->base);
         left &= ~lanes;
+    }
+}
+
+void FootprintTaker::copying(const sim::Transfer& transfer, uint32_t instruction) {
+    const race::Instruction& facts = stage_.script.code.instructions[instruction];
+    const Box& box = transfer.copy.far;
+    Contents::Buffer* const buffer = stage_.contents.find(box.start);
+    if (buffer == nullptr || box.bytes() == 0) return;
+    Footprint& footprint = entries_[buffer->base].footprint;
+    footprint.buffer = buffer;
+    (facts.is_load() ? footprint.reads_plainly : footprint.is_plain) = false;
+    for (uint64_t row = 0; row < box.rows(); ++row) {
+        const uint64_t start = box.start_of(row);
+        if (!buffer->holds(start)) continue;
+        const uint64_t end = std::min(start + box.row_bytes, buffer->base + buffer->bytes);
+        (facts.is_load() ? footprint.read : footprint.written).add({start, end});
+        if (facts.is_load()) continue;
+        (facts.is_atomic ? buffer->updated : buffer->stored).set(start - buffer->base, end - buffer->base);
+        footprint.bytes_written += end - start;
+        footprint.highest = stage_.witness(block_, transfer.warp * kWarpSize + transfer.lane, instruction, start);
     }
 }
 

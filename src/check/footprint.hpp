@@ -47,6 +47,8 @@ public:
     FootprintTaker(const Stage& stage, uint64_t block) : stage_(stage), block_(block) {}
 
     void accessing(const Visit& visit);
+    /// `instruction` stands for the copy's end in global memory.
+    void copying(const sim::Transfer& transfer, uint32_t instruction);
     void add_to(Footprints& all);
 
 private:

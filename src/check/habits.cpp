@@ -20,6 +20,7 @@ bool is_atomic_update(const Statement& statement) {
 bool reads_common_memory(const Statement& statement) {
     const ptx::Instruction& instruction = statement.instruction;
     const auto access = instruction.access();
+    if (instruction.info().memory > ptx::Memory::atomic && instruction.has_result()) return true;
     if (!access || access->effect == ptx::Memory::store) return false;
     return instruction.space == ptx::Space::global || instruction.space == ptx::Space::shared ||
            (instruction.space == ptx::Space::generic && access->address->name != "%SP");
@@ -151,10 +152,10 @@ bool Habits::opens_lock(uint32_t statement) const {
     return false;
 }
 
-race::Instruction Habits::describe(uint32_t statement, uint32_t first_number) const {
+race::Instruction Habits::describe(uint32_t statement, uint32_t first_number,
+                                   const ptx::MemoryAccess& access) const {
     const Statement& own = function_.body[statement];
     const ptx::Instruction& instruction = own.instruction;
-    const ptx::MemoryAccess access = instruction.access().value_or(ptx::MemoryAccess{});
     const auto numbered = [&](uint32_t number) { return number == 0 ? 0 : first_number + number; };
     race::Instruction facts{
         .operation = operation_of(access.effect),
@@ -168,6 +169,7 @@ race::Instruction Habits::describe(uint32_t statement, uint32_t first_number) co
         .barriers_before = barriers_before_[statement],
         .loop = numbered(innermost_loop_[graph_.block_of(statement)]),
         .repeated_with = numbered(outermost_loop_[graph_.block_of(statement)])};
+    if (!instruction.access()) return facts;  // nobody passes a flag in a matrix, or by a copy
     const bool is_marked = facts.is_atomic || facts.is_volatile;
     if (facts.operation != Operation::store) {
         // A look-back scan keeps its flag and its value in one word, and waits for that in a loop.

@@ -20,7 +20,7 @@ public:
     std::vector<std::string> heeded_callees() const;
     /// All but its place in the source and in the program, and its followers. Numbers that must differ between
     /// functions begin after `first_number`.
-    race::Instruction describe(uint32_t statement, uint32_t first_number) const;
+    race::Instruction describe(uint32_t statement, uint32_t first_number, const ptx::MemoryAccess& access) const;
     bool is_steered(uint32_t statement) const { return steered_[graph_.block_of(statement)]; }
     bool is_copied(const ptx::Statement& load) const { return !computed_with_.contains(&load); }
     bool is_compared(const ptx::Statement& statement) const { return compared_.contains(&statement); }

@@ -29,6 +29,7 @@ Message words_for(race::Race::Sort sort) {
         case block_barrier: return note("race.block-barrier");
         case lost_update: return note("race.lost-update");
         case no_fence: return note("race.no-fence");
+        case not_awaited: return note("race.not-awaited");
         case plain: break;
     }
     return note("race.plain");
@@ -41,7 +42,8 @@ Array array_used_by(const Stage& stage, const Atlas& atlas, uint32_t instruction
     return shared != Script::kNone ? atlas.array_of(stage.shared[shared], bytes) : atlas.array_at(address, bytes);
 }
 
-Incident race_incident(const Stage& stage, const Atlas& atlas, const race::Race& race) {
+Incident race_incident(const Stage& stage, const Atlas& atlas, race::Race race) {
+    race.address = without_rank(race.address);
     Incident incident{
         .check = is_shared(race.address) ? Check::shared_races : Check::global_races,
         .what = words_for(race.sort),
@@ -50,12 +52,18 @@ Incident race_incident(const Stage& stage, const Atlas& atlas, const race::Race&
     const size_t writer = race::is_first_the_writer(stage.script.code, race) ? 0 : 1;
     incident.line = incident.witnesses[writer].line;
     incident.other_line = incident.witnesses[1 - writer].line;
+    for (const race::Side& side : {race.first, race.second}) {
+        if (stage.script.code.instructions[side.instruction].is_async) incident.cause = note("race.of-copy");
+    }
     incident.extents = {{race.address, std::min(incident.witnesses[0].bytes, incident.witnesses[1].bytes)}};
-    place_in(incident, array_used_by(stage, atlas, race.first.instruction, race.address));
+    const bool first_names_it = stage.script.reaches[race.first.instruction].shared != Script::kNone;
+    place_in(incident,
+             array_used_by(stage, atlas, (first_names_it ? race.first : race.second).instruction, race.address));
     return incident;
 }
 
-Incident alias_incident(const Stage& stage, const Atlas& atlas, const race::Alias& alias) {
+Incident alias_incident(const Stage& stage, const Atlas& atlas, race::Alias alias) {
+    alias.address = without_rank(alias.address);
     const auto name = [&](const race::Side& side) {
         return stage.shared[stage.script.reaches[side.instruction].shared].name;
     };

@@ -11,9 +11,10 @@ namespace {
 using ptx::Space;
 
 bool is_followed(const sim::Op& op) {
-    const Space space = op.statement->instruction.space;
+    const Space space = op.route == Route::plain ? op.statement->instruction.space : op.space;
     return op.memory != ptx::Memory::none && op.bytes > 0 && op.space != Space::param &&
-           (space == Space::global || space == Space::shared || space == Space::local || space == Space::generic);
+           (space == Space::global || space == Space::shared || space == Space::cluster_shared ||
+            space == Space::local || space == Space::generic);
 }
 
 bool can_tell_host(const ptx::Instruction& instruction) {
@@ -124,6 +125,8 @@ public:
                 script_.signals_to_host |= can_tell_host(op.statement->instruction);
                 if (function.is_kernel && habits.is_compared(*op.statement)) add_bound(*op.statement);
                 if (is_followed(op)) add_access(op, routine.index_of(op), habits, arrays);
+                if (op.opcode == ptx::Opcode::bulk_copy || op.opcode == ptx::Opcode::wgmma)
+                    add_transfer(op, routine.index_of(op), habits);
             }
             if (script_.code.extern_arrays.empty()) group_loads(run);
         }
@@ -162,16 +165,51 @@ private:
         return found;
     }
 
-    void add_access(const sim::Op& op, uint32_t statement, const Habits& habits, const StackArrays& arrays) {
-        const ptx::Instruction& own = op.statement->instruction;
-        const std::string& address = own.operands[own.has_result() ? 1 : 0].name;
-        race::Instruction instruction = habits.describe(statement, first_number_);
+    race::Instruction describe(const sim::Op& op, uint32_t statement, const Habits& habits,
+                               const ptx::MemoryAccess& access) const {
+        race::Instruction instruction = habits.describe(statement, first_number_, access);
         instruction.line = script_.places[op.number].where;
         instruction.called_from = script_.places[op.number].called_from;
+        return instruction;
+    }
+
+    void add_transfer(const sim::Op& op, uint32_t statement, const Habits& habits) {
+        const ptx::Instruction& own = op.statement->instruction;
+        const bool is_copy = op.opcode == ptx::Opcode::bulk_copy;
+        const bool fills = is_copy && own.loads_in_bulk();
+        const auto add = [&](bool writes, bool is_near) {
+            race::Instruction instruction =
+                describe(op, statement, habits, {writes ? ptx::Memory::store : ptx::Memory::load, Script::kChunk});
+            instruction.is_async = is_copy;
+            instruction.is_atomic = writes && op.has(ptx::Modifier::reducing);
+            if (instruction.is_atomic) instruction.operation = Operation::atomic;
+            Script::Reach reach{.op = op.number, .is_transfer = true};
+            reach.may_be_global = !is_near && (fills || own.space == Space::global);
+            if (is_copy && (is_near || !op.has(ptx::Modifier::by_tensor_map)))
+                reach.roots = habits.flow().roots_of(own.operands[writes ? 0 : 1].name);
+            if (!reach.may_be_global) reach.shared = shared_array_among(reach.roots, Space::shared);
+            script_.code.instructions.push_back(std::move(instruction));
+            script_.reaches.push_back(std::move(reach));
+        };
+        script_.transfers[op.number] = static_cast<uint32_t>(script_.reaches.size());
+        add(fills, true);
+        if (is_copy) add(!fills, false);
+    }
+
+    void add_access(const sim::Op& op, uint32_t statement, const Habits& habits, const StackArrays& arrays) {
+        const ptx::Instruction& own = op.statement->instruction;
+        const ptx::Operand& place = op.address != nullptr ? *op.address : own.operands[own.has_result() ? 1 : 0];
+        const std::string& address = place.name;
+        const bool is_copy = op.route == Route::async_copy;
+        // How much such a copy reads is known only as it runs.
+        const bool is_cut = is_copy && op.memory == ptx::Memory::load && source_limit_of(own) != nullptr;
+        race::Instruction instruction =
+            describe(op, statement, habits, {op.memory, is_cut ? 1U : op.bytes, &place});
+        instruction.is_async = is_copy && op.memory == ptx::Memory::store;
         Script::Reach reach{.op = op.number,
                             .roots = habits.flow().roots_of(address),
                             .local = arrays.array_of(address),
-                            .end = op.bytes,
+                            .end = instruction.bytes,
                             .is_steered = habits.is_steered(statement),
                             .is_copied = habits.is_copied(*op.statement)};
         reach.shared = shared_array_among(reach.roots, op.space);
@@ -192,10 +230,11 @@ private:
         for (const sim::Op& op : run.ops) {
             const uint32_t number = script_.instruction_of[op.number];
             const race::Instruction* own = number != Script::kNone ? &script_.code.instructions[number] : nullptr;
-            if (op.statement->sync() != ptx::Sync::none ||
+            if (op.statement->sync() != ptx::Sync::none || op.route != Route::plain ||
+                script_.transfers.contains(op.number) ||
                 (own != nullptr && (!own->is_load() || own->is_atomic || own->is_volatile))) {
                 leaders.clear();
-            } else if (own != nullptr && op.space == Space::shared && !op.guarded) {
+            } else if (own != nullptr && op.space == Space::shared && !op.guarded && !script_.code.maps_ranks) {
                 const auto [leader, is_new] = leaders.try_emplace(op.inputs[0].offset, &op);
                 if (!is_new)
                     follow(script_.instruction_of[leader->second->number], number,
@@ -225,6 +264,7 @@ private:
 
 Script::Script(const Job& job, const sim::Program& program) {
     const std::map<std::string, Habits> habits = habits_of(job, program);
+    code.maps_ranks = program.maps_ranks;
     ScriptWriter writer(job, program, *this);
     for (const sim::Routine& routine : program.routines) writer.add(routine, habits.at(routine.function->name));
 }

@@ -2,7 +2,7 @@
 
 #include "check/contents.hpp"
 #include "check/script.hpp"
-#include "sim/exec/observer.hpp"
+#include "sim/exec/context.hpp"
 
 namespace ww::check {
 
@@ -48,7 +48,7 @@ struct Visit {
     /// As a capture holds it. A local one is an offset in the thread's stack.
     uint64_t captured(uint32_t lane, int64_t shift = 0) const {
         const uint64_t address = addresses[lane] + static_cast<uint64_t>(shift);
-        if (space == ptx::Space::shared) return shared_address(static_cast<uint32_t>(address));
+        if (space == ptx::Space::shared) return group.context->captured_shared(static_cast<uint32_t>(address));
         return space == ptx::Space::local ? static_cast<uint64_t>(offset(lane) + shift) : address;
     }
     /// What a lane is about to store: of more than 8 bytes, a hash.
@@ -59,12 +59,16 @@ struct Visit {
     }
 };
 
+/// Adds the part at byte `at` to the value of a store of `bytes`.
+inline uint64_t with_part(uint64_t value, uint64_t part, uint32_t at, uint32_t bytes) {
+    return bytes > sizeof value ? mix_bits(value) + part : value | part << (8 * at);
+}
+
 inline uint64_t Visit::stored(uint32_t lane) const {
     uint64_t value = 0;
     const uint32_t size = op.type.bytes();
     for (uint32_t at = 0, input = 1; input < op.inputs.size(); at += size, ++input) {
-        const uint64_t part = op.type.truncate(group.read(op.inputs[input], lane));
-        value = op.bytes > sizeof value ? mix_bits(value) + part : value | part << (8 * at);
+        value = with_part(value, op.type.truncate(group.read(op.inputs[input], lane)), at, op.bytes);
     }
     return value;
 }

@@ -113,9 +113,24 @@ LaneMask Taint::lanes_that_read(const sim::Group& group, const sim::Op& op, size
     return ~(clean_in(other) & (op.opcode == Opcode::or_ ? holds : ~holds));
 }
 
+void Taint::mix(const sim::Op& op, LaneMask lanes) {
+    std::vector<const Marks*> inputs(op.inputs.size());
+    std::ranges::transform(op.inputs, inputs.begin(), [&](sim::Slot slot) { return marks_of(slot); });
+    std::vector<Marks> results(op.outputs.size());
+    if (std::ranges::count(inputs, nullptr) < std::ssize(inputs)) {
+        op.mixer->for_each_source([&](size_t output, uint32_t lane, size_t input, LaneMask from) {
+            if (inputs[input] == nullptr || (inputs[input]->lanes & from) == 0) return;
+            results[output].lanes |= 1U << lane;
+            results[output].of_lane[lane] = inputs[input]->of_lane[first_lane(inputs[input]->lanes & from)];
+        });
+    }
+    for (size_t i = 0; i < results.size(); ++i) assign(op.outputs[i], lanes, results[i]);
+}
+
 void Taint::propagate(const sim::Group& group, const sim::Op& op) {
     const LaneMask lanes = op.guarded ? group.lanes & sim::read_mask(group.frame, op.guard) : group.lanes;
     if (op.guarded) count(op.guard, group.lanes);
+    if (op.mixer) return mix(op, lanes);
     if (op.memory != ptx::Memory::none) {
         // What is stored for a callee is not followed into it.
         for (size_t i = 1; stage_.script.instruction_of[op.number] == Script::kNone && i < op.inputs.size(); ++i)

@@ -75,6 +75,7 @@ private:
 
     void catch_up(const sim::Group& group, uint32_t end);
     void propagate(const sim::Group& group, const sim::Op& op);
+    void mix(const sim::Op& op, LaneMask lanes);
     LaneMask lanes_that_read(const sim::Group& group, const sim::Op& op, size_t input) const;
     void exchange(const sim::Group& group, const sim::Op& op, LaneMask lanes);
 

@@ -21,7 +21,10 @@ bool mentions(std::string_view output, std::string_view words) {
 
 /// The runtime's and the driver's names are C's, so the linker prints no parameters after them.
 bool is_cuda_function(std::string_view name) {
-    return (name.starts_with("cu") || name.starts_with("__cuda") || name.starts_with("nvrtc")) &&
+    return ((name.starts_with("cu") &&
+             std::ranges::any_of(name, [](char letter) { return letter >= 'A' && letter <= 'Z'; })) ||
+            name.starts_with("__cuda") || name.starts_with("nvrtc") || name.starts_with("npp") ||
+            name.starts_with("nccl")) &&
            name.find_first_of("(:< ") == std::string_view::npos;
 }
 
@@ -78,6 +81,14 @@ Message first_paste(const Sources& sources, std::string_view output) {
 
 Message way_out(const Sources& sources, std::string_view output) {
     if (Message paste = first_paste(sources, output); !paste.empty()) return paste;
+    if (mentions(output, "kernel launch from __device__") || mentions(output, "cudaLaunchDevice") ||
+        mentions(output, "cudaGetParameterBuffer"))
+        return say("compile.dynamic-parallelism",
+                   "A kernel launches another, which is dynamic parallelism. warpwatch cannot record or simulate "
+                   "that, with any flag. Launch the inner kernel from the host.");
+    if (const std::string header = missing_header_in(output);
+        header.starts_with("torch/") || header.starts_with("ATen/"))
+        return say("compile.needs-alone", "--alone --kernel NAME launches one of its kernels without PyTorch.");
     if (mentions(output, "Unresolved extern"))
         return say("compile.needs-rdc", "Device code that calls across files needs --nvcc=-rdc=true.");
     if (mentions(output, kUndefined))
@@ -115,6 +126,18 @@ bool lacks_a_header(std::string_view output) {
     // In the words of NVRTC, GCC and Clang.
     return mentions(output, "cannot open source file") || mentions(output, ": No such file or directory") ||
            mentions(output, "' file not found");
+}
+
+std::string missing_header_in(std::string_view output) {
+    for (const auto& [opening, closing] :
+         {std::pair<std::string_view, std::string_view>("fatal error: ", ": No such file or directory"),
+          {"fatal error: '", "' file not found"}}) {
+        const size_t end = output.find(closing);
+        const size_t start = end == std::string_view::npos ? end : output.rfind(opening, end);
+        if (start != std::string_view::npos)
+            return std::string(output.substr(start + opening.size(), end - start - opening.size()));
+    }
+    return {};
 }
 
 bool lacks_a_host_name(std::string_view output) {

@@ -20,6 +20,8 @@ std::set<uint32_t> lines_blamed(std::string_view output, const std::string& file
 
 /// Whether an #include named a file that the compiler did not find.
 bool lacks_a_header(std::string_view output);
+/// Its name, from the preprocessor's output; empty if none is missing.
+std::string missing_header_in(std::string_view output);
 
 /// Whether NVRTC misses a name, such as uint or INFINITY, that nvcc has from the C library with no #include.
 bool lacks_a_host_name(std::string_view output);

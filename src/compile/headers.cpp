@@ -147,6 +147,7 @@ void add_headers(Sources& sources, const UserFlags& user) {
         known = sources.files.size();
         output = add_headers_read(sources, user);
     }
+    sources.missing_header = missing_header_in(output);
     if (any_uses(sources, "__has_include")) {
         // It can ask about a file in any folder, so the answer is not kept.
         sources.is_complete = !lacks_a_header(output) &&

@@ -49,15 +49,6 @@ bool links_a_gpu_library(std::string_view flag) {
            std::ranges::any_of(kFamilies, [&](std::string_view family) { return flag.starts_with(family); });
 }
 
-void refuse_gpu_libraries(const Sources& sources, const UserFlags& user) {
-    for (const std::string& flag : user.other_words()) {
-        if (!links_a_gpu_library(flag)) continue;
-        fail(say("compile.gpu-library",
-                 "{file} links {library}, whose kernels the simulator cannot run. On a GPU, --backend gpu can.",
-                 sources.files[0].name, flag));
-    }
-}
-
 bool mentions_any(const Sources& sources, std::initializer_list<std::string_view> beginnings) {
     return std::ranges::any_of(sources.files, [&](const Source& file) {
         return std::ranges::any_of(source::Index(file.text).tokens(), [&](const source::Token& token) {
@@ -68,9 +59,10 @@ bool mentions_any(const Sources& sources, std::initializer_list<std::string_view
     });
 }
 
-Shim::Sight sight_of(const Sources& sources, const UserFlags& user) {
-    const auto hides_calls = [](const std::string& flag) {
-        return links_a_gpu_library(flag) || flag.ends_with(".so") || flag.find("PER_THREAD") != std::string::npos;
+Shim::Sight sight_of(const Sources& sources, const UserFlags& user, bool is_simulated) {
+    const auto hides_calls = [&](const std::string& flag) {
+        return (links_a_gpu_library(flag) && !is_simulated) || flag.ends_with(".so") ||
+               flag.find("PER_THREAD") != std::string::npos;
     };
     // The flags that report accesses are g++'s, and ready-made objects were compiled without them.
     const auto hides_accesses = [](const std::string& flag) {
@@ -79,19 +71,21 @@ Shim::Sight sight_of(const Sources& sources, const UserFlags& user) {
     };
     const bool all_calls =
         std::ranges::none_of(user.other_words(), hides_calls) &&
-        !mentions_any(sources, {"CUDA_API_PER_THREAD", "cudaGetDriverEntryPoint", "cudaMemcpyBatch"});
+        (is_simulated || !mentions_any(sources, {"cudaGetDriverEntryPoint"})) &&
+        !mentions_any(sources, {"CUDA_API_PER_THREAD", "cudaMemcpyBatch", "cublas", "curandGenerate"});
     // That slows the host's code, so it is done only where there may be memory that both sides use.
     const bool shares_memory = mentions_any(sources, {"cudaMallocManaged", "__managed__", "cudaMallocHost",
                                                       "cudaHostAlloc", "cudaHostRegister", "universal_"});
     return {all_calls && shares_memory && std::ranges::none_of(user.other_words(), hides_accesses), all_calls};
 }
 
-void refuse_missing_calls(const Sources& sources, std::string_view output) {
-    const Words missing = missing_cuda_functions(output);
-    if (missing.empty()) return;
-    fail(say("compile.missing-calls",
-             "{file} calls {functions}, which the simulator does not provide. On a GPU, --backend gpu can run it.",
-             sources.files[0].name, list_of(missing)));
+/// A unit in which each of the functions ends the program, with a message that names it.
+std::string stand_ins_for(const Words& functions) {
+    std::string unit = "extern \"C\" void ww_lacks(const char*);\n";
+    for (const std::string& name : functions)
+        unit += fmt::format(
+            "extern \"C\" void ww_for_{0}() asm(\"{0}\");\nvoid ww_for_{0}() {{ ww_lacks(\"{0}\"); }}\n", name);
+    return unit;
 }
 
 Words program_flags(const Mirror& mirror, const UserFlags& user) {
@@ -104,7 +98,7 @@ Words program_flags(const Mirror& mirror, const UserFlags& user) {
 
 std::string unit_to_ptx(const Mirror& mirror, const std::string& unit, const CompileOptions& options,
                         const Words& flags) {
-    Words arguments{fmt::format("-arch=compute_{}", nearest_architecture(options.architecture)),
+    Words arguments{fmt::format("-arch=compute_{}", target_for(mirror.sources(), options)),
                     options.as_written ? "-G" : "-lineinfo",
                     "-ptx",
                     unit,
@@ -121,7 +115,7 @@ std::string run_build(const Mirror& mirror, const ProgramOptions& options, const
     shim.install(scratch);
 
     // A GPU gets machine code too, in case its driver is older than this toolkit's PTX.
-    const uint32_t target = nearest_architecture(options.architecture);
+    const std::string target = target_for(mirror.sources(), options);
     Words arguments{
         fmt::format("-arch=compute_{}", target),
         fmt::format(fmt::runtime(options.simulated ? "-code=compute_{0}" : "-code=compute_{0},sm_{0}"), target),
@@ -133,6 +127,7 @@ std::string run_build(const Mirror& mirror, const ProgramOptions& options, const
     append(arguments, write_units(mirror, options));
     append(arguments, shim.flags());
     append(arguments, program_flags(mirror, options.user));
+    if (options.simulated) std::erase_if(arguments, links_a_gpu_library);
 
     Finished run = run_nvcc(scratch, arguments);
     if (run.status == 128 + SIGSEGV && !options.simulated) {
@@ -140,7 +135,12 @@ std::string run_build(const Mirror& mirror, const ProgramOptions& options, const
         arguments[1] = fmt::format("-code=compute_{}", target);
         run = run_nvcc(scratch, arguments);
     }
-    if (run.status != 0 && options.simulated) refuse_missing_calls(mirror.sources(), run.output);
+    if (const Words missing = missing_cuda_functions(run.output); options.simulated && !missing.empty()) {
+        log::debug("the simulator lacks {}", join(missing, ", "));
+        write_file(scratch / "lacking.cpp", stand_ins_for(missing));
+        arguments.emplace_back("lacking.cpp");
+        run = run_nvcc(scratch, arguments);
+    }
     if (run.status != 0) reject_sources(mirror.sources(), mirror.with_real_names(run.output));
     if (!trim(run.output).empty()) log::debug("{}", trim(run.output));
     return read_file(scratch / "program");
@@ -157,7 +157,8 @@ std::string compile_with_nvcc(const Mirror& mirror, const KernelOptions& options
 }
 
 std::string compile_device_code(const Sources& sources, const CompileOptions& options) {
-    const std::string purpose = fmt::format("device code {} {}\n", options.architecture, options.as_written);
+    const std::string purpose =
+        fmt::format("device code {} {}\n", target_for(sources, options), options.as_written);
     return build_in_mirror(sources, options.user, purpose, [&](const Mirror& mirror) {
         const Words flags = program_flags(mirror, options.user);
         std::string all;
@@ -174,9 +175,8 @@ std::string build_program(const Sources& sources, const ProgramOptions& options)
     if (!toolkit_program("nvcc"))
         fail(say("compile.no-nvcc", "building {file} needs the CUDA Toolkit's nvcc, which was not found. {advice}",
                  sources.files[0].name, toolkit_advice()));
-    if (options.simulated) refuse_gpu_libraries(sources, options.user);
-    const Shim shim(options.simulated, sight_of(sources, options.user));
-    const std::string purpose = fmt::format("nvcc {} {} {} {}", shim.identity(), options.architecture,
+    const Shim shim(options.simulated, sight_of(sources, options.user, options.simulated));
+    const std::string purpose = fmt::format("nvcc {} {} {} {}", shim.identity(), target_for(sources, options),
                                             options.as_written, options.calls_solve);
     bool announced = false;
     return build_in_mirror(sources, options.user, purpose, [&](const Mirror& mirror) {

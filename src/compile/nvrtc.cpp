@@ -102,7 +102,7 @@ std::string run_nvrtc(const Mirror& mirror, const KernelOptions& options) {
                  "compiling {file} needs the CUDA Toolkit's NVRTC, which was not found. {advice}", main.name,
                  toolkit_advice()));
     log::debug("compiling {} with NVRTC", main.name);
-    std::vector<std::string> flags{fmt::format("-arch=compute_{}", nearest_architecture(options.architecture)),
+    std::vector<std::string> flags{fmt::format("-arch=compute_{}", target_for(mirror.sources(), options)),
                                    options.as_written ? "-G" : "-lineinfo", "-default-device",
                                    "-I" + toolkit_headers(*root).string(),
                                    "-I" + (toolkit_headers(*root) / "cccl").string()};
@@ -136,7 +136,7 @@ std::string run_nvrtc(const Mirror& mirror, const KernelOptions& options) {
 
 std::string compile_kernels(const Sources& sources, const KernelOptions& options) {
     const std::string purpose =
-        fmt::format("nvrtc {} {} {}\n", options.architecture, options.as_written, options.instantiation);
+        fmt::format("nvrtc {} {} {}\n", target_for(sources, options), options.as_written, options.instantiation);
     return build_in_mirror(sources, options.user, purpose,
                            [&](const Mirror& mirror) { return run_nvrtc(mirror, options); });
 }
@@ -150,6 +150,20 @@ uint32_t nearest_architecture(uint32_t wanted) {
     api->architectures(known.data());
     const auto after = std::ranges::upper_bound(known, static_cast<int>(wanted));
     return static_cast<uint32_t>(after == known.begin() ? known.front() : *(after - 1));
+}
+
+std::string target_for(const Sources& sources, const CompileOptions& options) {
+    constexpr uint32_t kHopper = 90;
+    const auto is_hoppers_own = [](const std::string& text) {
+        return std::ranges::any_of(
+            std::array{"wgmma.", "setmaxnreg", "tensormap_replace", "tensormap.replace", "_90a", "SM90"},
+            [&](const char* sign) { return text.find(sign) != std::string::npos; });
+    };
+    const uint32_t nearest = nearest_architecture(options.architecture);
+    const bool needs_letter =
+        nearest == kHopper && (std::ranges::any_of(sources.files, is_hoppers_own, &Source::text) ||
+                               std::ranges::any_of(options.user.others, is_hoppers_own));
+    return std::to_string(nearest) + (needs_letter ? "a" : "");
 }
 
 std::optional<std::string> nvrtc_version() {

@@ -20,6 +20,9 @@ std::string compile_kernels(const Sources& sources, const KernelOptions& options
 /// The newest architecture that the toolkit knows and sm_`wanted` can run.
 uint32_t nearest_architecture(uint32_t wanted);
 
+/// What follows compute_ or sm_: that architecture, or "90a" for code that has Hopper's own instructions.
+std::string target_for(const Sources& sources, const CompileOptions& options);
+
 /// "13.0", or nothing if NVRTC cannot be loaded.
 std::optional<std::string> nvrtc_version();
 

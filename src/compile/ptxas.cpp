@@ -25,7 +25,7 @@ std::string_view field_after(std::string_view text, std::string_view label, char
 }
 
 /// PTX for a target with a letter, such as sm_90a, assembles for no other.
-std::string target_for(std::string_view ptx, uint32_t architecture) {
+std::string ptxas_target(std::string_view ptx, uint32_t architecture) {
     const std::string_view own = trim(split(field_after(ptx, "\n.target", '\n'), ',')[0]);
     return own.ends_with('a') || own.ends_with('f') ? std::string(own) : fmt::format("sm_{}", architecture);
 }
@@ -35,9 +35,9 @@ Finished start_ptxas(const std::string& ptx, uint32_t architecture) {
     if (!ptxas) fail(say("compile.no-ptxas", "ptxas was not found. {advice}", toolkit_advice()));
     const ScratchDirectory scratch;
     write_file(scratch / "kernel.ptx", ptx);
-    return run_command(
-        {.arguments = {*ptxas, "-v", "-arch=" + target_for(ptx, architecture), "kernel.ptx", "-o", "kernel.cubin"},
-         .directory = scratch.path()});
+    return run_command({.arguments = {*ptxas, "-v", "-arch=" + ptxas_target(ptx, architecture), "kernel.ptx", "-o",
+                                      "kernel.cubin"},
+                        .directory = scratch.path()});
 }
 
 std::string run_ptxas(const std::string& ptx, uint32_t architecture) {

@@ -15,6 +15,7 @@ struct Source {
     std::string text;  ///< decoded
     bool is_legacy = false;
     bool is_lossy = false;
+    std::string whole_text;  ///< if `text` has had parts left out, which keeps its lines where they were
 };
 
 /// The files given, and the headers that the compiler reads for them.
@@ -23,6 +24,7 @@ struct Sources {
     size_t given = 0;
     std::vector<Path> library_headers;  ///< found through CPATH, -isystem or the like, and read as they are
     bool is_complete = true;            ///< false if a file matters just by being there, as to __has_include
+    std::string missing_header;         ///< the first that was not found, as its #include has it
 
     /// Reads a file, unless it is here already, and returns its place. Throws InputError if it is missing, too
     /// large or not text.

@@ -8,6 +8,7 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
+#include "analysis/hand_offs.hpp"
 #include "analysis/provenance.hpp"
 #include "analysis/stretches.hpp"
 #include "analysis/words.hpp"
@@ -139,6 +140,11 @@ private:
         }
     }
 
+    std::string wait_name(const Stretch& stretch) const {
+        const Site* site = stretch.site ? &launch_.sites[*stretch.site] : nullptr;
+        return site != nullptr && site->has_object() ? std::string(mechanism_key(*site)) : "barrier";
+    }
+
     /// The parts of a warp's life in which some of its threads were not running.
     void write_stretches(TraceWriter::Place place, uint16_t sm, size_t warp) {
         for (const Stretch& stretch : stretches_of(launch_, warp)) {
@@ -147,7 +153,8 @@ private:
             const bool waits = stretch.running == 0 && stretch.at_barrier != 0;
             const bool has_line = stretch.site && launch_.sites[*stretch.site].where.known();
             const std::string what =
-                waits ? "barrier" : (stretch.running == 0 ? "between paths" : lanes_in(stretch.running).text());
+                waits ? wait_name(stretch)
+                      : (stretch.running == 0 ? "between paths" : lanes_in(stretch.running).text());
             const std::string where =
                 has_line ? ", " + run_.capture.place_of(launch_.sites[*stretch.site]).text() : "";
             writer_.slice(

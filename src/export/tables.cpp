@@ -6,6 +6,8 @@
 #include <array>
 
 #include "analysis/barriers.hpp"
+#include "analysis/hand_offs.hpp"
+#include "base/catalogue.hpp"
 #include "export/value_tables.hpp"
 
 namespace ww {
@@ -64,13 +66,31 @@ public:
             uint32_t visit = 0;
             for (const Event& event : launch_.events_of(warp)) {
                 const Site& site = launch_.site_of(event);
-                if (site.kind != SiteKind::barrier) continue;
+                if (!site.is_barrier()) continue;
                 const bool known = site.where.known();
-                write(event.time, event.release(), number, visit++, site.barrier, lane_count(event.active),
+                write(event.time, event.release(), number, visit++,
+                      site.has_object() ? event.object() : site.barrier, lane_count(event.active),
                       event.wait().count, known ? run_.capture.sources[site.where.file].name : "",
                       known ? std::optional(site.where.line) : std::nullopt);
             }
             ++number;
+        }
+    }
+
+    void waits() const {
+        const uint32_t warps = launch_.shape.warps_per_block();
+        for (const auto& [wait, awaited, giver] : hand_offs_of(launch_, position_)) {
+            constexpr std::array<std::string_view, kAwaitedKinds> kAwaited{"warps",   "copy", "tensor-cores",
+                                                                           "cluster", "grid", "flag"};
+            const InEnglish english;
+            const Event& event = launch_.events[wait.event];
+            const SourceLine line = launch_.site_of(event).where;
+            write(event.time, event.release(), wait.warp % warps, mechanism_key(launch_.site_of(event)),
+                  object_name(launch_, event).text(), kAwaited[static_cast<size_t>(awaited)],
+                  giver ? std::optional(launch_.blocks[giver->warp / warps].index) : std::nullopt,
+                  giver ? std::optional(giver->warp % warps) : std::nullopt, lane_count(event.active),
+                  event.wait().count, line.known() ? run_.capture.sources[line.file].name : "",
+                  line.known() ? std::optional(line.line) : std::nullopt);
         }
     }
 
@@ -114,6 +134,10 @@ constexpr auto kTableLayouts = std::to_array<TableLayout>({
      &BlockRows::barriers},
     {.name = "values", .write_all = write_variable_rows},
     {.name = "data", .write_all = write_data_rows},
+    {"waits",
+     "warp,mechanism,object,awaited,by_block,by_warp,lanes,wait_cycles,file,line,start_cycles,end_cycles,start_ns,"
+     "end_ns",
+     &BlockRows::waits},
 });
 
 std::vector<uint32_t> waves_of_blocks(const Analysis& run) {

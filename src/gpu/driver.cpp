@@ -45,6 +45,7 @@ Driver load_driver() {
     library->bind(api.unload_module, "cuModuleUnload");
     library->bind(api.module_function, "cuModuleGetFunction");
     library->bind(api.module_global, "cuModuleGetGlobal_v2");
+    library->bind(api.texture_resource, "cuTexObjectGetResourceDesc");
     library->bind(api.function_attribute, "cuFuncGetAttribute");
     library->bind(api.set_function_attribute, "cuFuncSetAttribute");
     library->bind(api.set_cache_preference, "cuFuncSetCacheConfig");

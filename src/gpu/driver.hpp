@@ -64,7 +64,7 @@ enum class CachePreference { none = 0 };
 
 /// The runtime's cudaLaunchAttribute is the same.
 struct LaunchAttribute {
-    enum class Id { ignore = 0, cooperative = 2 };
+    enum class Id { ignore = 0, cooperative = 2, cluster = 4 };
 
     Id id{};
     alignas(8) std::array<int, 16> value{};
@@ -77,6 +77,18 @@ struct LaunchConfig {
     Handle stream = nullptr;
     const LaunchAttribute* attributes = nullptr;
     unsigned attribute_count = 0;
+};
+
+/// A CUDA_RESOURCE_DESC, as it is for linear memory.
+struct Resource {
+    static constexpr int kLinear = 2;
+
+    int type = 0;
+    DeviceAddress address = 0;
+    int format = 0;  ///< a CUarray_format
+    unsigned channels = 0;
+    size_t bytes = 0;
+    std::array<int, 28> rest{};
 };
 
 enum class JitOption { error_log = 5, error_log_bytes = 6 };
@@ -109,6 +121,7 @@ struct Driver {
     Status (*unload_module)(Handle module);
     Status (*module_function)(Handle* function, Handle module, const char* name);
     Status (*module_global)(DeviceAddress* address, size_t* bytes, Handle module, const char* name);
+    Status (*texture_resource)(Resource* resource, uint64_t texture);
     Status (*function_module)(Handle* module, Handle function);
     Status (*function_attribute)(int* value, FunctionAttribute attribute, Handle function);
     Status (*set_function_attribute)(Handle function, FunctionAttribute attribute, int value);

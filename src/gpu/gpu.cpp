@@ -233,6 +233,11 @@ Nanoseconds Gpu::run(const Kernel& kernel, const Job& job, std::vector<Bytes> pa
     constexpr auto kCooperative = LaunchAttribute::Id::cooperative;
     if (job.cooperative && std::ranges::count(queue.attributes, kCooperative, &LaunchAttribute::id) == 0)
         queue.attributes.push_back({kCooperative, {1}});
+    constexpr auto kCluster = LaunchAttribute::Id::cluster;
+    if (const Dim3 cluster = job.shape.cluster;
+        job.shape.has_clusters() && std::ranges::count(queue.attributes, kCluster, &LaunchAttribute::id) == 0)
+        queue.attributes.push_back(
+            {kCluster, {static_cast<int>(cluster.x), static_cast<int>(cluster.y), static_cast<int>(cluster.z)}});
     const Stopwatch stopwatch;
     watch_clocks(kHoldNs, queue.stream);
     stopwatch.start(queue.stream);

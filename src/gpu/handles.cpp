@@ -39,6 +39,20 @@ bool is_allocated(DeviceAddress address) {
     return driver().pointer_attribute(&type, PointerAttribute::memory_type, address) == kSuccess;
 }
 
+std::optional<Texture> linear_texture(uint64_t handle) {
+    Resource resource;
+    if (driver().texture_resource(&resource, handle) != kSuccess || resource.type != Resource::kLinear)
+        return std::nullopt;
+    // Unsigned and signed integers of 8, 16 and 32 bits, then half and float.
+    static const std::map<int, uint8_t> sizes{{1, 1}, {2, 2}, {3, 4}, {8, 1}, {9, 2}, {10, 4}, {16, 2}, {32, 4}};
+    if (!sizes.contains(resource.format)) return std::nullopt;
+    Texture texture{.base = resource.address,
+                    .channels = static_cast<uint8_t>(resource.channels),
+                    .channel_bytes = sizes.at(resource.format)};
+    texture.size[0] = static_cast<uint32_t>(resource.bytes / texture.texel_bytes());
+    return texture;
+}
+
 Memory::Memory(uint64_t bytes, const Message& purpose) {
     const Status status = driver().allocate(&address_, std::max<uint64_t>(bytes, 1));
     if (status == kOutOfMemory) {

@@ -8,6 +8,7 @@
 
 #include "capture/occupancy.hpp"
 #include "gpu/driver.hpp"
+#include "kernel/textures.hpp"
 
 // Owners of the driver's resources, in the calling thread's current context.
 namespace ww::gpu {
@@ -21,6 +22,9 @@ Handle current_context();
 
 /// Whether `address` is in memory that the driver has handed out, to anyone in this process.
 bool is_allocated(DeviceAddress address);
+
+/// Where a texture object's texels lie. Nothing unless it is made of linear memory.
+std::optional<Texture> linear_texture(uint64_t handle);
 
 class Memory {
 public:

@@ -81,8 +81,7 @@ ProbedKernel load_probed(const Gpu& gpu, const Job& job, const SiteTable& sites,
                     fail(*objection);
             }
             ProbedKernel probed =
-                load_at(gpu, job, sites, original,
-                        probe::plan_layout(job.shape, level, event_sample, room, sites.functions().size() > 1));
+                load_at(gpu, job, sites, original, probe::plan_layout(job.shape, level, event_sample, room, sites));
             probed.notes.insert(probed.notes.begin(), notes.begin(), notes.end());
             if (const uint32_t blocks = probed.resources.blocks_per_sm; blocks != original.resources.blocks_per_sm)
                 probed.notes.push_back(

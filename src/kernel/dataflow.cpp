@@ -23,14 +23,6 @@ void add_names(const ptx::Operand& operand, std::vector<std::string>& names) {
     for (const ptx::Operand& item : operand.items) add_names(item, names);
 }
 
-std::vector<std::string> inputs_of(const ptx::Statement& statement) {
-    std::vector<std::string> names;
-    const auto& operands = statement.instruction.operands;
-    for (size_t i = statement.instruction.has_result() ? 1 : 0; i < operands.size(); ++i)
-        add_names(operands[i], names);
-    return names;
-}
-
 /// The statements that pass `is_start`, and all that `step` leads to from them.
 template <class Step>
 Dataflow::Statements closure_of(const ptx::Function& function, const Dataflow::Test& is_start, Step step) {
@@ -53,6 +45,14 @@ Dataflow::Statements closure_of(const ptx::Function& function, const Dataflow::T
 }
 
 }  // namespace
+
+std::vector<std::string> inputs_of(const ptx::Statement& statement) {
+    std::vector<std::string> names;
+    const auto& operands = statement.instruction.operands;
+    for (size_t i = statement.instruction.has_result() ? 1 : 0; i < operands.size(); ++i)
+        add_names(operands[i], names);
+    return names;
+}
 
 std::vector<std::string> results_of(const ptx::Statement& statement) {
     std::vector<std::string> names;
@@ -88,6 +88,7 @@ Roots Dataflow::roots_from(const ptx::Statement& statement) const {
             function_.is_kernel && instruction.space == ptx::Space::param && instruction.operands[0].items.empty();
         return {{is_parameter ? address.name : "", is_parameter ? address.value : 0}};
     }
+    if (statement.is(mapa) && instruction.operands.size() > 1) return roots_of(instruction.operands[1].name);
     if (!is_any(statement, {mov, cvta, cvt, add, sub, selp, mad, or_})) return {};
     Roots roots;
     for (size_t i = statement.is(mad) ? 3 : 1; i < instruction.operands.size(); ++i)

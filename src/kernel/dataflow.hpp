@@ -55,5 +55,7 @@ private:
 
 /// The registers that `statement` writes.
 std::vector<std::string> results_of(const ptx::Statement& statement);
+/// The registers and variables that its other operands name.
+std::vector<std::string> inputs_of(const ptx::Statement& statement);
 
 }  // namespace ww

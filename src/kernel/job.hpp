@@ -12,6 +12,7 @@
 #include "base/error.hpp"
 #include "capture/capture.hpp"
 #include "kernel/sites.hpp"
+#include "kernel/textures.hpp"
 #include "ptx/module.hpp"
 
 namespace ww {
@@ -104,8 +105,9 @@ struct Job {
     uint32_t repeats = 15;
     std::chrono::duration<double> timeout{30};
     bool keep_outputs = false;
-    bool cooperative = false;      ///< its blocks may wait for each other with a grid sync
-    std::vector<Message> guesses;  ///< as in Launch
+    bool cooperative = false;            ///< its blocks may wait for each other with a grid sync
+    std::vector<Message> guesses;        ///< as in Launch
+    const Textures* textures = nullptr;  ///< those of a simulated device
 };
 
 /// The kernel was stopped, as a GPU stops it: the device stays unusable afterwards.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "capture/addresses.hpp"
 #include "capture/amounts.hpp"
 #include "capture/limits.hpp"
 #include "capture/note.hpp"
@@ -50,6 +51,17 @@ std::optional<Message> grid_problem(const Device& device, Dim3 grid) {
     return std::nullopt;
 }
 
+std::optional<Message> cluster_problem(const Device& device, const LaunchShape& shape) {
+    if (!shape.has_clusters()) return std::nullopt;
+    if (device.architecture < kFirstWithClusters) return note("refused.no-clusters", device.architecture);
+    if (shape.cluster.volume() - 1 >= kMostClusterBlocks)
+        return note("refused.large-cluster", shape.cluster, Count{shape.cluster.volume()});
+    Dim3 legal = shape.grid;
+    for (int axis = 0; axis < 3; ++axis) legal[axis] = round_up(legal[axis], shape.cluster[axis]);
+    if (legal != shape.grid) return note("refused.partial-cluster", shape.grid, shape.cluster, legal);
+    return std::nullopt;
+}
+
 Message register_problem(const Device& device, const LaunchShape& shape, const Resources& resources) {
     constexpr uint32_t kRegisterFiles = 4;
     const Dim3 legal = nearby_block(device, shape.block, most_threads_by_registers(device, resources));
@@ -75,15 +87,23 @@ std::optional<Dim3> directive_extent(const ptx::Function& kernel, const std::str
     return extent;
 }
 
+LaunchShape with_own_cluster(LaunchShape shape, const ptx::Function& kernel) {
+    if (!shape.has_clusters()) shape.cluster = directive_extent(kernel, ".reqnctapercluster").value_or(Dim3{});
+    return shape;
+}
+
 std::optional<Message> shape_problem(const Device& device, const LaunchShape& shape) {
     if (auto problem = block_problem(device, shape.block)) return problem;
-    return grid_problem(device, shape.grid);
+    if (auto problem = grid_problem(device, shape.grid)) return problem;
+    return cluster_problem(device, shape);
 }
 
 std::optional<Message> launch_problem(const Device& device, const LaunchShape& shape, const ptx::Function& kernel,
                                       const Resources& resources, uint32_t shared_limit) {
     if (auto problem = shape_problem(device, shape)) return problem;
     const Dim3 block = shape.block;
+    if (const auto needed = directive_extent(kernel, ".reqnctapercluster"); needed && *needed != shape.cluster)
+        return note("refused.fixed-cluster", shape.cluster, *needed);
     if (const auto needed = directive_extent(kernel, ".reqntid"); needed && *needed != block)
         return note("refused.fixed-block", block, *needed);
     if (const auto bound = directive_extent(kernel, ".maxntid"); bound && bound->volume() < block.volume()) {

@@ -12,6 +12,9 @@ namespace ww {
 /// The block that a directive such as ".reqntid" or ".maxntid" gives, if the kernel has it.
 std::optional<Dim3> directive_extent(const ptx::Function& kernel, const std::string& name);
 
+/// `shape` with the kernel's __cluster_dims__, unless the launch gives a cluster itself.
+LaunchShape with_own_cluster(LaunchShape shape, const ptx::Function& kernel);
+
 /// Why `device` can run no kernel with this shape, naming the limit and a nearby legal shape; nothing if it can.
 std::optional<Message> shape_problem(const Device& device, const LaunchShape& shape);
 

@@ -7,6 +7,7 @@
 #include <memory>
 
 #include "capture/note.hpp"
+#include "kernel/synchronization.hpp"
 
 namespace ww {
 namespace {
@@ -64,23 +65,63 @@ uint32_t region_among(const Roots& roots, const RegionsByRoot& by_root) {
 
 bool is_partial_barrier(const ptx::Statement& statement) {
     using enum ptx::Sync;
-    const ptx::Instruction& instruction = statement.instruction;
-    // Beside the barrier's number, and a reduction's result and predicate, an operand is a count of threads.
-    if (statement.sync() == block) return instruction.operands.size() > (instruction.has_result() ? 3U : 1U);
+    if (statement.sync() == block) return !is_block_barrier(statement.instruction);
     return statement.sync() == block_arrive || statement.sync() == cluster || statement.sync() == mbarrier;
 }
 
 void note_the_unseen(Launch& launch, const SiteTable& sites) {
-    std::set<std::string_view> unseen;
+    std::set<std::string_view> addresses;
+    std::set<std::string_view> texels;
+    bool has_wgmma = false;
     for (const ptx::Function* function : sites.functions()) {
         for (const ptx::Statement& statement : function->body) {
             launch.has_partial_barriers |= is_partial_barrier(statement);
-            if (const ptx::OpcodeInfo& info = statement.instruction.info(); info.memory == ptx::Memory::opaque)
-                unseen.insert(info.name);
+            has_wgmma |= statement.is(ptx::Opcode::wgmma);
+            const ptx::OpcodeInfo& info = statement.instruction.info();
+            if (is_unseen(statement.instruction))
+                (info.memory == ptx::Memory::texture ? texels : addresses).insert(info.name);
         }
     }
-    if (!unseen.empty()) launch.notes.push_back(note("note.unseen-addresses", list_of(unseen)));
-    if (launch.has_partial_barriers) launch.notes.push_back(note("note.partial-barriers"));
+    if (!addresses.empty()) launch.notes.push_back(note("note.unseen-addresses", list_of(addresses)));
+    if (has_wgmma) launch.notes.push_back(note("note.unseen-tiles"));
+    if (!texels.empty()) launch.notes.push_back(note("note.unseen-texels", list_of(texels)));
+}
+
+/// A fetch outside its texture reads no memory, and so loses its lane, or its event.
+void find_texels(Launch& launch, const MemoryMap& map) {
+    const auto is_texture = [](const Site& site) { return site.access.route == Route::texture; };
+    if (std::ranges::none_of(launch.sites, is_texture)) return;
+    std::map<uint64_t, Texture> known;
+    const auto texture_of = [&](uint64_t handle) -> const Texture& {
+        if (!known.contains(handle)) known[handle] = map.texture(handle).value_or(Texture{.size = {}});
+        return known[handle];
+    };
+    PatternTable added;
+    const auto first_added = static_cast<uint32_t>(launch.patterns.size());
+    uint32_t kept = 0;
+    for (Warp& warp : launch.warps) {
+        const std::span<const Event> events = launch.events_of(warp);
+        warp.first_event = kept;
+        for (Event event : events) {
+            if (Site& site = launch.sites[event.site]; is_texture(site)) {
+                Addresses addresses{};
+                for_each_lane(event.active, [&](uint32_t lane) {
+                    const uint64_t texel = event.address() + launch.patterns[event.pattern][lane];
+                    const Texture& texture = texture_of(texel >> 32);
+                    const auto index = static_cast<uint32_t>(texel);
+                    addresses[lane] = texture.base + uint64_t{index} * texture.texel_bytes();
+                    if (index < texture.size[0]) site.access.bytes = static_cast<uint8_t>(texture.texel_bytes());
+                    if (index >= texture.size[0]) event.active &= ~(1U << lane);
+                });
+                if (event.active == 0 || !added.describe(event, addresses)) continue;
+                event.pattern += first_added;
+            }
+            launch.events[kept++] = event;
+        }
+        warp.event_count = kept - warp.first_event;
+    }
+    launch.events.resize(kept);
+    std::ranges::copy(added.take(), std::back_inserter(launch.patterns));
 }
 
 }  // namespace
@@ -96,8 +137,10 @@ std::string source_name(const std::string& symbol) {
 }
 
 void describe_memory(Launch& launch, const Job& job, const SiteTable& sites, const MemoryMap& map) {
-    if (launch.level < ProbeLevel::memory) return;
+    if (!sites.names_shared_memory(launch.level)) return;
     RegionsByRoot by_root;
+    if (launch.level < ProbeLevel::memory) return add_shared_regions(launch, sites, map, by_root);
+    find_texels(launch, map);
     add_global_regions(launch, job, map, by_root);
     add_shared_regions(launch, sites, map, by_root);
     for (const auto& [site, roots] : sites.roots()) launch.sites[site].access.region = region_among(roots, by_root);

@@ -5,6 +5,8 @@
 #include <optional>
 #include <span>
 
+#include "kernel/synchronization.hpp"
+#include "kernel/wait_loops.hpp"
 #include "ptx/flow_graph.hpp"
 
 namespace ww {
@@ -16,14 +18,19 @@ std::optional<SiteKind> kind_of(const ptx::FlowGraph& graph, const ptx::Statemen
         ((statement.is(ptx::Opcode::bra) || statement.is(ptx::Opcode::ret)) && statement.is_guarded())) {
         return SiteKind::branch;
     }
-    if (waits_at_barrier(statement)) return SiteKind::barrier;
+    if (is_block_barrier(statement.instruction)) return SiteKind::barrier;
+    if (wait_of(statement.instruction)) return SiteKind::wait;
+    if (signal_of(statement.instruction)) return SiteKind::signal;
     return std::nullopt;
 }
 
-/// 0 too when a register chooses the barrier.
-uint8_t barrier_number(const ptx::Instruction& barrier) {
-    const size_t operand = barrier.has_result() ? 1 : 0;
-    return operand < barrier.operands.size() ? static_cast<uint8_t>(barrier.operands[operand].value) : 0;
+/// Adds what `statement` waits at or signals through.
+Site with_synchronization(Site site, const ptx::Statement& statement) {
+    const ptx::Instruction& instruction = statement.instruction;
+    site.sync = wait_of(instruction).value_or(signal_of(instruction).value_or(Synchronization{}));
+    if (const ptx::Operand* number = object_of(instruction); number != nullptr && is_block_barrier(instruction))
+        site.barrier = static_cast<uint8_t>(number->value);
+    return site;
 }
 
 /// The line that most of `instructions` come from. The first one often belongs to hoisted code.
@@ -107,7 +114,15 @@ SiteTable::SiteTable(const ptx::Module& module, const ptx::Function& kernel, con
 bool SiteTable::records(uint32_t site, ProbeLevel level) const {
     if (site == kNone) return false;
     if (site >= control_sites_) return level >= ProbeLevel::memory;
-    return level >= (sites_[site].kind == SiteKind::barrier ? ProbeLevel::barriers : ProbeLevel::branches);
+    return level >=
+           (sites_[site].waits() || sites_[site].has_object() ? ProbeLevel::barriers : ProbeLevel::branches);
+}
+
+bool SiteTable::names_shared_memory(ProbeLevel level) const {
+    const auto has_mbarrier = [](const Site& site) {
+        return site.has_object() && site.sync.mechanism == Mechanism::mbarrier;
+    };
+    return level >= (std::ranges::any_of(sites_, has_mbarrier) ? ProbeLevel::barriers : ProbeLevel::memory);
 }
 
 std::vector<Site> SiteTable::sites_for(ProbeLevel level) const {
@@ -121,10 +136,25 @@ uint32_t SiteTable::add(SiteKind kind, Site site) {
     return static_cast<uint32_t>(sites_.size() - 1);
 }
 
+void SiteTable::add_wait_loops(const ptx::Function& function, const FileMap& files) {
+    const std::vector<WaitLoop> loops = wait_loops_in(function);
+    if (loops.empty()) return;
+    const std::vector<Site> places = places_in(function, files, calls_[&function]);
+    std::vector<Point>& points = points_[&function];
+    for (const WaitLoop& loop : loops) {
+        const uint32_t site = add(SiteKind::wait, places[*loop.polls.begin()]);
+        sites_.back().sync.mechanism = loop.mechanism;
+        for (const uint32_t statement : loop.statements) points[statement].wait = site;
+        for (const uint32_t statement : loop.polls) points[statement].polls = true;
+        for (const auto& [statement, if_taken] : loop.exits) points[statement].ends_wait_if_taken = if_taken;
+    }
+}
+
 void SiteTable::add_function(const ptx::Function& function, const FileMap& files) {
     const ptx::FlowGraph graph(function);
     auto& points = points_[&function];
     points.resize(function.body.size());
+    add_wait_loops(function, files);
     for (uint32_t b = 0; b < graph.blocks().size(); ++b) {
         const ptx::BasicBlock& block = graph.blocks()[b];
         // The set of running lanes can change where a block starts, and where a call returns.
@@ -135,15 +165,16 @@ void SiteTable::add_function(const ptx::Function& function, const FileMap& files
             const ptx::Statement& statement = function.body[block.instructions[i]];
             Point& point = points[block.instructions[i]];
             // A barrier's own event says who arrived, and when.
-            if (is_new_group && !(waits_at_barrier(statement) && !statement.is_guarded())) {
+            const bool is_waiting = point.wait != kNone;
+            if (is_new_group && !is_waiting && !(waits_at_barrier(statement) && !statement.is_guarded())) {
                 point.path = add(SiteKind::path, main_line(function, std::span(block.instructions).subspan(i),
                                                            files, calls_[&function]));
             }
             if (const Site here = locate(function, statement.location, files); here.where.known()) latest = here;
             point.leaves_unless_taken = i + 1 == block.instructions.size() && graph.falls_to_exit(b);
-            if (const auto kind = point.leaves_unless_taken ? SiteKind::leave : kind_of(graph, statement))
-                point.own = add(*kind, latest);
-            if (waits_at_barrier(statement)) sites_.back().barrier = barrier_number(statement.instruction);
+            const auto kind = point.leaves_unless_taken ? SiteKind::leave : kind_of(graph, statement);
+            if (kind && (!is_waiting || kind == SiteKind::leave || kind == SiteKind::exit))
+                point.own = add(*kind, with_synchronization(latest, statement));
             is_new_group = statement.is(ptx::Opcode::call);
         }
     }

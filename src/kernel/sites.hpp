@@ -6,6 +6,7 @@
 
 #include "capture/launch.hpp"
 #include "kernel/dataflow.hpp"
+#include "ptx/matrix.hpp"
 #include "ptx/module.hpp"
 
 namespace ww {
@@ -33,13 +34,21 @@ Operation operation_of(ptx::Memory effect);
 /// Unknown for a function that is not the user's own.
 SourceLine first_line_of(const ptx::Function& function, const FileMap& files);
 
-/// Whether `statement` makes the warp wait for the rest of its block.
+/// Whether `statement` makes the warp wait at one of its block's barriers.
 bool waits_at_barrier(const ptx::Statement& statement);
 
 /// Whether other lanes may be running after `statement` than before it.
 bool may_regroup(const ptx::Statement& statement);
 
 ShuffleMode shuffle_mode(const ptx::Modifiers& modifiers);
+
+/// Whether an instruction reaches memory in a way that has no site.
+bool is_unseen(const ptx::Instruction& instruction);
+
+/// cp.async's src-size, or its ignore-src; null if it has neither.
+const ptx::Operand* source_limit_of(const ptx::Instruction& copy);
+/// Whether that operand is a predicate.
+bool is_predicate(const ptx::Function& function, const ptx::Statement& user, const ptx::Operand& operand);
 
 /// Where a kernel's events are recorded. Probes and the simulator both work from this table, so their site
 /// numbers agree.
@@ -57,12 +66,24 @@ public:
     /// The sites at one instruction.
     struct Point {
         uint32_t path = kNone;             ///< just before it
-        uint32_t own = kNone;              ///< the instruction itself, if it is a branch, barrier or exit
+        uint32_t own = kNone;              ///< the instruction itself, if it branches, waits, signals or exits
         bool leaves_unless_taken = false;  ///< at this `leave`, it is the lanes that do not jump that exit
-        uint32_t memory = kNone;  ///< at the memory level: a group of accesses, a __syncwarp() or a shuffle
+        uint32_t wait = kNone;  ///< of the WaitLoop that it is in, which stands for that loop's paths and branches
+        bool polls = false;
+        std::optional<bool> ends_wait_if_taken;  ///< at an exit from that loop
+
+        /// At the memory level: a group of accesses, a __syncwarp(), a shuffle or a bulk copy. The pieces of a
+        /// matrix have this site and the next ones, as have cp.async's load and store.
+        uint32_t memory = kNone;
         ptx::Space space = ptx::Space::generic;  ///< of that group
         std::string_view base;                   ///< the register or variable in its addresses, if any
         int64_t offset = 0;                      ///< added to `base` to give the group's address
+    };
+
+    /// What a wmma.load or wmma.store does, given its address and its stride.
+    struct Tile {
+        std::vector<ptx::Piece> pieces;
+        uint32_t element_bits = 0;
     };
 
     /// Covers `kernel` and all that it may call, whatever the probe level.
@@ -75,14 +96,20 @@ public:
     /// What each access's address may have been computed from, by site.
     const std::map<uint32_t, Roots>& roots() const { return roots_; }
     const std::vector<const ptx::Function*>& functions() const { return functions_; }
+    /// By their first sites.
+    const std::map<uint32_t, Tile>& tiles() const { return tiles_; }
+    /// Whether events at `level` name places in shared memory.
+    bool names_shared_memory(ProbeLevel level) const;
     Point at(const ptx::Function& function, size_t statement) const { return points_.at(&function)[statement]; }
     /// Whether events at `site` are recorded at `level`. False for kNone.
     bool records(uint32_t site, ProbeLevel level) const;
 
 private:
     void add_function(const ptx::Function& function, const FileMap& files);
+    void add_wait_loops(const ptx::Function& function, const FileMap& files);
     void find_shared_variables(const ptx::Module& module);
     void add_memory_sites(const ptx::Module& module, const ptx::Function& function, const FileMap& files);
+    void add_transfer(const ptx::Statement& statement, const Site& place, const Dataflow& flow, Point& point);
     uint32_t add(SiteKind kind, Site site);
 
     std::vector<const ptx::Function*> functions_;
@@ -91,6 +118,7 @@ private:
     size_t control_sites_ = 0;
     std::vector<SharedVariable> shared_;
     std::map<uint32_t, Roots> roots_;
+    std::map<uint32_t, Tile> tiles_;
     std::map<const ptx::Function*, std::vector<Point>> points_;
 };
 

@@ -22,7 +22,8 @@ struct AccessGroup {
 std::optional<ptx::Space> recorded_space(ptx::Space written, const ptx::Operand& address, const Spaces& variables) {
     const auto named = variables.find(address.name);
     const ptx::Space space = written == ptx::Space::generic && named != variables.end() ? named->second : written;
-    if (space == ptx::Space::global || space == ptx::Space::shared || space == ptx::Space::generic) return space;
+    using enum ptx::Space;
+    if (space == global || space == shared || space == cluster_shared || space == generic) return space;
     return std::nullopt;
 }
 
@@ -34,7 +35,8 @@ std::vector<AccessGroup> group_accesses(const ptx::Function& function, const Spa
     for (size_t i = 0; i < function.body.size(); ++i) {
         const ptx::Statement& statement = function.body[i];
         const ptx::Instruction& instruction = statement.instruction;
-        const bool stands_alone = instruction.orders_memory();
+        const bool stands_alone = instruction.orders_memory() || statement.sync() == ptx::Sync::mbarrier ||
+                                  statement.sync() == ptx::Sync::group_wait;
         // Labels that start with $L__tmp or $L__func only mark places for the debugger.
         const bool is_target = statement.kind == ptx::Statement::Kind::label &&
                                !statement.text.starts_with("$L__tmp") && !statement.text.starts_with("$L__func");
@@ -153,8 +155,82 @@ void SiteTable::add_memory_sites(const ptx::Module& module, const ptx::Function&
             points[i].memory = add(SiteKind::shuffle, places[i]);
             sites_.back().shuffle = shuffle_mode(instruction.modifiers);
             sites_.back().access = {.synchronizes = true, .observes = flow.is_result_always_used(statement)};
+        } else if (instruction.info().memory > ptx::Memory::atomic && !is_unseen(instruction)) {
+            add_transfer(statement, places[i], flow, points[i]);
         }
     }
+}
+
+void SiteTable::add_transfer(const ptx::Statement& statement, const Site& place, const Dataflow& flow,
+                             Point& point) {
+    const ptx::Instruction& instruction = statement.instruction;
+    const auto add_access = [&](Operation operation, int64_t bytes, Route route, const ptx::Operand& address) {
+        const uint32_t site = add(route == Route::bulk ? SiteKind::copy : SiteKind::access, place);
+        sites_.back().access = {.operation = operation, .bytes = static_cast<uint8_t>(bytes), .route = route};
+        if (address.kind == ptx::Operand::Kind::address) roots_[site] = flow.roots_of(address.name);
+    };
+    const std::vector<ptx::Operand>& operands = instruction.operands;
+    point.memory = static_cast<uint32_t>(sites_.size());
+    if (statement.is(ptx::Opcode::copy)) {
+        add_access(Operation::load, operands[2].value, Route::async_copy, operands[1]);
+        add_access(Operation::store, operands[2].value, Route::async_copy, operands[0]);
+    } else if (statement.is(ptx::Opcode::bulk_copy)) {
+        const bool loads = instruction.loads_in_bulk();
+        const Operation write = instruction.has(ptx::Modifier::reducing) ? Operation::atomic : Operation::store;
+        add_access(loads ? Operation::load : write, 0, Route::bulk, operands[loads ? 1 : 0]);
+    } else if (statement.is(ptx::Opcode::tex)) {
+        // The size of a texel is the texture's, which the launch tells.
+        add_access(Operation::load, sizeof(float), Route::texture, operands[1]);
+    } else {
+        const bool loads = instruction.has_result();
+        const std::vector<ptx::Piece> pieces = ptx::pieces_of(instruction);
+        if (statement.is(ptx::Opcode::wmma_load) || statement.is(ptx::Opcode::wmma_store))
+            tiles_[point.memory] = {pieces, instruction.type().bits};
+        for (const ptx::Piece& piece : pieces) {
+            add_access(loads ? Operation::load : Operation::store, piece.bytes,
+                       piece.is_rows ? Route::matrix : Route::fragment, operands[loads ? 1 : 0]);
+        }
+    }
+}
+
+bool is_unseen(const ptx::Instruction& instruction) {
+    const std::vector<ptx::Operand>& operands = instruction.operands;
+    switch (instruction.info().memory) {
+        case ptx::Memory::copy:
+            return operands.size() < 3 ||
+                   (operands[2].value != 4 && operands[2].value != 8 && operands[2].value != 16);
+        case ptx::Memory::bulk:
+            if (!instruction.has(ptx::Modifier::by_tensor_map)) return operands.size() < 3;
+            return operands.size() < 2 || instruction.spelling.find("im2col") != std::string::npos ||
+                   instruction.spelling.find("tile::") != std::string::npos ||
+                   operands[instruction.loads_in_bulk() ? 1 : 0].items.size() != 1;
+        case ptx::Memory::matrix: return operands.size() < 2 || !ptx::fragment_of(instruction);
+        case ptx::Memory::texture:
+            // Only tex1Dfetch is sure to read memory whose layout is known.
+            return instruction.opcode != ptx::Opcode::tex || !instruction.has(ptx::Modifier::one_d) ||
+                   instruction.types.size() != 2 || instruction.types[1].is_float() || operands.size() != 2 ||
+                   operands[1].items.size() != 1 || !operands[1].name.starts_with('%');
+        case ptx::Memory::opaque: return instruction.opcode != ptx::Opcode::tensormap;
+        default: return false;
+    }
+}
+
+const ptx::Operand* source_limit_of(const ptx::Instruction& copy) {
+    return copy.operands.size() > (copy.has(ptx::Modifier::cache_hint) ? 4U : 3U) ? &copy.operands[3] : nullptr;
+}
+
+bool is_predicate(const ptx::Function& function, const ptx::Statement& user, const ptx::Operand& operand) {
+    const std::string stem = operand.name.substr(0, operand.name.find_last_not_of("0123456789") + 1);
+    for (uint32_t scope = user.scope; !operand.name.empty(); scope = function.parent_scope[scope]) {
+        for (const ptx::Statement& statement : function.body) {
+            if (statement.scope != scope) continue;
+            for (const ptx::Variable& variable : statement.variables) {
+                if (variable.name == (variable.range > 0 ? stem : operand.name)) return variable.type == "pred";
+            }
+        }
+        if (scope == 0) break;
+    }
+    return false;
 }
 
 ShuffleMode shuffle_mode(const ptx::Modifiers& modifiers) {

@@ -17,7 +17,8 @@ constexpr std::array<uint64_t, 3> kUsualN{1024, 64, 16};
 /// The user's options over the header's.
 LaunchOptions merged_options(const LaunchOptions& given, const LaunchOptions& defaults) {
     LaunchOptions options = given;
-    for (const auto option : {&LaunchOptions::block, &LaunchOptions::shared, &LaunchOptions::cover}) {
+    for (const auto option :
+         {&LaunchOptions::block, &LaunchOptions::shared, &LaunchOptions::cover, &LaunchOptions::cluster}) {
         if ((options.*option).empty()) options.*option = defaults.*option;
     }
     // Giving the grid or n settles the other, unless a header declares them independent by giving both.
@@ -38,7 +39,9 @@ public:
           device_(device) {}
 
     Problem settle(const SizeParameters& sizes, std::optional<Dim3> guessed_block, bool is_one_block) {
-        if (is_one_block && options_.grid.empty() && options_.cover.empty()) options_.grid.push_back('1');
+        const Dim3 cluster = options_.cluster.empty() ? signature_.cluster : parse_extent(options_.cluster);
+        if (is_one_block && cluster == Dim3{} && options_.grid.empty() && options_.cover.empty())
+            options_.grid.push_back('1');
         settle_block(guessed_block);
         LaunchShape& shape = problem_.shape;
         if (!options_.grid.empty()) shape.grid = parse_extent(options_.grid, problem_.variables);
@@ -50,6 +53,10 @@ public:
         problem_.n = choose_n();
         define("n", problem_.n);
         if (options_.grid.empty()) cover_with_blocks();
+        for (int axis = 0; axis < 3 && options_.grid.empty(); ++axis)
+            shape.grid[axis] = round_up(shape.grid[axis], std::max(cluster[axis], 1U));
+        shape.cluster = cluster;
+        check_shape();
         define_axes("grid", shape.grid);
         define("blocks", shape.blocks());
         define("threads", shape.threads());

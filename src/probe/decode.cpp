@@ -25,10 +25,41 @@ Cycles difference(uint64_t stamp, uint64_t origin, int bits) {
 
 [[noreturn]] void overwritten() { fail(note("probe.overwritten")); }
 
+/// Fills in the length or the count, and the object.
+void unpack_synchronization(const Site& site, uint64_t detail, Event& event) {
+    const bool waits = site.kind == SiteKind::wait;
+    const auto object = static_cast<uint32_t>(waits ? detail >> kWaitBits : low_bits(detail, 32) >> kLowCountBits);
+    event.pattern = site.sync.mechanism != Mechanism::mbarrier
+                        ? object
+                        : (object >> kObjectBits << kRankShift |
+                           static_cast<uint32_t>(low_bits(object, kObjectBits)) << kObjectShift);
+    if (waits) {
+        event.detail = (detail & (kLongWait - 1)) << ((detail & kLongWait) != 0 ? kLongWaitShift : 0);
+        event.time = event.time - event.wait();
+    } else {
+        event.detail = (detail >> 32 << kLowCountBits | low_bits(detail, kLowCountBits)) *
+                       (site.sync.signal == Signal::init ? 1 : lane_count(event.active));
+    }
+}
+
+BulkCopy copy_in(const Addresses& list) {
+    CopyRecord record;
+    std::memcpy(static_cast<void*>(&record), list.data(), sizeof record);
+    if (record.has_map == 0) return {{record.far, record.bytes}, record.shared, record.bytes};
+    const std::optional<TensorMap> map = TensorMap::from(record.map);
+    if (!map) fail(note("probe.tensor-map"));
+    return map->copy_at(record.corner, record.shared);
+}
+
 class Decoder {
 public:
-    Decoder(const Layout& layout, const Readback& readback, Launch& launch)
-        : layout_(layout), readback_(readback), launch_(launch), per_block_(layout.shape.warps_per_block()) {}
+    Decoder(const Layout& layout, const Readback& readback, Launch& launch,
+            const std::map<uint32_t, SiteTable::Tile>& tiles)
+        : layout_(layout),
+          readback_(readback),
+          launch_(launch),
+          tiles_(tiles),
+          per_block_(layout.shape.warps_per_block()) {}
 
     void decode(const ClockHint& hint) {
         decode_warps();
@@ -165,30 +196,58 @@ private:
             .active = record.active};
         const Site& site = launch_.site_of(event);
         if (site.is_branch()) event.detail = record.detail;
-        if (site.has_addresses()) {
+        if (site.has_addresses() && !tiles_.contains(event.site)) {
             if (event.active == 0) overwritten();
             const std::optional<Addresses> addresses = addresses_at(at);
-            if (!addresses || !patterns_.describe(event, *addresses)) event.pattern = kLostPattern;
+            const bool is_kept =
+                addresses && (site.kind == SiteKind::copy ? copy_in(*addresses).describe(event, patterns_)
+                                                          : patterns_.describe(event, *addresses));
+            if (!is_kept) event.pattern = kLostPattern;
         }
-        if (site.kind == SiteKind::barrier) {
-            event.detail = low_bits((uint64_t{record.detail_high} << 32 | record.detail) - time, kEventClockBits);
-        }
+        const uint64_t detail = uint64_t{record.detail_high} << 32 | record.detail;
+        if (site.kind == SiteKind::barrier) event.detail = low_bits(detail - time, kEventClockBits);
+        if (site.has_object()) unpack_synchronization(site, detail, event);
         return event;
+    }
+
+    /// Null unless the record is of a wmma load or store, which makes an event of each piece.
+    const SiteTable::Tile* tile_at(size_t at) const {
+        const auto found = tiles_.find(readback_.events[at].site - 1U);
+        return found == tiles_.end() ? nullptr : &found->second;
+    }
+
+    void add_events(size_t w, size_t at) {
+        Warp& warp = launch_.warps[w];
+        const auto add = [&](const Event& event) { launch_.events[warp.first_event + warp.event_count++] = event; };
+        const Event whole = to_event(w, at);
+        const SiteTable::Tile* tile = tile_at(at);
+        if (tile == nullptr) return add(whole);
+        const uint64_t stride = uint64_t{readback_.events[at].detail} * tile->element_bits / 8;
+        for (uint32_t i = 0; i < tile->pieces.size(); ++i) {
+            const ptx::Piece& piece = tile->pieces[i];
+            Event event{whole.time, whole.site + i, whole.active & lowest_lanes(piece.lanes)};
+            Addresses addresses;
+            for (uint32_t lane = 0; lane < kWarpSize; ++lane)
+                addresses[lane] = readback_.addresses.at(at).first + piece.line[lane] * stride + piece.byte[lane];
+            if (event.active == 0) overwritten();
+            if (!patterns_.describe(event, addresses)) event.pattern = kLostPattern;
+            add(event);
+        }
     }
 
     void decode_events() {
         launch_.dropped_events = layout_.dropped_events(claims_in(readback_.tables));
-        for_each_record([&](size_t w, size_t /*at*/) { ++launch_.warps[w].event_count; });
+        for_each_record([&](size_t w, size_t at) {
+            launch_.warps[w].event_count +=
+                tile_at(at) != nullptr ? static_cast<uint32_t>(tile_at(at)->pieces.size()) : 1;
+        });
         uint32_t total = 0;
         for (Warp& warp : launch_.warps) {
             warp.first_event = total;
             total += std::exchange(warp.event_count, 0);
         }
         launch_.events.resize(total);
-        for_each_record([&](size_t w, size_t at) {
-            Warp& warp = launch_.warps[w];
-            launch_.events[warp.first_event + warp.event_count++] = to_event(w, at);
-        });
+        for_each_record([&](size_t w, size_t at) { add_events(w, at); });
         for (uint64_t owner = 0; owner < layout_.recorded_warps(); ++owner) order_events(owner);
         total = 0;
         for (Warp& warp : launch_.warps) {
@@ -221,6 +280,7 @@ private:
     const Layout& layout_;
     const Readback& readback_;
     Launch& launch_;
+    const std::map<uint32_t, SiteTable::Tile>& tiles_;
     uint32_t per_block_;
     PatternTable patterns_;
     std::vector<uint64_t> origins_ = std::vector<uint64_t>(limits::kSms);
@@ -258,7 +318,7 @@ uint64_t claims_in(const std::vector<std::byte>& tables) {
 std::vector<std::optional<uint32_t>> shared_addresses_in(const Layout& layout, const Readback& readback,
                                                          size_t count) {
     std::vector<std::optional<uint32_t>> addresses(count);
-    for (size_t i = 0; layout.level >= ProbeLevel::memory && i < std::min(count, kMaxSharedVariables); ++i) {
+    for (size_t i = 0; layout.names_shared_memory && i < std::min(count, kMaxSharedVariables); ++i) {
         uint32_t stored = 0;
         std::memcpy(&stored, &readback.tables[layout.shared_addresses + i * sizeof stored], sizeof stored);
         if (stored != 0) addresses[i] = stored - 1;
@@ -266,12 +326,13 @@ std::vector<std::optional<uint32_t>> shared_addresses_in(const Layout& layout, c
     return addresses;
 }
 
-void decode(const Layout& layout, const Readback& readback, const ClockHint& hint, Launch& launch) {
+void decode(const Layout& layout, const Readback& readback, const ClockHint& hint, Launch& launch,
+            const std::map<uint32_t, SiteTable::Tile>& tiles) {
     launch.shape = layout.shape;
     launch.level = layout.level;
     launch.thread_sample = layout.thread_sample;
     launch.event_sample = layout.event_sample;
-    Decoder(layout, readback, launch).decode(hint);
+    Decoder(layout, readback, launch, tiles).decode(hint);
     try {
         validate_trace(launch);
     } catch (const InputError& error) {

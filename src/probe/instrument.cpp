@@ -14,9 +14,8 @@ namespace {
 
 class FunctionProber {
 public:
-    FunctionProber(const ptx::Function& function, const SiteTable& sites, ProbeLevel level,
-                   const Snippets& snippets)
-        : function_(function), sites_(sites), level_(level), snippets_(snippets) {}
+    FunctionProber(const ptx::Function& function, const SiteTable& sites, ProbeLevel level, Snippets snippets)
+        : function_(function), sites_(sites), level_(level), snippets_(std::move(snippets)) {}
 
     std::vector<ptx::Statement> probed_body() {
         // In a called function that records nothing, ptxas drops the unused prologue.
@@ -29,7 +28,8 @@ public:
             if (statement.kind == ptx::Statement::Kind::label) snippets_.forget_lanes();
             if (sites_.records(point.path, level_)) add(snippets_.path(point.path, event_follows(i)));
             if (sites_.records(point.memory, level_)) add(memory_probe(statement, point));
-            point.leaves_unless_taken ? add_inverted_leave(statement, point.own) : add_probed(statement, point.own);
+            if (sites_.records(point.wait, level_)) add_polling(statement, point);
+            point.leaves_unless_taken ? add_inverted_leave(statement, point) : add_probed(statement, point);
             if (may_regroup(statement)) snippets_.forget_lanes();
             if (statement.kind == ptx::Statement::Kind::declaration) add_shared_addresses(&statement);
         }
@@ -44,6 +44,7 @@ private:
     bool event_follows(size_t first) const {
         for (size_t i = first; i < function_.body.size(); ++i) {
             const ptx::Statement& statement = function_.body[i];
+            if (sites_.at(function_, i).wait != SiteTable::kNone) break;
             if (const uint32_t site = sites_.at(function_, i).own; site != SiteTable::kNone) {
                 return sites_.sites()[site].is_branch() || (waits_at_barrier(statement) && !statement.is_guarded());
             }
@@ -57,8 +58,8 @@ private:
     /// ptxas decides where shared variables lie, so the kernel has to say. `declaration` is null for the module's.
     void add_shared_addresses(const ptx::Statement* declaration) {
         const auto& variables = sites_.shared_variables();
-        for (size_t i = 0; level_ >= ProbeLevel::memory && i < std::min(variables.size(), kMaxSharedVariables);
-             ++i) {
+        if (!names_shared_memory_) return;
+        for (size_t i = 0; i < std::min(variables.size(), kMaxSharedVariables); ++i) {
             if (variables[i].statement == declaration)
                 add(snippets_.shared_address(i, variables[i].variable->name));
         }
@@ -70,31 +71,53 @@ private:
         if (site.kind == SiteKind::warp_sync) return snippets_.warp_sync(point.memory, instruction);
         if (site.kind == SiteKind::shuffle) return snippets_.shuffle(point.memory, instruction);
 
-        const auto names_base = [&](const SiteTable::SharedVariable& shared) {
-            return shared.variable->name == point.base;
-        };
-        return snippets_.access(point, instruction, std::ranges::any_of(sites_.shared_variables(), names_base));
+        if (site.kind == SiteKind::copy) return snippets_.bulk_copy(point.memory, instruction);
+        if (sites_.tiles().contains(point.memory)) return snippets_.tile(point.memory, instruction);
+        switch (site.access.route) {
+            case Route::matrix: return snippets_.matrix_rows(point.memory, instruction);
+            case Route::texture: return snippets_.texel(point.memory, instruction);
+            case Route::async_copy: {
+                const ptx::Operand* limit = source_limit_of(instruction);
+                return snippets_.copy(point.memory, instruction,
+                                      limit != nullptr && is_predicate(function_, statement, *limit));
+            }
+            default:
+                // A poll is recorded the first time that it is asked.
+                return snippets_.access(point.memory, {point.space, point.base, point.offset}, instruction,
+                                        point.polls ? "and.pred %ww_in, %ww_in, !%ww_waiting;\n" : "");
+        }
     }
 
-    void add_inverted_leave(const ptx::Statement& jump, uint32_t site) {
-        const std::string condition = (jump.instruction.guard_negated ? "" : "!") + jump.instruction.guard;
-        add(fmt::format("{}@{} exit;\nbra.uni {};", snippets_.leave(site, condition), condition,
+    void add_polling(const ptx::Statement& statement, const SiteTable::Point& point) {
+        if (point.polls) add(snippets_.poll(statement.instruction));
+        if (const std::optional<bool> if_taken = point.ends_wait_if_taken)
+            add(snippets_.end_of_polling(point.wait, statement.instruction.condition(*if_taken)));
+    }
+
+    void add_inverted_leave(const ptx::Statement& jump, const SiteTable::Point& point) {
+        const std::string condition = jump.instruction.condition(false);
+        add(fmt::format("{}@{} exit;\nbra.uni {};",
+                        snippets_.leave(point.own, condition, point.wait != SiteTable::kNone), condition,
                         jump.instruction.operands[0].name));
     }
 
-    void add_probed(const ptx::Statement& statement, uint32_t site) {
+    void add_probed(const ptx::Statement& statement, const SiteTable::Point& point) {
         const std::string condition = statement.instruction.condition();
-        if (site != SiteTable::kNone) {
+        if (const uint32_t site = point.own; site != SiteTable::kNone) {
+            const bool is_recorded = sites_.records(site, level_);
             switch (sites_.sites()[site].kind) {
                 // Lanes bound for the kernel's end exit on the spot, as ptxas has them do in the plain kernel.
                 // Were they sent on to a shared probe, they might wait there for the others.
-                case SiteKind::exit: add(snippets_.exit(site) + "exit;"); return;
-                case SiteKind::leave: add(snippets_.leave(site, condition) + "@" + condition + " exit;"); return;
+                case SiteKind::exit: return add(snippets_.exit(site) + "exit;");
+                case SiteKind::leave:
+                    return add(snippets_.leave(site, condition, point.wait != SiteTable::kNone) + "@" + condition +
+                               " exit;");
                 case SiteKind::barrier:
-                    add(sites_.records(site, level_) ? snippets_.barrier(site, statement) : statement.text);
-                    return;
+                    return add(is_recorded ? snippets_.barrier(site, statement) : statement.text);
+                case SiteKind::wait: return add(is_recorded ? snippets_.wait(site, statement) : statement.text);
+                case SiteKind::signal: return add(is_recorded ? snippets_.signal(site, statement) : statement.text);
                 default:
-                    if (sites_.records(site, level_)) add(branch_probe(statement, site));
+                    if (is_recorded) add(branch_probe(statement, site));
             }
         }
         const bool crosses =
@@ -113,6 +136,7 @@ private:
     const ptx::Function& function_;
     const SiteTable& sites_;
     ProbeLevel level_;
+    bool names_shared_memory_ = sites_.names_shared_memory(level_);
     Snippets snippets_;
     std::vector<ptx::Statement> body_;
 };
@@ -182,7 +206,11 @@ ptx::Module instrument(const ptx::Module& module, const SiteTable& sites, const 
         layout.level != ProbeLevel::schedule && count > kMaxSites) {
         fail(note("probe.too-many-sites", count, kMaxSites));
     }
-    const Snippets snippets(layout, space_for_config(module));
+    Snippets::Setting setting{space_for_config(module),
+                              layout.shape.has_clusters() && module.architecture >= kFirstWithClusters};
+    for (const SiteTable::SharedVariable& shared : sites.shared_variables())
+        setting.shared_names.insert(shared.variable->name);
+    const Snippets snippets(layout, std::move(setting));
     ptx::Module probed = module;
     // activemask came with PTX ISA 6.2.
     probed.version = std::max(probed.version, 63U);

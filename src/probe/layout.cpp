@@ -28,7 +28,8 @@ uint32_t Layout::used_chunks(uint64_t claims) const {
 }
 
 Layout plan_layout(const LaunchShape& shape, ProbeLevel level, BlockSample event_sample, uint64_t event_bytes,
-                   bool has_calls) {
+                   const SiteTable& sites) {
+    const bool has_calls = sites.functions().size() > 1;
     Layout layout{.shape = shape, .level = level, .thread_sample = thread_sample_for(shape)};
     uint64_t recorded = 0;
     if (level != ProbeLevel::schedule) {
@@ -56,7 +57,8 @@ Layout plan_layout(const LaunchShape& shape, ProbeLevel level, BlockSample event
         place(layout.thread_sample.size(shape.blocks()) * shape.threads_per_block() * sizeof(ThreadRecord));
     layout.losses = place(recorded * sizeof(uint64_t));
     const bool has_addresses = level >= ProbeLevel::memory;
-    layout.shared_addresses = place(has_addresses ? kMaxSharedVariables * sizeof(uint32_t) : 0);
+    layout.names_shared_memory = sites.names_shared_memory(level);
+    layout.shared_addresses = place(layout.names_shared_memory ? kMaxSharedVariables * sizeof(uint32_t) : 0);
     layout.owners = place(uint64_t{layout.chunks} * sizeof(uint32_t));
     layout.cursors = place(has_calls ? recorded * kWarpSize * sizeof(uint64_t) : 0);
     // One slot past the matrix takes the events that are dropped.

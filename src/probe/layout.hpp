@@ -3,6 +3,8 @@
 #include <cstdint>
 
 #include "capture/launch.hpp"
+#include "kernel/sites.hpp"
+#include "kernel/tensor_map.hpp"
 
 // The device buffer that probes write and the decoder reads. docs/measuring.md gives the reasons for its shape.
 namespace ww::probe {
@@ -61,9 +63,31 @@ struct EventRecord {
     uint32_t active = 0;
 };
 
+// A wait's time is its release, and its 40 bits of detail are its object and then its length. That is exact below
+// kLongWait cycles, which is 8 ms on an H100; with that bit set, the others count in units of 2^kLongWaitShift.
+// A signal's are the top of its count, its object, and the rest of its count.
+inline constexpr uint32_t kLongWait = 1 << 24;
+inline constexpr int kLongWaitShift = 12;
+inline constexpr int kWaitBits = 25;
+inline constexpr int kLowCountBits = 12;
+/// An mbarrier is aligned, so its offset drops three bits. A signal has the rank above these.
+inline constexpr int kObjectShift = 3;
+inline constexpr int kObjectBits = 15;
+
+/// What a list of addresses holds for a bulk copy.
+struct CopyRecord {
+    uint64_t shared = 0;
+    uint64_t far = 0;
+    uint32_t bytes = 0;
+    uint32_t has_map = 0;
+    TensorMap::Coordinates corner{};
+    alignas(16) TensorMap::Words map{};
+};
+
 /// The second half of an event with addresses. Each active lane after the first lies one step past the previous
 /// one, in the low 32 bits: by `jump` if it is in `jumpers`, and otherwise by the event's `detail`. That covers
-/// rows, columns, tiles and broadcasts. Any other pattern is listed in full elsewhere.
+/// rows, columns, tiles and broadcasts. Any other pattern is listed in full elsewhere. A wmma load or store
+/// has only its `first`, and its stride as the event's `detail`.
 struct AddressRecord {
     static constexpr uint32_t kListed = kAllLanes;
 
@@ -82,6 +106,7 @@ struct Layout {
     ProbeLevel level = ProbeLevel::schedule;
     BlockSample thread_sample;
     BlockSample event_sample;
+    bool names_shared_memory = false;
     uint32_t chunks = 0;
     uint32_t seeded_lanes = 0;
     uint32_t seeded_chunks = 0;
@@ -111,6 +136,6 @@ struct Layout {
 
 /// A layout whose events take at most `event_bytes`.
 Layout plan_layout(const LaunchShape& shape, ProbeLevel level, BlockSample event_sample, uint64_t event_bytes,
-                   bool has_calls);
+                   const SiteTable& sites);
 
 }  // namespace ww::probe

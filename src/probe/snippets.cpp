@@ -19,8 +19,10 @@ constexpr const char* kRegisters = R"(.reg .b32 %ww_warp, %ww_below, %ww_cursor,
 .reg .b32 %ww_block, %ww_linear, %ww_within, %ww_group, %ww_owner, %ww_sm, %ww_slot;
 .reg .b32 %ww_a, %ww_b, %ww_c, %ww_d, %ww_low, %ww_high;
 .reg .b32 %ww_lower, %ww_upper, %ww_first, %ww_first_upper, %ww_step, %ww_jump, %ww_jumpers;
-.reg .b64 %ww_at, %ww_clock, %ww_wide, %ww_timer;
-.reg .pred %ww_in, %ww_extra, %ww_lead, %ww_leaving, %ww_sampled, %ww_p, %ww_q;
+.reg .b32 %ww_object;
+.reg .b64 %ww_at, %ww_clock, %ww_wide, %ww_timer, %ww_since;
+.reg .pred %ww_in, %ww_extra, %ww_lead, %ww_leaving, %ww_sampled, %ww_waiting, %ww_p, %ww_q;
+setp.ne.u32 %ww_waiting, 0, 0;
 )";
 
 constexpr const char* kActive = "activemask.b32 %ww_mask;\n";
@@ -56,12 +58,14 @@ st.global.u64 [%ww_at+16], %ww_clock;
 
 std::string Snippets::config_declaration() const {
     return fmt::format(".visible .{} .align 8 .b8 {}[{}];",
-                       config_space_ == ptx::Space::constant ? "const" : "global", kConfigSymbol, sizeof(Config));
+                       setting_.config_space == ptx::Space::constant ? "const" : "global", kConfigSymbol,
+                       sizeof(Config));
 }
 
 std::string Snippets::load_table(size_t offset) const {
     return fmt::format("ld.{}.u64 %ww_at, [{}+{}];\n",
-                       config_space_ == ptx::Space::constant ? "const" : "global.nc", kConfigSymbol, offset);
+                       setting_.config_space == ptx::Space::constant ? "const" : "global.nc", kConfigSymbol,
+                       offset);
 }
 
 /// Sets %ww_at to element `index` of the table whose address is at `offset` in the Config.
@@ -224,6 +228,38 @@ std::string Snippets::append(uint32_t site, const std::string& detail, const std
            store_event(detail, lanes);
 }
 
+/// An event at %ww_clock, with 8 more bits of detail.
+std::string Snippets::store_wide_event(uint32_t site, const std::string& detail, const std::string& detail_high,
+                                       const std::string& lanes) const {
+    return fmt::format(
+               "mov.b64 {{%ww_low, %ww_high}}, %ww_clock;\nprmt.b32 %ww_high, %ww_high, {}, 0x40;\n"
+               "mad.lo.u32 %ww_high, %ww_high, 65536, {};\n",
+               detail_high, site + 1) +
+           store_event(detail, lanes);
+}
+
+std::string Snippets::lowest_lane_of(std::string_view mask) {
+    return fmt::format("brev.b32 %ww_a, {};\nclz.b32 %ww_a, %ww_a;\n", mask);
+}
+
+/// Repeats `code` until it has dealt with all the lanes that have %ww_in set. It finds the lowest that is left in
+/// %ww_a, and leaves those that it dealt with in %ww_taken.
+std::string Snippets::for_each_group(const std::string& code) {
+    constexpr const char* kAnyLeft = "setp.ne.u32 %ww_q, %ww_jumpers, 0;\n";
+    return "vote.sync.ballot.b32 %ww_jumpers, %ww_in, %ww_mask;\n" + std::string(kAnyLeft) +
+           skip_unless(
+               "%ww_q",
+               fmt::format("{0}:\n{1}{2}xor.b32 %ww_jumpers, %ww_jumpers, %ww_taken;\n{3}@%ww_q bra.uni {0};\n",
+                           label(), lowest_lane_of("%ww_jumpers"), code, kAnyLeft));
+}
+
+/// Has only the lanes whose guard holds run `code`.
+std::string Snippets::under_guard(const ptx::Instruction& instruction, const std::string& code) {
+    if (instruction.guard.empty()) return code;
+    return fmt::format("@{0}{1} bra {2};\n{3}{2}:\n", instruction.guard_negated ? "" : "!", instruction.guard,
+                       label(), code);
+}
+
 std::string Snippets::branch(uint32_t site, const std::string& condition) {
     const std::string lanes = find_leader();
     return lanes + fmt::format("vote.sync.ballot.b32 %ww_taken, {}, %ww_mask;\n", condition) +
@@ -275,10 +311,7 @@ mad.lo.u32 %ww_high, %ww_high, 65536, {};
             store_event("%ww_c");
     if (layout_.level >= ProbeLevel::branches) code += "mov.u32 %ww_last, %ww_mask;\n";
     forget_lanes();
-    if (!barrier.is_guarded()) return code;
-    const ptx::Instruction& instruction = barrier.instruction;
-    return fmt::format("@{0}{1} bra {2};\n{3}{2}:\n", instruction.guard_negated ? "" : "!", instruction.guard,
-                       label(), code);
+    return under_guard(barrier.instruction, code);
 }
 
 /// Stores the end stamps of the lanes that have %ww_leaving set. A warp's last store is its end.
@@ -300,10 +333,12 @@ std::string Snippets::exit(uint32_t site) {
     return code + "setp.eq.u32 %ww_leaving, 0, 0;\n" + end_stamps();
 }
 
-std::string Snippets::leave(uint32_t site, const std::string& condition) {
-    const std::string event = layout_.level >= ProbeLevel::branches ? branch(site, condition) : kActive;
-    return event + fmt::format("setp.eq.and.u32 %ww_leaving, 0, 0, {};\n", condition) + any_lane("%ww_leaving") +
-           skip_unless("%ww_q", end_stamps());
+std::string Snippets::leave(uint32_t site, const std::string& condition, bool is_polling) {
+    const bool has_event = layout_.level >= ProbeLevel::branches;
+    std::string code = has_event ? find_leader() : kActive;
+    const std::string event = has_event ? branch(site, condition) : "";
+    code += (is_polling ? "" : event) + fmt::format("setp.eq.and.u32 %ww_leaving, 0, 0, {};\n", condition);
+    return code + any_lane("%ww_leaving") + skip_unless("%ww_q", (is_polling ? event : "") + end_stamps());
 }
 
 }  // namespace ww::probe

@@ -10,15 +10,6 @@
 namespace ww::probe {
 namespace {
 
-std::string text_of(const ptx::Operand& operand) {
-    return operand.name.empty() ? std::to_string(static_cast<uint32_t>(operand.value)) : operand.name;
-}
-
-std::string guard_of(const ptx::Instruction& instruction) {
-    return instruction.guard.empty() ? "setp.eq.u32 %ww_in, 0, 0;\n"
-                                     : fmt::format("setp.eq.and.u32 %ww_in, 0, 0, {};\n", instruction.condition());
-}
-
 /// shared_address() of %ww_lower plus `offset`, where `guard` holds.
 std::string as_shared(int64_t offset, std::string_view guard = "") {
     return fmt::format(
@@ -42,11 +33,28 @@ shfl.sync.idx.b32 %ww_jump, %ww_b, %ww_a, 31, %ww_mask;
 setp.ne.and.u32 %ww_p, %ww_b, %ww_jump, %ww_p;
 )";
 
-std::string lowest_lane_of(std::string_view mask) {
-    return fmt::format("brev.b32 %ww_a, {};\nclz.b32 %ww_a, %ww_a;\n", mask);
+}  // namespace
+
+std::string Snippets::text_of(const ptx::Operand& operand) {
+    return operand.name.empty() ? std::to_string(static_cast<uint32_t>(operand.value)) : operand.name;
 }
 
-}  // namespace
+std::string Snippets::guard_of(const ptx::Instruction& instruction) {
+    return instruction.guard.empty() ? "setp.eq.u32 %ww_in, 0, 0;\n"
+                                     : fmt::format("setp.eq.and.u32 %ww_in, 0, 0, {};\n", instruction.condition());
+}
+
+/// Gives each of `lanes` the number of a list in %ww_first, whether or not there is room for it.
+std::string Snippets::claim_list(std::string_view lanes) const {
+    return load_table(offsetof(Config, next_chunk)) +
+           fmt::format("mov.u32 %ww_first, 0;\n@{} atom.global.add.u32 %ww_first, [%ww_at+8], 1;\n", lanes);
+}
+
+/// The AddressRecord of the event that was just appended.
+std::string Snippets::store_addresses(std::string_view words) const {
+    return fmt::format("add.u64 %ww_at, %ww_at, {};\n@%ww_lead st.global.v4.u32 [%ww_at], {{{}}};\n",
+                       layout_.addresses - layout_.events, words);
+}
 
 std::string Snippets::shared_address(size_t number, const std::string& name) const {
     return fmt::format("setp.lt.u32 %ww_p, %ww_warp, {};\nmov.u32 %ww_a, {};\nadd.u32 %ww_a, %ww_a, 1;\n",
@@ -57,9 +65,7 @@ std::string Snippets::shared_address(size_t number, const std::string& name) con
 
 /// Writes every lane's address to a list of its own, if there is room, and points the record at that.
 std::string Snippets::list_addresses() const {
-    return load_table(offsetof(Config, next_chunk)) +
-           "mov.u32 %ww_first, 0;\n@%ww_lead atom.global.add.u32 %ww_first, [%ww_at+8], 1;\n" +
-           lowest_lane_of("%ww_mask") +
+    return claim_list("%ww_lead") + lowest_lane_of("%ww_mask") +
            fmt::format(R"(shfl.sync.idx.b32 %ww_first, %ww_first, %ww_a, 31, %ww_mask;
 setp.lt.u32 %ww_p, %ww_first, {};
 mov.u32 %ww_a, %laneid;
@@ -84,9 +90,7 @@ std::string Snippets::addresses(uint32_t site, const std::string& set_up, bool i
     record += any_lane("%ww_p");
     record += skip_unless("%ww_q", list_addresses());
     record += append(site, "%ww_step", "%ww_taken");
-    record += fmt::format("add.u64 %ww_at, %ww_at, {};\n", layout_.addresses - layout_.events) +
-              "@%ww_lead st.global.v4.u32 [%ww_at], {%ww_first, %ww_first_upper, %ww_jump, %ww_jumpers};\n";
-
+    record += store_addresses("%ww_first, %ww_first_upper, %ww_jump, %ww_jumpers");
     const std::string code =
         set_up + (is_partial
                       ? "vote.sync.ballot.b32 %ww_taken, %ww_in, %ww_mask;\nsetp.ne.u32 %ww_q, %ww_taken, 0;\n" +
@@ -96,30 +100,48 @@ std::string Snippets::addresses(uint32_t site, const std::string& set_up, bool i
     return lanes + "setp.ne.u32 %ww_q, %ww_below, -1;\n" + skip_unless("%ww_q", code);
 }
 
-std::string Snippets::access(const SiteTable::Point& point, const ptx::Instruction& instruction, bool is_symbol) {
-    const ptx::Space space = point.space;
-    const std::string_view base = point.base.empty() ? "0" : point.base;
-    std::string code = guard_of(instruction);
-    if (space == ptx::Space::shared) {
+/// Also clears %ww_in where a generic address is neither global nor shared.
+std::string Snippets::find_address(const Place& place) const {
+    using enum ptx::Space;
+    const std::string_view base = place.base.empty() ? "0" : place.base;
+    const bool is_symbol = setting_.shared_names.contains(base);
+    const auto with_rank = [&](std::string_view guard, int64_t offset) {
+        if (!setting_.reaches_ranks || place.space == shared) return as_shared(offset, guard);
+        return fmt::format(
+            "{0}getctarank.shared::cluster.u32 %ww_b, %ww_lower;\n{1}mov.u32 %ww_a, %cluster_ctarank;\n"
+            "setp.ne{2}.u32 %ww_q, %ww_a, %ww_b{3};\nadd.u32 %ww_b, %ww_b, 1;\n"
+            "@%ww_q mad.lo.u32 %ww_lower, %ww_b, {4}, %ww_lower;\n",
+            guard, as_shared(offset, guard), guard.empty() ? "" : ".and", guard.empty() ? "" : ", %ww_p",
+            1U << kRankShift);
+    };
+    if (place.space == shared || place.space == cluster_shared || is_symbol) {
         // cvt, unlike mov, takes a register of either width.
-        code +=
-            fmt::format("{} %ww_lower, {};\n", is_symbol || point.base.empty() ? "mov.u32" : "cvt.u32.u32", base) +
-            as_shared(point.offset);
-        return addresses(point.memory, code, false, !instruction.guard.empty());
+        return fmt::format("{} %ww_lower, {};\n", is_symbol || place.base.empty() ? "mov.u32" : "cvt.u32.u32",
+                           base) +
+               with_rank("", place.offset);
     }
-    code += fmt::format(
+    const std::string code = fmt::format(
         "mov.u64 %ww_wide, {};\nadd.s64 %ww_wide, %ww_wide, {};\nmov.b64 {{%ww_lower, %ww_upper}}, %ww_wide;\n",
-        base, point.offset);
-    if (space == ptx::Space::generic) {
-        code += R"(isspacep.shared %ww_p, %ww_wide;
+        base, place.offset);
+    if (place.space != generic) return code;
+    return code +
+           fmt::format(R"(isspacep.{0} %ww_p, %ww_wide;
 isspacep.global %ww_q, %ww_wide;
 or.pred %ww_q, %ww_q, %ww_p;
 and.pred %ww_in, %ww_in, %ww_q;
-@%ww_p cvta.to.shared.u64 %ww_wide, %ww_wide;
+@%ww_p cvta.to.{0}.u64 %ww_wide, %ww_wide;
 @%ww_p cvt.u32.u64 %ww_lower, %ww_wide;
-)" + as_shared(0, "@%ww_p ");
-    }
-    return addresses(point.memory, code, true, space == ptx::Space::generic || !instruction.guard.empty());
+)",
+                       setting_.reaches_ranks ? "shared::cluster" : "shared") +
+           with_rank("@%ww_p ", 0);
+}
+
+std::string Snippets::access(uint32_t site, const Place& place, const ptx::Instruction& instruction,
+                             const std::string& filter) {
+    const bool is_generic = place.space == ptx::Space::generic;
+    return addresses(site, guard_of(instruction) + filter + find_address(place),
+                     is_generic || place.space == ptx::Space::global,
+                     is_generic || !instruction.guard.empty() || !filter.empty());
 }
 
 std::string Snippets::shuffle(uint32_t site, const ptx::Instruction& instruction) {

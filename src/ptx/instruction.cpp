@@ -15,13 +15,17 @@ Role Instruction::role_of(size_t operand) const {
 
 std::optional<MemoryAccess> Instruction::access() const {
     const OpcodeInfo& row = info();
-    if (row.memory == Memory::none || row.memory == Memory::opaque) return std::nullopt;
-    if (has(Modifier::async) || has(Modifier::bulk) || space == Space::cluster_shared) return std::nullopt;
+    if (row.memory == Memory::none || row.memory > Memory::atomic) return std::nullopt;
+    if (has(Modifier::bulk)) return std::nullopt;
     const auto address = static_cast<size_t>(std::ranges::find(row.roles, Role::address) - row.roles.begin());
     if (address >= operands.size() || operands[address].kind != Operand::Kind::address) return std::nullopt;
     const uint32_t bytes = vector * type().bytes();
     if (bytes == 0 || bytes > MemoryAccess::kMostBytes) return std::nullopt;
     return MemoryAccess{row.memory, bytes, &operands[address]};
+}
+
+bool Instruction::is_spelled_with(std::string_view word) const {
+    return std::ranges::count(split(spelling, '.'), word) > 0;
 }
 
 bool Instruction::orders_memory() const {
@@ -37,7 +41,7 @@ Instruction instruction_spelled(std::string spelling) {
         if (const Type type = type_named(word); type.kind != Type::Kind::none) {
             instruction.types.push_back(type);
         } else if (const auto space = space_named(word)) {
-            if (instruction.space == Space::generic) instruction.space = *space;
+            (instruction.space == Space::generic ? instruction.space : instruction.source_space) = *space;
         } else if (const auto width = vector_width_named(word)) {
             instruction.vector = *width;
         } else {

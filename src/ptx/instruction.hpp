@@ -45,8 +45,7 @@ struct Operand {
     std::vector<Operand> items;
 };
 
-/// A load, store or atomic in which each lane reaches a few bytes at an address of its own, and has done so by the
-/// next instruction.
+/// A load, store or atomic in which each lane reaches a few bytes at an address of its own.
 struct MemoryAccess {
     static constexpr uint32_t kMostBytes = 32;
 
@@ -62,13 +61,16 @@ struct Instruction {
 
     Opcode opcode = Opcode::unknown;
     Modifiers modifiers;
-    std::vector<Type> types;       ///< in the order written
-    Space space = Space::generic;  ///< the first written
+    std::vector<Type> types;              ///< in the order written
+    Space space = Space::generic;         ///< the first written
+    Space source_space = Space::generic;  ///< of a copy: the second
     uint32_t vector = 1;
     std::vector<Operand> operands;
 
     const OpcodeInfo& info() const { return info_of(opcode); }
     bool has(Modifier modifier) const { return modifiers.has(modifier); }
+    /// For the modifiers that too little asks about to give them a name.
+    bool is_spelled_with(std::string_view word) const;
     /// The first of `types`; Kind::none if there are none.
     Type type() const { return types.empty() ? Type{} : types.front(); }
     Role role_of(size_t operand) const;
@@ -77,8 +79,10 @@ struct Instruction {
     std::optional<MemoryAccess> access() const;
     /// Whether it is an atomic, or marked as relaxed, acquire or release.
     bool orders_memory() const;
-    /// The guard as an operand: "%p1" or "!%p1".
-    std::string condition() const { return (guard_negated ? "!" : "") + guard; }
+    /// Of a bulk copy: whether it goes from global memory to shared.
+    bool loads_in_bulk() const { return source_space == Space::global; }
+    /// The guard as an operand: "%p1" or "!%p1". Without `holds`, its opposite.
+    std::string condition(bool holds = true) const { return (guard_negated == holds ? "!" : "") + guard; }
 };
 
 /// The instruction with that opcode and those modifiers, and as yet no guard or operands.

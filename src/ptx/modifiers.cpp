@@ -22,6 +22,7 @@ Type type_named(std::string_view name) {
     static constexpr auto kTypes = std::to_array<Named<Type>>({
         {"pred", {predicate, 1}},
         {"b8", {bits, 8}},
+        {"b1", {bits, 1}},
         {"b16", {bits, 16}},
         {"b32", {bits, 32}},
         {"b64", {bits, 64}},
@@ -48,6 +49,8 @@ Type type_named(std::string_view name) {
         {"bf16", {brain_float, 16}},
         {"bf16x2", {brain_float, 16, true}},
         {"tf32", {tensor_float, 32}},
+        {"e5m2", {e5m2, 8}},
+        {"e4m3", {e4m3, 8}},
         {"e5m2x2", {e5m2, 8, true}},
         {"e4m3x2", {e4m3, 8, true}},
         {"e3m2x2", {e3m2, 8, true}},

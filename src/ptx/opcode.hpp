@@ -21,7 +21,12 @@ enum class Memory : uint8_t {
     load,
     store,
     atomic,
-    opaque,  ///< reaches memory, but not as a few bytes at each lane's address: a copy, a matrix or a texture
+    // These reach memory, but not as a few bytes at each lane's one address.
+    copy,     ///< from an address to another, for each lane
+    bulk,     ///< many bytes, for each lane
+    matrix,   ///< a matrix, for the warp as a whole
+    texture,  ///< or a surface
+    opaque,   ///< in a way that nothing here follows
 };
 
 enum class Sync : uint8_t {
@@ -31,6 +36,8 @@ enum class Sync : uint8_t {
     block_arrive,  ///< counts towards one, and goes on
     cluster,
     mbarrier,
+    group_commit,  ///< closes a group of the thread's asynchronous work
+    group_wait,
     fence,
     sleep,
 };
@@ -51,6 +58,8 @@ enum class CostClass : uint8_t {
     convert,  ///< likewise, if either type is floating-point
     root,     ///< likewise if approximate, and otherwise a division
     divide,   ///< a sequence of instructions
+    tensor,   ///< on the tensor cores
+    texture,
 };
 
 struct OpcodeInfo {

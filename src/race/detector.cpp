@@ -23,23 +23,64 @@ Detector::Feed::Feed(Detector& detector, uint64_t block)
     if (!detector.code_.extern_arrays.empty()) aliases_.emplace(detector.code_);
 }
 
-void Detector::Feed::access(uint32_t instruction, uint32_t warp, LaneMask lanes, const Addresses& addresses,
-                            const Stored* stored) {
+/// A copy that is not known to have begun is left to the judge, for whom it is an ordinary access.
+void Detector::Feed::look_for_flights(const Access& access, uint32_t instruction, int64_t offset) {
     const Instruction& facts = detector_.code_.instructions[instruction];
-    const bool in_shared = is_shared(addresses[first_lane(lanes)]);
-    if (aliases_ && in_shared && facts.extern_array != 0) {
-        for_each_lane(lanes, [&](uint32_t lane) {
-            aliases_->add({order_.block(), warp * kWarpSize + lane, instruction, order_.phase()}, addresses[lane]);
-        });
+    for_each_lane(access.lanes, [&](uint32_t lane) {
+        const uint64_t address = access.addresses[lane] + static_cast<uint64_t>(offset);
+        const Flights::Flight* flight = cluster_->flights.at(address, facts.bytes);
+        if (flight == nullptr || (flight->writes ? facts.is_async && !facts.is_load() : facts.is_load())) return;
+        const Side& copy = flight->side;
+        const uint32_t warp = copy.thread / kWarpSize;
+        if ((copy.block == order_.block() && (warp == access.warp || copy.phase < order_.phase())) ||
+            order_.known_to(access.warp).covers(copy.block, warp, flight->time))
+            races_.add_unawaited(copy, {order_.block(), access.thread(lane), instruction, order_.phase()}, address);
+    });
+}
+
+void Detector::Feed::access(const Access& access) {
+    const Instruction& facts = detector_.code_.instructions[access.instruction];
+    const bool in_shared = is_shared(access.addresses[first_lane(access.lanes)]);
+    const auto side = [&](uint32_t lane) {
+        return Side{order_.block(), access.thread(lane), access.instruction, order_.phase()};
+    };
+    if (aliases_ && in_shared && facts.extern_array != 0)
+        for_each_lane(access.lanes, [&](uint32_t lane) { aliases_->add(side(lane), access.addresses[lane]); });
+    if (facts.reads_flag) return;
+    Flights& flights = cluster_->flights;
+    if (in_shared && !flights.empty()) {
+        look_for_flights(access, access.instruction, 0);
+        for (const auto& [follower, offset] : facts.followers) look_for_flights(access, follower, offset);
     }
-    if (facts.reads_flag || (in_shared ? gaps_.shared_is_cut_short : gaps_.global_is_cut_short)) return;
-    while (lanes != 0)
-        lanes = (in_shared ? shared_ : global_).add(order_, instruction, warp, lanes, addresses, stored);
+    for_each_lane(in_shared && facts.is_async ? access.lanes : 0, [&](uint32_t lane) {
+        if (lane == first_lane(access.lanes) || access.by_lane == Access::kOwnLanes)
+            flights.begin({side(lane), order_.stamp(access.warp), !facts.is_load()});
+        flights.take(access.addresses[lane], facts.bytes);
+    });
+    log(access);
+}
+
+void Detector::Feed::abandon(const Access& access) {
+    const uint32_t bytes = detector_.code_.instructions[access.instruction].bytes;
+    for_each_lane(access.lanes, [&](uint32_t lane) { cluster_->flights.give_back(access.addresses[lane], bytes); });
+}
+
+void Detector::Feed::land(const Access& access) {
+    abandon(access);
+    log(access);
+}
+
+void Detector::Feed::log(const Access& access) {
+    const bool in_shared = is_shared(access.addresses[first_lane(access.lanes)]);
+    if (in_shared ? gaps_.shared_is_cut_short : gaps_.global_is_cut_short) return;
+    for (LaneMask left = access.lanes; left != 0;) left = (in_shared ? shared_ : global_).add(order_, access, left);
 
     constexpr uint32_t kBetweenLooks = 256;
     if (++accesses_ % kBetweenLooks != 0) return;
     gaps_.global_is_cut_short |= global_.bytes() > detector_.most_log_bytes_;
-    if (shared_.bytes() > 2 * kMiB) check_shared();
+    if (shared_.bytes() <= 2 * kMiB) return;
+    if (!detector_.spans_clusters()) return check_shared();
+    gaps_.shared_is_cut_short = true;
 }
 
 void Detector::Feed::check_shared() {
@@ -50,6 +91,7 @@ void Detector::Feed::check_shared() {
 }
 
 void Detector::Feed::end_phase() {
+    if (detector_.spans_clusters()) return order_.next_phase(true);
     if (judge_ || (shared_.may_race() && order_.passes_knowledge())) {
         check_shared();
     } else if (shared_.may_race()) {
@@ -90,6 +132,11 @@ void Detector::note_clean(uint64_t digest) {
 
 void Detector::take(Feed& feed) {
     races_.add(feed.races_);
+    if (spans_clusters()) {
+        if (!of_cluster_ || shape_.rank_of(feed.order_.block()) == 0) of_cluster_.emplace(code_, shape_, 0);
+        of_cluster_->check(feed.shared_, feed.order_, races_);
+        verdict_.shared_is_cut_short |= of_cluster_->is_full();
+    }
     global_.check(feed.global_, feed.order_, races_);
     if (!verdict_.alias && feed.aliases_) verdict_.alias = feed.aliases_->found();
     verdict_.shared_is_cut_short |= feed.gaps_.shared_is_cut_short;

@@ -3,6 +3,7 @@
 #include <unordered_set>
 
 #include "race/aliases.hpp"
+#include "race/flights.hpp"
 #include "race/judge.hpp"
 
 namespace ww::race {
@@ -25,9 +26,21 @@ public:
     public:
         Feed(Detector& detector, uint64_t block);
 
-        /// At a capture's addresses, all in one space. `stored` is null unless it is a plain store.
-        void access(uint32_t instruction, uint32_t warp, LaneMask lanes, const Addresses& addresses,
-                    const Stored* stored);
+        /// From now on it shares mbarriers and copies with the first block of its cluster.
+        void join(const Feed& first) { cluster_ = first.cluster_; }
+
+        /// Of an asynchronous copy, this is the beginning.
+        void access(const Access& access);
+        /// The copy has been waited for; or it is over, though nobody here can know.
+        void land(const Access& access);
+        void abandon(const Access& access);
+
+        /// A gate is an mbarrier, or the cluster's barrier. Those who pass it learn of all who had arrived when its
+        /// latest phase was complete.
+        void release(uint32_t warp, uint32_t gate) { cluster_->gates[gate].arrived.learn(order_.release(warp)); }
+        void complete(uint32_t gate) { cluster_->gates[gate].completed = cluster_->gates[gate].arrived; }
+        void acquire(uint32_t warp, uint32_t gate) { order_.acquire(warp, cluster_->gates[gate].completed); }
+
         BlockOrder& order() { return order_; }
         /// At a barrier of the whole block, and at its end.
         void end_phase();
@@ -35,12 +48,24 @@ public:
     private:
         friend class Detector;
 
+        struct Gate {
+            Knowledge arrived;
+            Knowledge completed;
+        };
+        struct Cluster {
+            Flights flights;
+            std::unordered_map<uint32_t, Gate> gates;
+        };
+
+        void log(const Access& access);
+        void look_for_flights(const Access& access, uint32_t instruction, int64_t offset);
         void check_shared();
 
         Detector& detector_;
         BlockOrder order_;
         Log shared_;
         Log global_;
+        std::shared_ptr<Cluster> cluster_ = std::make_shared<Cluster>();
         std::optional<Judge> judge_;  ///< of this phase's shared memory
         std::optional<Aliases> aliases_;
         std::unordered_set<uint64_t> racy_phases_;
@@ -52,7 +77,10 @@ public:
     /// `code` must outlive it. `buffer_bytes` is the size of the buffers that the launch is given.
     Detector(const Code& code, const LaunchShape& shape, uint64_t buffer_bytes);
 
-    /// For one finished block at a time.
+    /// The blocks of a cluster use each other's shared memory, whose addresses must then all have ranks.
+    bool spans_clusters() const { return code_.maps_ranks && shape_.has_clusters(); }
+
+    /// For one finished block at a time, cluster by cluster.
     void take(Feed& feed);
     Verdict verdict() const;
 
@@ -65,6 +93,7 @@ private:
     uint64_t most_log_bytes_;
     Channels channels_;
     Judge global_;
+    std::optional<Judge> of_cluster_;  ///< if it spans clusters, of the latest one's shared memory
     Races races_;
     Verdict verdict_;
 

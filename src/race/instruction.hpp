@@ -26,6 +26,7 @@ struct Instruction {
 
     bool is_atomic = false;  ///< or marked relaxed, acquire or release
     bool is_volatile = false;
+    bool is_async = false;    ///< a copy, which takes effect at any time until it is waited for
     bool signals = false;     ///< a write that may be a flag, a ticket or the opening of a lock
     bool observes = false;    ///< a read that may be of such a thing
     bool reads_flag = false;  ///< a volatile load that decides where its thread goes, and is meant to race
@@ -54,6 +55,7 @@ struct Instruction {
 struct Code {
     std::vector<Instruction> instructions;
     std::vector<std::string> extern_arrays;  ///< none unless there are several
+    bool maps_ranks = false;                 ///< it has addresses in other blocks' shared memory
 };
 
 }  // namespace ww::race

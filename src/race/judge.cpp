@@ -146,7 +146,8 @@ void Judge::check_touch(const Log& log, const Log::Touch& touch, uint32_t instru
     const Stored* stored = log.stored_of(touch);
     LaneMask lanes = touch.lanes;
     if (!std::has_single_bit(bytes) || base % bytes != 0) return;
-    for (uint32_t lane = 0; lane < kWarpSize; lane += Shadow::kLineCells) {
+    const bool is_bulk = touch.by_lane != Access::kOwnLanes;
+    for (uint32_t lane = 0; !is_bulk && lane < kWarpSize; lane += Shadow::kLineCells) {
         const LaneMask half = lowest_lanes(Shadow::kLineCells) << lane;
         const int64_t start = offsets.of_lane[lane];
         bool is_dense = (lanes & half) == half;
@@ -161,7 +162,8 @@ void Judge::check_touch(const Log& log, const Log::Touch& touch, uint32_t instru
             (base + static_cast<uint64_t>(int64_t{offsets.of_lane[lane]})) & ~uint64_t{bytes - 1};
         Shadow::Page& page = shadow_.page_for(address, bytes);
         for (uint32_t at = 0; at < bytes; at += page.cell_bytes)
-            check_cell(page, address + at, lane_0 + lane, stored != nullptr ? print_of((*stored)[lane]) : 0);
+            check_cell(page, address + at, lane_0 + (is_bulk ? touch.by_lane : lane),
+                       stored != nullptr ? print_of((*stored)[lane]) : 0);
     });
 }
 

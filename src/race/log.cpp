@@ -52,15 +52,15 @@ bool Log::reads_own_store(const Touch& load) const {
         const Touch& store = touches_[touches_.size() - back];
         if (store.warp != load.warp || store.time != load.time) return false;
         const Instruction& other = code_.instructions[store.instruction];
-        if (!other.shares() && other.bytes >= own.bytes && store.base == load.base && store.lanes == load.lanes &&
-            offsets_of(store).of_lane == offsets_of(load).of_lane)
+        if (!other.shares() && !other.is_async && other.bytes >= own.bytes && store.base == load.base &&
+            store.lanes == load.lanes && offsets_of(store).of_lane == offsets_of(load).of_lane)
             return true;
     }
     return false;
 }
 
-LaneMask Log::add(BlockOrder& order, uint32_t instruction, uint32_t warp, LaneMask lanes,
-                  const Addresses& addresses, const Stored* stored) {
+LaneMask Log::add(BlockOrder& order, const Access& access, LaneMask lanes) {
+    const auto& [instruction, warp, all_lanes, addresses, stored, by_lane] = access;
     const Instruction& facts = code_.instructions[instruction];
     if (latest_.empty()) {
         latest_.assign(code_.instructions.size() * (warps_ + 1), kNone);
@@ -73,6 +73,7 @@ LaneMask Log::add(BlockOrder& order, uint32_t instruction, uint32_t warp, LaneMa
                 .time = order.stamp(warp),
                 .instruction = instruction,
                 .warp = static_cast<uint8_t>(warp),
+                .by_lane = static_cast<uint8_t>(by_lane),
                 .observed = order.has_observed(warp)};
     Offsets offsets;
     const LaneMask far = find_offsets(addresses, touch.base, lanes, offsets);
@@ -89,7 +90,8 @@ LaneMask Log::add(BlockOrder& order, uint32_t instruction, uint32_t warp, LaneMa
         before->time.phase == touch.time.phase) {
         // A loop that keeps to one place, as `sum[i] += ...` does, needs only one touch.
         if (before->base == touch.base && before->time == touch.time && before->lanes == touch.lanes &&
-            before->known == touch.known && offsets_of(*before).of_lane == offsets.of_lane) {
+            before->known == touch.known && before->by_lane == by_lane &&
+            offsets_of(*before).of_lane == offsets.of_lane) {
             if (stored != nullptr && before->stored != kNone) stored_[before->stored] = *stored;
             return far;
         }
@@ -126,7 +128,8 @@ void Log::clear() {
 uint64_t Log::digest() const {
     uint64_t hash = 0;
     for (const Touch& touch : touches_) {
-        const uint64_t who = uint64_t{touch.instruction} << 8 | touch.warp << 1 | (touch.observed.in_phase ? 1 : 0);
+        const uint64_t who = uint64_t{touch.instruction} << 14 | touch.by_lane << 8 | touch.warp << 1 |
+                             (touch.observed.in_phase ? 1 : 0);
         hash = mix_bits(hash ^ touch.base ^ who << 24) ^ offsets_of(touch).hash;
         hash = mix_bits(hash) ^ uint64_t { touch.lanes } << 32 ^ touch.time.count;
     }

@@ -8,6 +8,20 @@ namespace ww::race {
 /// What each lane stores. One of more than 8 bytes has a hash.
 using Stored = std::array<uint64_t, kWarpSize>;
 
+/// Some lanes of one warp at one instruction.
+struct Access {
+    static constexpr uint32_t kOwnLanes = kWarpSize;
+
+    uint32_t instruction = 0;
+    uint32_t warp = 0;
+    LaneMask lanes = 0;
+    const Addresses& addresses;      ///< a capture's, all in one space
+    const Stored* stored = nullptr;  ///< null unless it is a plain store
+    uint32_t by_lane = kOwnLanes;    ///< of a bulk copy, the one lane whose addresses they all are
+
+    uint32_t thread(uint32_t lane) const { return warp * kWarpSize + (by_lane == kOwnLanes ? lane : by_lane); }
+};
+
 /// One block's accesses to one space, in an order in which they could have run.
 class Log {
 public:
@@ -30,6 +44,7 @@ public:
         uint32_t stored = kNone;  ///< none unless it is a plain store
         uint32_t known = 0;
         uint8_t warp = 0;
+        uint8_t by_lane = Access::kOwnLanes;
         uint8_t pass = 0;  ///< how often the warp had run the instruction in this phase, up to kManyPasses
         BlockOrder::Contact observed;
     };
@@ -37,8 +52,7 @@ public:
     Log(const Code& code, uint32_t warps) : code_(code), warps_(warps) {}
 
     /// Adds as many of `lanes` as lie near the first, and returns the others.
-    LaneMask add(BlockOrder& order, uint32_t instruction, uint32_t warp, LaneMask lanes, const Addresses& addresses,
-                 const Stored* stored);
+    LaneMask add(BlockOrder& order, const Access& access, LaneMask lanes);
     void clear();
 
     const std::vector<Touch>& touches() const { return touches_; }

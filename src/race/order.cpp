@@ -70,10 +70,21 @@ bool BlockOrder::have_met(uint32_t warp, uint32_t lane, Time time, bool is_load,
     return has_lane(informed, later_lane);
 }
 
-void BlockOrder::fence(uint32_t warp, bool is_for_grid) {
-    WarpOrder& own = warps_[warp];
+Knowledge BlockOrder::release(uint32_t warp) {
     Knowledge done(block_, warp, advance(warp));
     if (phase_ > 0) done.learn({block_, Knowledge::kWholeBlock, {phase_, 0}});
+    done.learn(warps_[warp].known);
+    return done;
+}
+
+void BlockOrder::acquire(uint32_t warp, const Knowledge& knowledge) {
+    warps_[warp].known.learn(knowledge);
+    passes_knowledge_ = true;
+}
+
+void BlockOrder::fence(uint32_t warp, bool is_for_grid) {
+    WarpOrder& own = warps_[warp];
+    const Knowledge done = release(warp);
     own.for_block.learn(done);
     if (is_for_grid) own.for_grid.learn(done);
 }

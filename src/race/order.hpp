@@ -42,6 +42,9 @@ public:
     /// Writes that publish what the warp has fenced, and reads that learn it, at a capture's addresses.
     void signal(uint32_t warp, std::span<const uint64_t> addresses);
     void observe(uint32_t warp, std::span<const uint64_t> addresses);
+    /// All that the warp has done or knows of, for an mbarrier or a cluster's barrier to pass on.
+    Knowledge release(uint32_t warp);
+    void acquire(uint32_t warp, const Knowledge& knowledge);
     /// A barrier of some warps. Those that wait learn of all that have arrived.
     void arrive(uint32_t warp, uint32_t barrier);
     void open(uint32_t barrier, std::span<const uint32_t> waiting);

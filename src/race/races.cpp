@@ -58,8 +58,9 @@ auto rank_of(const Race& race) {
     const bool is_explained = race.sort > Race::Sort::plain;
     const bool is_counted =
         race.width == Race::Width::blocks || std::max(race.first.pass, race.second.pass) < Log::kManyPasses;
-    return std::tuple(race.width, is_explained ? race.sort : Race::Sort::plain, race.clarity >= 4, is_counted,
-                      race.sort, race.clarity);
+    return std::tuple(race.sort == Race::Sort::not_awaited, race.width,
+                      is_explained ? race.sort : Race::Sort::plain, race.clarity >= 4, is_counted, race.sort,
+                      race.clarity);
 }
 
 }  // namespace
@@ -85,6 +86,10 @@ void Races::add(const Side& a, const Side& b, uint64_t address, bool is_signalle
     race.clarity = clarity_of(race, *code_);
     ++count_;
     keep(race);
+}
+
+void Races::add_unawaited(const Side& copy, const Side& access, uint64_t address) {
+    keep({copy, access, address, Race::Sort::not_awaited, width_between(copy, access), false});
 }
 
 void Races::keep(const Race& race) {

@@ -24,6 +24,7 @@ struct Race {
         block_barrier,  ///< they are of two blocks, and only __syncthreads() stands between them
         lost_update,    ///< each thread reads, and writes back
         no_fence,       ///< a flag or a lock stands between them, but no fence
+        not_awaited,    ///< the first is a copy that had begun, and had yet to be waited for
     };
     enum class Width : uint8_t { lanes, warps, blocks };
 
@@ -43,6 +44,7 @@ public:
 
     /// With `is_signalled`, `a` comes before a signal that `b` may have come after.
     void add(const Side& a, const Side& b, uint64_t address, bool is_signalled);
+    void add_unawaited(const Side& copy, const Side& access, uint64_t address);
     void add(const Races& others);
     /// Gives the latest examples what their threads stored, if they are of the block whose log that is.
     void take_values(const Log& log, uint64_t block);

@@ -19,10 +19,11 @@ namespace {
 void refuse_foreign_options(const Request& request, const Target& target) {
     const LaunchOptions& launch = request.launch;
     const std::string& name = target.sources.files[0].name;
-    if (!launch.grid.empty() || !launch.block.empty() || !launch.shared.empty() || !launch.cover.empty()) {
+    if (!launch.grid.empty() || !launch.block.empty() || !launch.shared.empty() || !launch.cover.empty() ||
+        !launch.cluster.empty()) {
         reject(say("program.own-shapes",
                    "{file} makes its own launches, so their shape cannot be set here. Change it in the source, or "
-                   "with -D.",
+                   "with -D. --alone launches one kernel by itself.",
                    name));
     }
     if (target.kind == Target::Kind::program && (!request.expectations.empty() || !request.tolerance.empty())) {
@@ -35,7 +36,8 @@ void refuse_foreign_options(const Request& request, const Target& target) {
     if (target.kind == Target::Kind::program &&
         (!launch.n.empty() || !launch.arguments.empty() || !request.saves.empty())) {
         reject(say("program.own-arguments",
-                   "{file} has a main(), so --n, --arg and --save do not apply. Its own arguments go after --.",
+                   "{file} has a main(), so --n, --arg and --save do not apply. Its own arguments go after --, and "
+                   "--alone launches one kernel by itself.",
                    name));
     }
 }

@@ -86,7 +86,7 @@ bool has_every_store(const Capture& capture) {
                [](const Unrecorded& launch) { return launch.cause == Unrecorded::Cause::invalid; }) &&
            std::ranges::all_of(capture.launches, [](const Launch& launch) {
                return launch.level == ProbeLevel::memory && launch.has_every_event() &&
-                      launch.later_launches == 0 && !launch.has_note("note.unseen-addresses");
+                      launch.later_launches == 0 && !launch.has_unseen_accesses();
            });
 }
 

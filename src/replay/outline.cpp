@@ -48,6 +48,11 @@ public:
             if (added.parent != kNone) added.parent += first_scope;
         }
         place_instructions(scopes, first_scope, places);
+        for (const sim::Run& run : routine_.runs) {
+            for (const sim::Op& op : run.ops)
+                outline_.instructions[op.number].place =
+                    outline_.instructions[ops_.at(routine_.index_of(op))].place;
+        }
         find_loops_and_exits(function);
         Housing housing(program, routine_, graph_, ops_, trace_, outline_);
         for (uint32_t s = 0; s < scopes.size(); ++s) {

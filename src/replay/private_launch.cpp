@@ -51,10 +51,14 @@ PrivateLaunch::PrivateLaunch(const Job& job, const std::vector<Bytes>& arguments
             .memory = replica.memory(),
             .device = device,
             .shape = job.shape,
-            .placement = {device.sm_count, device.max_blocks_per_sm},
+            .placement = sim::Placement::on(device, job.shape, device.max_blocks_per_sm),
             .grid_workspace =
                 job.cooperative ? replica.memory().allocate(kGridWorkspaceBytes, note("memory.grid-barrier")) : 0,
-            .limits = kRoomyLimits} {
+            .limits = kRoomyLimits,
+            .textures = job.textures,
+            .fetch = [&replica](uint64_t address, uint64_t bytes, bool writes) {
+                replica.touch_all(address, bytes, writes ? Replica::Mark::updated : Replica::Mark::none);
+            }} {
     std::copy_n(parameters.begin(), std::min(parameters.size(), kMostParameterBytes),
                 replica.memory().contents(parameters_at).begin());
 }

@@ -89,7 +89,8 @@ void Recorder::reached(const sim::Group& group, const sim::Run& run) {
 
 void Recorder::compute(const sim::Op& op, LaneMask lanes) {
     scratch_.clear();
-    for (const sim::Slot input : op.inputs) scratch_.add(activation_->of(input), lanes);
+    for (const sim::Slot input : op.mixer ? std::span<const sim::Slot>() : op.inputs)
+        scratch_.add(activation_->of(input), lanes);
     for (const sim::Slot output : op.outputs) activation_->of(output).set(scratch_, lanes);
 }
 

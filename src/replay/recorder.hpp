@@ -27,6 +27,8 @@ public:
     /// Warp instructions so far.
     uint64_t instructions() const { return instructions_; }
     std::vector<values::Warp> take();
+    /// For an op of the run that is being executed.
+    SourceLine line_of(const sim::Op& op) const { return stage_.trace.places[position_of(op, 0).place].line; }
 
     void reached(const sim::Group& group, const sim::Run& run) override;
     void accessing(const sim::Group& group, const sim::Op& op, const Addresses& addresses) override;
@@ -35,7 +37,9 @@ public:
     void exchanged(const sim::Group& group, const sim::Op& op) override;
     void called(const sim::Group& group, const sim::Routine& callee, uint32_t base) override;
     void finished(uint32_t warp) override { warps_[warp].has_ended = true; }
-    void opened(uint32_t /*barrier*/, std::span<const uint32_t> /*waiting*/) override { ++phase_; }
+    void opened(uint32_t barrier, std::span<const uint32_t> /*waiting*/) override {
+        phase_ += barrier < sim::kBarriers ? 1 : 0;
+    }
     double cycles_at(uint32_t /*warp*/, const sim::Op& /*op*/) const override;
 
 private:

@@ -3,6 +3,7 @@
 
 #include "capture/value_text.hpp"
 #include "replay/recorder.hpp"
+#include "sim/exec/context.hpp"
 
 namespace ww::replay {
 namespace {
@@ -190,17 +191,21 @@ void Recorder::access_shared(const sim::Group& group, const sim::Op& op, LaneMas
     const values::Scalar type = scalar_of(op.type);
     Lanes addresses{};
     uint32_t array = values::kNone;
+    bool is_remote = false;
     for_each_lane(lanes, [&](uint32_t lane) {
         const uint64_t address = addresses_[lane];
         const bool is_shared_memory = sim::space_at(op.space, address) == Space::shared;
         addresses[lane] = is_shared_memory ? shared_address(static_cast<uint32_t>(address)) : address;
+        is_remote |=
+            is_shared_memory && group.context->captured_shared(static_cast<uint32_t>(address)) != addresses[lane];
         if (array == values::kNone || !stage_.trace.arrays[array].holds(addresses[lane])) {
             const uint32_t found = stage_.arrays.use(addresses[lane], type);
             if (found != values::kNone) array = found;
         }
     });
-    // The compiler's own tables and strings are nothing that the user wrote.
-    if (array == values::kNone && !stage_.trace.array_at(addresses[first_lane(lanes)])) {
+    // The compiler's own tables and strings are nothing that the user wrote, and a block's history has only its own
+    // shared memory.
+    if (is_remote || (array == values::kNone && !stage_.trace.array_at(addresses[first_lane(lanes)]))) {
         for (const sim::Slot output : op.outputs) activation_->of(output).forget(lanes);
         return;
     }

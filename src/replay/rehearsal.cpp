@@ -4,7 +4,7 @@
 
 #include "base/signals.hpp"
 #include "replay/private_launch.hpp"
-#include "sim/exec/block.hpp"
+#include "sim/exec/cluster.hpp"
 
 namespace ww::replay {
 namespace {
@@ -40,7 +40,7 @@ private:
     mutable double cycles_ = 0;
 };
 
-/// Runs blocks one at a time. One that waits for another lets the next begin.
+/// Runs clusters, or blocks, one at a time. One that waits for another lets the next begin.
 class Rehearser {
 public:
     Rehearser(const RehearsalPlan& plan, sim::LaunchState& state, Replica& replica, sim::Inspector& inspector)
@@ -50,17 +50,18 @@ public:
           prompter_(std::make_shared<Prompter>(replica, state)) {}
 
     Rehearsal run() {
-        const uint64_t blocks = state_.shape.blocks();
+        const uint64_t clusters = state_.shape.clusters().volume();
         limit_ = plan_.most_instructions;
         try {
             uint64_t next = 0;
-            for (; next < blocks && has_budget() && running_.size() < state_.placement.seats(); ++next) begin(next);
+            for (; next < clusters && has_budget() && running_.size() < state_.placement.seats(); ++next)
+                begin(next);
             while (!running_.empty() && has_budget()) {
-                for (auto block = running_.begin(); block != running_.end();) take_turn(block++);
-                for (; running_.empty() && next < blocks && has_budget(); ++next) begin(next);
+                for (auto cluster = running_.begin(); cluster != running_.end();) take_turn(cluster++);
+                for (; running_.empty() && next < clusters && has_budget(); ++next) begin(next);
             }
             limit_ = outcome_.instructions + plan_.most_instructions / 4;
-            if (next < blocks) begin(blocks - 1, plan_.inspects_last_block);
+            if (next < clusters) begin(clusters - 1, plan_.inspects_last_block);
         } catch (const sim::ThreadFault& fault) {
             outcome_.fault = fault;
         }
@@ -68,44 +69,42 @@ public:
     }
 
 private:
-    struct Running {
-        sim::BlockRunner runner;
-        std::shared_ptr<sim::Observer> observer;
-    };
-
     bool has_budget() const {
         return outcome_.instructions < limit_ && !stop_requested() &&
                std::chrono::steady_clock::now() - began_ < plan_.job.timeout;
     }
 
     void begin(uint64_t index, bool is_inspected = true) {
-        Running& block = running_.emplace_back(
-            Running{sim::BlockRunner(state_), is_inspected ? inspector_.observe(index) : nullptr});
-        sim::Audience audience{.observers = {prompter_}, .clock = prompter_.get()};
-        if (block.observer) audience.observers.push_back(block.observer);
-        block.runner.start(index, std::move(audience));
-        block.runner.release();
+        sim::ClusterRunner& cluster = running_.emplace_back(state_);
+        cluster.start(index, [&](uint64_t member) {
+            sim::Audience audience{.observers = {prompter_}, .clock = prompter_.get()};
+            if (is_inspected) audience.observers.push_back(inspector_.observe(member));
+            return audience;
+        });
+        cluster.release();
         take_turn(std::prev(running_.end()));
     }
 
-    void take_turn(std::list<Running>::iterator block) {
-        using Pause = sim::BlockRunner::Pause;
+    void take_turn(std::list<sim::ClusterRunner>::iterator cluster) {
+        using Pause = sim::ClusterRunner::Pause;
         Pause pause = Pause::out_of_turn;
         while (pause == Pause::out_of_turn && has_budget()) {
-            const uint64_t before = block->runner.instructions();
-            pause = block->runner.run();
-            outcome_.instructions += block->runner.instructions() - before;
+            const uint64_t before = cluster->instructions();
+            pause = cluster->run();
+            outcome_.instructions += cluster->instructions() - before;
         }
         if (pause != Pause::finished) return;
-        if (block->observer) inspector_.finished(block->runner.take().result, *block->observer);
-        running_.erase(block);
+        for (const auto& [result, audience] : cluster->take()) {
+            if (audience.observers.back() != prompter_) inspector_.finished(result, *audience.observers.back());
+        }
+        running_.erase(cluster);
     }
 
     const RehearsalPlan& plan_;
     const sim::LaunchState& state_;
     sim::Inspector& inspector_;
     std::shared_ptr<Prompter> prompter_;
-    std::list<Running> running_;
+    std::list<sim::ClusterRunner> running_;
     std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
     uint64_t limit_ = 0;
     Rehearsal outcome_;

@@ -7,29 +7,37 @@
 #include "capture/note.hpp"
 #include "replay/agreement.hpp"
 #include "replay/block_choice.hpp"
+#include "replay/fragment_taker.hpp"
 #include "replay/private_launch.hpp"
 #include "replay/recorder.hpp"
-#include "sim/exec/block.hpp"
+#include "sim/exec/cluster.hpp"
 
 namespace ww::replay {
 namespace {
 
 constexpr size_t kMostVariablesNamed = 6;
-/// Runs blocks one at a time. One that waits for another lets the next begin.
+/// Runs blocks one at a time, each with the rest of its cluster. One that waits for another lets the next begin.
 class Scheduler {
 public:
     Scheduler(const Setting& setting, const sim::LaunchState& state, const Stage& stage)
         : setting_(setting), state_(state), stage_(stage) {}
 
     std::vector<values::Block> run(const std::vector<uint64_t>& blocks) {
-        auto next = blocks.begin();
-        for (; next != blocks.end() && (next == blocks.begin() || has_budget()); ++next) {
+        first_block_ = blocks.front();
+        std::vector<uint64_t> clusters;
+        std::set<uint64_t> taken;
+        for (const uint64_t block : blocks) {
+            const uint64_t cluster = state_.shape.cluster_of(block);
+            if (taken.insert(cluster).second) clusters.push_back(cluster);
+        }
+        auto next = clusters.begin();
+        for (; next != clusters.end() && (next == clusters.begin() || has_budget()); ++next) {
             begin(*next);
             take_turn(std::prev(running_.end()));
         }
         // If some block never began, a wait that outlasts this many turns is taken to be for that one.
         constexpr int kPatience = 16;
-        const bool has_all = next == blocks.end() && blocks.size() == state_.shape.blocks();
+        const bool has_all = next == clusters.end() && clusters.size() == state_.shape.clusters().volume();
         const uint64_t limit = effort_.instructions + setting_.block_instructions;
         for (int idle = 0; !running_.empty() && (has_all ? effort_.instructions < limit : idle < kPatience);) {
             const size_t before = done_.size();
@@ -37,17 +45,26 @@ public:
             idle = done_.size() > before ? 0 : idle + 1;
         }
         while (!running_.empty())
-            end(running_.begin(), has_all ? why_stopped(running_.front().runner.index()) : note("values.waiting"));
+            end(running_.begin(), has_all ? why_stopped(running_.front()) : note("values.waiting"));
         std::ranges::sort(done_, {}, &values::Block::index);
         return std::move(done_);
     }
 
     Effort effort() const { return effort_; }
+    std::vector<values::MatrixUse> take_matrices() { return std::move(matrices_); }
 
 private:
     struct Running {
-        sim::BlockRunner runner;
-        std::shared_ptr<Recorder> recorder;
+        explicit Running(const sim::LaunchState& state) : runner(state) {}
+
+        uint64_t instructions() const {
+            uint64_t all = 0;
+            for (const auto& [block, recorder] : recorders) all += recorder->instructions();
+            return all;
+        }
+
+        sim::ClusterRunner runner;
+        std::map<uint64_t, std::shared_ptr<Recorder>> recorders;  ///< by block
     };
     using Turn = std::list<Running>::iterator;
 
@@ -61,40 +78,48 @@ private:
     }
 
     void begin(uint64_t index) {
-        Running& block = running_.emplace_back(
-            Running{sim::BlockRunner(state_), std::make_shared<Recorder>(stage_, state_.shape.warps_per_block())});
-        block.runner.start(index, {.observers = {block.recorder}, .clock = block.recorder.get()});
+        Running& block = running_.emplace_back(state_);
+        block.runner.start(index, [&](uint64_t member) {
+            const auto& recorder = block.recorders[member] =
+                std::make_shared<Recorder>(stage_, state_.shape.warps_per_block());
+            sim::Audience audience{.observers = {recorder}, .clock = recorder.get()};
+            if (member == first_block_)
+                audience.observers.push_back(std::make_shared<FragmentTaker>(*recorder, member, matrices_));
+            return audience;
+        });
         block.runner.release();
     }
 
-    void end(Turn block, Message stopped) {
-        done_.push_back({block->runner.index(), block->recorder->take(), std::move(stopped)});
-        effort_.bytes += bytes_in(done_.back());
+    void end(Turn block, const Message& stopped) {
+        for (const auto& [index, recorder] : block->recorders) {
+            done_.push_back({index, recorder->take(), stopped});
+            effort_.bytes += bytes_in(done_.back());
+        }
         running_.erase(block);
     }
 
-    Message why_stopped(uint64_t index) const {
+    Message why_stopped(const Running& block) const {
         const Count most{setting_.block_instructions};
         if (stop_requested()) return note("values.interrupted");
         if (must_stop()) return note("values.timed-out", Brief{setting_.job.timeout.count()});
-        return setting_.job.values.blocks.empty() ? note("values.too-long", most, index)
+        return setting_.job.values.blocks.empty() ? note("values.too-long", most, block.recorders.begin()->first)
                                                   : note("values.far-too-long", most);
     }
 
     /// Until it ends or waits.
     void take_turn(Turn block) {
-        using Pause = sim::BlockRunner::Pause;
+        using Pause = sim::ClusterRunner::Pause;
         for (Pause pause = Pause::out_of_turn; pause == Pause::out_of_turn;) {
-            const uint64_t before = block->recorder->instructions();
+            const uint64_t before = block->instructions();
             try {
                 pause = block->runner.run();
             } catch (const Error& error) {
                 return end(block, note("values.faulted", error.message()));
             }
-            effort_.instructions += block->recorder->instructions() - before;
+            effort_.instructions += block->instructions() - before;
             if (pause == Pause::finished) return end(block, {});
-            if (block->recorder->instructions() >= setting_.block_instructions || must_stop())
-                return end(block, why_stopped(block->runner.index()));
+            if (block->instructions() >= setting_.block_instructions || must_stop())
+                return end(block, why_stopped(*block));
         }
     }
 
@@ -104,6 +129,8 @@ private:
     std::list<Running> running_;
     std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
     std::vector<values::Block> done_;
+    uint64_t first_block_ = 0;
+    std::vector<values::MatrixUse> matrices_;
     Effort effort_;
 };
 
@@ -168,6 +195,7 @@ Replay::Replay(const Setting& setting) : download_(setting.download), replica_(s
     Scheduler scheduler(setting, state, stage);
     trace_.blocks = scheduler.run(blocks);
     effort_ = scheduler.effort();
+    trace_.matrices = scheduler.take_matrices();
     arrays.settle_types();
     if (!job.values.blocks.empty() && trace_.blocks.size() < blocks.size())
         trace_.notes.push_back(note("values.blocks-left-out", blocks.size() - trace_.blocks.size()));
@@ -180,6 +208,7 @@ values::Trace Replay::finish(const Launch& launch, bool has_run_all) {
     const bool have_ended = std::ranges::all_of(trace_.blocks, &Message::empty, &values::Block::stopped);
     const size_t unrecorded =
         std::erase_if(trace_.blocks, [&](const values::Block& block) { return !launch.find_block(block.index); });
+    std::erase_if(trace_.matrices, [&](const values::MatrixUse& use) { return !launch.find_block(use.block); });
     if (have_ended && !is_alone && (unrecorded == 0 || has_run_all))
         compare_outputs(replica_, download_, has_every_block, trace_);
     if (trace_.blocks.empty()) return {.why_none = note("values.blocks-not-recorded")};

@@ -61,6 +61,15 @@ std::pair<const uint64_t, Replica::Page>* Replica::page_at(uint64_t address) {
     return latest_ = &*page;
 }
 
+void Replica::touch_all(uint64_t address, uint64_t size, Mark mark) {
+    while (size > 0) {
+        const uint64_t part = std::min(size, kPageBytes - address % kPageBytes);
+        touch(address, static_cast<uint32_t>(part), mark);
+        address += part;
+        size -= part;
+    }
+}
+
 void Replica::touch(uint64_t address, uint32_t size, Mark mark) {
     auto* const found = page_at(address);
     if (found == nullptr || mark == Mark::none) return;

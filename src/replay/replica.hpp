@@ -31,6 +31,8 @@ public:
     const Allocation* allocation_at(uint64_t address) const;
     /// Comes before each access. One that misses every allocation is passed over.
     void touch(uint64_t address, uint32_t size, Mark mark);
+    /// The same for any number of bytes.
+    void touch_all(uint64_t address, uint64_t size, Mark mark);
     /// Those that were touched, by address.
     const std::map<uint64_t, Page>& pages() const { return pages_; }
 

@@ -75,10 +75,14 @@ constexpr auto kAll = std::to_array<RequestOption>({
 
     {{"--kernel", "NAME", phrase("Which of the file's kernels to run, or of a program's to record")},
      field<&Request::launch, &LaunchOptions::kernel>, launch},
+    {{"--alone", "", phrase("Launch that kernel by itself, without the file's main() or its PyTorch bindings")},
+     field<&Request::alone>, building},
     {{"--grid", "SHAPE", phrase("Blocks in the grid: 4, 4x2 or dim3(4, 2, 2)")},
      field<&Request::launch, &LaunchOptions::grid>, launch},
     {{"--block", "SHAPE", phrase("Threads in a block")},
      field<&Request::launch, &LaunchOptions::block>, launch},
+    {{"--cluster", "SHAPE", phrase("Blocks in a cluster")},
+     field<&Request::launch, &LaunchOptions::cluster>, launch},
     {{"--launch", "'<<<G, B>>>'", phrase("Grid, block and shared bytes as CUDA writes them")},
      field<&Request::launch>, launch, nullptr, each_run, shorthand},
     {{"--n", "COUNT", phrase("Problem size: 1000, 1e6, 1M or 1<<20. Without --grid, the grid covers it")},
@@ -119,6 +123,8 @@ constexpr auto kAll = std::to_array<RequestOption>({
     {{"--keep", "COUNT", phrase("A program's launches to record of each kernel and shape ({usual})")},
      field<&Request::keep>, recording, positive_to<256>},
 
+    {{"--stop-after", "COUNT", phrase("End a program once this many launches are recorded")},
+     field<&Request::stop_after>, recording, positive_to<256>},
     {{"--save", "NAME=FILE.npy", phrase("Save a buffer after the launch")},
      field<&Request::saves>, results, nullptr, adds_up},
     {{"--expect", "NAME=FILE.npy", phrase("Compare a buffer with this reference, and exit with status 3 if it differs")},

@@ -15,6 +15,7 @@ struct LaunchOptions {
     std::string block;
     std::string n;
     std::string shared;
+    std::string cluster;
     std::string cover;  ///< the extent, in threads, that the grid must cover; "n" by default
     std::string kernel;
     std::vector<std::string> arguments;  ///< NAME=SPEC
@@ -37,6 +38,8 @@ struct Request {
     uint32_t keep = 3;                      ///< a program's launches of each kernel and shape
     bool stdout_is_taken = false;           ///< so a program prints to stderr
     bool as_written = false;
+    bool alone = false;                  ///< launch one kernel, whatever else the file holds
+    std::optional<uint32_t> stop_after;  ///< recorded launches, at which a program is ended
     Backend backend = Backend::automatic;
     std::optional<uint32_t> gpu;
     std::string device;  ///< a profile for the simulator, which these two alter:

@@ -69,8 +69,8 @@ public:
     const void* wants(const bridge::LaunchCall& call) override {
         return guarded(mutex, [&]() -> const void* {
             const session::Kernel* kernel = program.code().kernel(call.function);
-            if (kernel == nullptr || call.in_clusters ||
-                !session_.wants(*kernel, likeness_of(*kernel, shape_of(call), call.arguments)))
+            if (kernel == nullptr ||
+                !session_.wants(*kernel, likeness_of(*kernel, shape_of(*kernel, call), call.arguments)))
                 return nullptr;
             return program.code().module_of(call.function);
         });
@@ -93,13 +93,12 @@ public:
             Message reason = left ? left.mapped() : Message();
             if (kernel == nullptr) return;
             if (error != nullptr) {
-                session_.was_refused(*kernel, shape_of(call),
+                session_.was_refused(*kernel, shape_of(*kernel, call),
                                      reason.empty() ? note("refused.by-runtime", error) : reason);
                 return;
             }
             if (in_graph) reason = note("skipped.graph");
-            if (call.in_clusters) reason = note("skipped.clusters");
-            session_.ran_elsewhere(*kernel, likeness_of(*kernel, shape_of(call), call.arguments), reason);
+            session_.ran_elsewhere(*kernel, likeness_of(*kernel, shape_of(*kernel, call), call.arguments), reason);
         });
     }
 
@@ -170,6 +169,7 @@ private:
         call.surroundings = std::move(surroundings);
         try {
             session_.launch(call);
+            if (program.has_recorded_enough()) program.stop();
             return {};
         } catch (const session::Refusal& refusal) {
             return refusal.message();  // the runtime has the last word, and gives the program its error

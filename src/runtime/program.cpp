@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include "kernel/legality.hpp"
 
 #include "base/catalogue.hpp"
 #include "base/locations.hpp"
@@ -36,7 +37,9 @@ session::Session Program::open_session(session::Backend& backend) {
              .lesson = briefing_.lesson,
              .as_written = request().as_written,
              .only_kernel = request().launch.kernel,
-             .keep = request().keep,
+             // A loop of one kernel must reach --stop-after too.
+             .keep = request().keep == Request().keep ? std::max(request().keep, request().stop_after.value_or(0))
+                                                      : request().keep,
              .debug_build = [this] { return spool_.debug_build(); },
              .host = &host_}};
 }
@@ -47,7 +50,7 @@ session::Call Program::make_call(const session::Kernel& kernel, const session::F
                        .function = function,
                        .job = job_for(request(), *kernel.module, *kernel.code, kernel.files),
                        .stream = call.stream};
-    made.job.shape = shape_of(call);
+    made.job.shape = shape_of(kernel, call);
     made.job.cooperative = call.cooperative;
     for (size_t i = 0; i < kernel.code->parameters.size(); ++i) {
         const auto* bytes = static_cast<const std::byte*>(call.arguments[i]);
@@ -57,10 +60,20 @@ session::Call Program::make_call(const session::Kernel& kernel, const session::F
     return made;
 }
 
-LaunchShape shape_of(const bridge::LaunchCall& call) {
-    return {{call.grid[0], call.grid[1], call.grid[2]},
-            {call.block[0], call.block[1], call.block[2]},
-            static_cast<uint32_t>(std::min<size_t>(call.shared, UINT32_MAX))};
+void Program::stop() const {
+    std::fflush(nullptr);
+    log::info(
+        say_n("program.stopped-after", "the program is ended after {count} recorded launch, as --stop-after asks",
+              "the program is ended after {count} recorded launches, as --stop-after asks", sink_.launches()));
+    std::_Exit(0);
+}
+
+LaunchShape shape_of(const session::Kernel& kernel, const bridge::LaunchCall& call) {
+    const auto extent = [](const std::array<uint32_t, 3>& sizes) { return Dim3{sizes[0], sizes[1], sizes[2]}; };
+    return with_own_cluster(
+        {extent(call.grid), extent(call.block), static_cast<uint32_t>(std::min<size_t>(call.shared, UINT32_MAX)),
+         extent(call.cluster)},
+        *kernel.code);
 }
 
 void fail_in(const session::Kernel& kernel, const Error& error) {

@@ -24,6 +24,10 @@ public:
     session::Call make_call(const session::Kernel& kernel, const session::Function& function,
                             const bridge::LaunchCall& call) const;
 
+    /// For --stop-after.
+    bool has_recorded_enough() const { return sink_.launches() >= request().stop_after.value_or(UINT32_MAX); }
+    [[noreturn]] void stop() const;
+
 private:
     Spool spool_;
     Briefing briefing_;
@@ -32,7 +36,7 @@ private:
     HostChecks host_;
 };
 
-LaunchShape shape_of(const bridge::LaunchCall& call);
+LaunchShape shape_of(const session::Kernel& kernel, const bridge::LaunchCall& call);
 
 /// Throws `error`, which a launch cannot go on from, with the kernel's name.
 [[noreturn]] void fail_in(const session::Kernel& kernel, const Error& error);

@@ -4,7 +4,10 @@
 #include <cstdlib>
 
 #include "base/log.hpp"
+#include "base/signals.hpp"
 #include "kernel/legality.hpp"
+#include "runtime/descriptors.hpp"
+#include "runtime/host_libraries.hpp"
 #include "runtime/program.hpp"
 #include "runtime/simulated_errors.hpp"
 #include "runtime/simulated_kernel.hpp"
@@ -16,6 +19,8 @@ namespace ww::runtime {
 namespace {
 
 using bridge::Outcome;
+
+constexpr uint32_t kMostPortableCluster = 8;
 
 Outcome outcome_of(session::Refusal::Limit limit) {
     switch (limit) {
@@ -35,6 +40,12 @@ Outcome outcome_of(KernelFault::Kind kind) {
         case KernelFault::Kind::other: break;
     }
     return Outcome::fault;
+}
+
+bool is_handled(int signal) {
+    struct sigaction action{};
+    sigaction(signal, nullptr, &action);
+    return action.sa_handler != SIG_DFL && action.sa_handler != SIG_IGN;
 }
 
 template <class Number>
@@ -148,10 +159,36 @@ public:
                 [&] { spend(memory_.fill(to, extent, std::as_bytes(std::span(&value, 1)).first(value_bytes))); });
     }
 
+    uint64_t add_texture(const bridge::TextureFacts& facts) override {
+        return guarded(mutex,
+                       [&] { return textures_.emplace(++latest_texture_, texture_from(facts)).first->first; });
+    }
+    void forget_texture(uint64_t handle) override {
+        guarded(mutex, [&] { textures_.erase(handle); });
+    }
+    bool encode_tensor_map(void* map, const bridge::TensorFacts& facts) override {
+        return runtime::encode_tensor_map(map, facts);
+    }
+    bool multiply(const bridge::Gemm& gemm) override {
+        return guarded(mutex, [&] { return multiply_on_host(gemm, memory_); });
+    }
+    void* curand_function(const char* name) override {
+        return guarded(mutex, [&] { return runtime::curand_function(name); });
+    }
+    void lacks(const char* name) override {
+        guarded(mutex, [&] {
+            print();
+            fail(say("program.lacks",
+                     "the program has come to {name}, which the simulator does not provide. On a GPU, --backend "
+                     "gpu can run it.",
+                     std::string(name)));
+        });
+    }
+
     Outcome check(const bridge::LaunchCall& call) override {
         return guarded(mutex, [&] {
             const SimulatedKernel& found = loaded(call.function);
-            const LaunchShape shape = shape_of(call);
+            const LaunchShape shape = shape_of(found.kernel(), call);
             const auto problem = launch_problem(backend_.device(), shape, *found.kernel().code,
                                                 found.function().resources(), found.function().shared_limit());
             if (!problem) return Outcome::success;
@@ -162,14 +199,20 @@ public:
 
     Outcome launch(const bridge::LaunchCall& call) override {
         return guarded(mutex, [&] {
-            if (call.in_clusters) {
-                log::error(say("program.no-clusters",
-                               "the simulator does not model clusters. On a GPU, --backend gpu can run this."));
-                return Outcome::not_supported;
-            }
             print();
             const SimulatedKernel& found = loaded(call.function);
-            return run(program.make_call(found.kernel(), found.function(), call));
+            session::Call made = program.make_call(found.kernel(), found.function(), call);
+            made.job.textures = &textures_;
+            if (made.job.shape.cluster.volume() > kMostPortableCluster && !call.may_be_unportable) {
+                session_.was_refused(made.kernel, made.job.shape, note("refused.portable-cluster"));
+                return Outcome::invalid_cluster;
+            }
+            const Outcome outcome = run_unless_stopped(made);
+            if (program.has_recorded_enough()) {
+                print();
+                program.stop();
+            }
+            return outcome;
         });
     }
 
@@ -182,7 +225,10 @@ public:
     }
 
     void reset() override {
-        guarded(mutex, [&] { memory_.reset(); });
+        guarded(mutex, [&] {
+            memory_.reset();
+            textures_.clear();
+        });
     }
 
     /// A GPU would lose what is still unprinted. Showing it, with a finding that says so, teaches more.
@@ -190,7 +236,8 @@ public:
 
 private:
     sim::Settings settings() {
-        return simulator_settings(program.request(), {.on_progress =
+        return simulator_settings(program.request(), {.interrupted = &stop_requested(),
+                                                      .on_progress =
                                                           [this](uint64_t blocks, uint64_t instructions) {
                                                               progress_.lock()->show(blocks, instructions);
                                                           },
@@ -210,6 +257,19 @@ private:
         return kernels_.try_emplace(function, *program.code().kernel(function), backend_).first->second;
     }
 
+    /// A request to stop ends the launch early, and the program once the blocks that had finished are saved. A
+    /// program with a handler of its own hears of it as usual.
+    Outcome run_unless_stopped(const session::Call& call) {
+        std::optional<DeferredSignals> deferred;
+        if (!is_handled(SIGINT) && !is_handled(SIGTERM) && !is_handled(SIGHUP))
+            deferred.emplace(std::initializer_list<int>{SIGINT, SIGTERM, SIGHUP});
+        const Outcome outcome = run(call);
+        if (!stop_requested()) return outcome;
+        print();
+        std::fflush(nullptr);
+        end_as_requested();
+    }
+
     Outcome run(const session::Call& call) {
         memory_.name_buffers(call);
         try {
@@ -219,12 +279,14 @@ private:
             return Outcome::success;
         } catch (const session::Refusal& refusal) {
             session_.was_refused(call.kernel, call.job.shape, refusal.message());
-            return outcome_of(refusal.limit);
+            return refusal.message().id().ends_with("-cluster") ? Outcome::invalid_cluster
+                                                                : outcome_of(refusal.limit);
         } catch (const KernelFault& fault) {
             log::warn(say("program.kernel-stopped", "{kernel} was stopped: {fault}", call.kernel.signature.name,
                           fault.message()));
             return outcome_of(fault.kind);
         } catch (const Error& error) {
+            if (stop_requested()) return Outcome::fault;
             print();
             fail_in(call.kernel, error);
         }
@@ -244,6 +306,8 @@ private:
     std::map<const void*, SimulatedKernel> kernels_;
     std::weak_ptr<sim::Progress> progress_;  ///< of the launch that is running
     std::string printed_;
+    Textures textures_;
+    uint64_t latest_texture_ = 0;
     Nanoseconds clock_;
 };
 

@@ -59,6 +59,8 @@ SimulatedKernel::SimulatedKernel(const session::Kernel& kernel, session::Simulat
               .ptx_version = static_cast<int>(kernel.module->architecture),
               .prints = may_call(kernel, "vprintf"),
               .allocates = may_call(kernel, "malloc") || may_call(kernel, "free")};
+    if (const auto cluster = directive_extent(*kernel.code, ".reqnctapercluster"))
+        fixed_.cluster = {cluster->x, cluster->y, cluster->z};
 }
 
 bridge::KernelFacts SimulatedKernel::facts() const {

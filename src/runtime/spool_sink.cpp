@@ -7,6 +7,7 @@ namespace ww::runtime {
 SpoolSink::Entry SpoolSink::add(Launch launch, const Device& device) {
     Capture entry{.device = device};
     entry.launches.push_back(std::move(launch));
+    ++launches_;
     return write(std::move(entry));
 }
 

@@ -21,12 +21,15 @@ public:
     void withdraw(Entry entry) override { spool_.withdraw(entry); }
     void count(Entry entry) override { tally_.count(entry); }
 
+    uint64_t launches() const { return launches_; }
+
 private:
     Entry write(Capture entry);
 
     const Spool& spool_;
     const Capture& outline_;
     Spool::Tally& tally_;
+    uint64_t launches_ = 0;  ///< that were recorded
 };
 
 }  // namespace ww::runtime

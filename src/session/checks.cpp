@@ -123,7 +123,8 @@ void Checks::Turn::rehearse() {
     checks_.rehearsed_launches_.emplace(&call_.kernel, to_string(call_.job.shape), likeness_of(call_).scalars);
     rehearsed_fault_ = std::move(rehearsal.fault);
     // It has used memory that the GPU may well have, and of which there is no copy.
-    if (const auto* seen = examination_.evidence(); !seen->stray.what.empty() && seen->trespasses.empty()) {
+    if (const auto* seen = examination_.evidence();
+        !seen->stray.what.empty() && seen->trespasses.empty() && seen->stray.what.id() != "fault.rank-exited") {
         examination_.discard();
         why_not_ = note("gap.no-rehearsal");
     }

@@ -37,6 +37,10 @@ void add_write(Effects& effects, const PointerFlow& flow, const ptx::Function& f
         effects.writes_by_handle = true;
         return;
     }
+    if (instruction.has(ptx::Modifier::by_tensor_map)) {
+        effects.written.insert(Provenance::loaded);  // the address is the first word of the map
+        return;
+    }
     const Provenances address = flow.of(function, destination);
     effects.written.insert(address.begin(), address.end());
     const auto is_in_module = [&](const ptx::Operand& value) {

@@ -58,10 +58,11 @@ Launch GpuTracer::take() {
                   .sites = sites_.sites_for(probed_.layout.level)};
     const probe::ClockHint hint = gpu_.measure_clocks();
     const probe::Readback written = readback();
-    probe::decode(probed_.layout, written, hint, launch);
+    probe::decode(probed_.layout, written, hint, launch, sites_.tiles());
     describe_memory(launch, call_.job, sites_,
                     {call_.parameters, reachable_memory(),
-                     probe::shared_addresses_in(probed_.layout, written, sites_.shared_variables().size())});
+                     probe::shared_addresses_in(probed_.layout, written, sites_.shared_variables().size()),
+                     gpu::linear_texture});
     if (launch.dropped_events > 0 && probed_.layout.event_bytes() >= limits::kEvents * sizeof(probe::EventRecord))
         launch.notes.push_back(note("note.most-events"));
     return launch;

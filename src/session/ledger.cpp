@@ -36,8 +36,8 @@ std::string name_of(const Kernel& kernel) { return compile::brief_name(kernel.si
 }  // namespace
 
 Ledger::ShapeKey Ledger::key_of(const LaunchShape& shape) {
-    return {shape.grid.x,  shape.grid.y,  shape.grid.z,        shape.block.x,
-            shape.block.y, shape.block.z, shape.dynamic_shared};
+    return {shape.grid.x,  shape.grid.y,         shape.grid.z,    shape.block.x,   shape.block.y,
+            shape.block.z, shape.dynamic_shared, shape.cluster.x, shape.cluster.y, shape.cluster.z};
 }
 
 Ledger::Account& Ledger::account_of(const Kernel& kernel) {

@@ -30,7 +30,7 @@ public:
                  SourceLine line = {});
 
 private:
-    using ShapeKey = std::array<uint32_t, 7>;
+    using ShapeKey = std::array<uint32_t, 10>;
 
     /// The launches of one kernel and shape.
     struct Family {

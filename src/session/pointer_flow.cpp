@@ -168,6 +168,7 @@ Provenances PointerFlow::compute(const ptx::Function& function, const ptx::State
         case Opcode::cvta:
             if (instruction.space == Space::global) return source(1);
             return {instruction.space == Space::constant ? Provenance::module : Provenance::own};
+        case Opcode::mapa: return {Provenance::own};
         case Opcode::add: return combine(source(1), source(2), sum);
         case Opcode::sub: return combine(source(1), source(2), difference);
         case Opcode::mad: return source(3);

@@ -1,5 +1,6 @@
 #include "session/session.hpp"
 
+#include "base/signals.hpp"
 #include "kernel/legality.hpp"
 #include "session/measurement.hpp"
 
@@ -44,7 +45,7 @@ Nanoseconds Session::launch(const Call& call) {
         ledger_.explain(call.kernel, shape, cause, fault.message(), fault.line);
         throw;
     } catch (const Error& error) {
-        ledger_.explain(call.kernel, shape, Cause::fault, error.message());
+        ledger_.explain(call.kernel, shape, stop_requested() ? Cause::skipped : Cause::fault, error.message());
         throw;
     }
 }

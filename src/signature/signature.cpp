@@ -104,6 +104,7 @@ Signature signature_of(const ptx::Module& module, const ptx::Function& kernel,
     const compile::Demangled demangled = compile::demangle(kernel.name);
     const size_t count = kernel.parameters.size();
     Signature signature{.name = demangled.name, .rank = rank_of(module, kernel)};
+    signature.cluster = with_own_cluster({}, kernel).cluster;
     signature.block = directive_extent(kernel, ".reqntid");
     if (const auto bound = directive_extent(kernel, ".maxntid"); bound && bound->volume() < kUsualBlockThreads)
         signature.block = bound;

@@ -35,6 +35,7 @@ struct Signature {
     std::vector<Parameter> parameters;
     int rank = 1;               ///< 2 if the kernel reads a y index, 3 if a z index
     std::optional<Dim3> block;  ///< the block that the kernel demands, or the largest it allows if that is small
+    Dim3 cluster;               ///< its __cluster_dims__
 
     /// "add(const float* a, int n)".
     std::string text() const;

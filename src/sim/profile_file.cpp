@@ -64,6 +64,16 @@ std::vector<NumberKey> number_keys(Profile& profile) {
         {"l2_bytes", &speeds.l2_bytes, 0, 1e13, "52428800"},
         {"l2_sectors_per_cycle", &speeds.l2_sectors_per_cycle, 0.01, 1e6, "80"},
         {"dram_efficiency", &speeds.dram_efficiency, 0.01, 1, "0.8"},
+        {"mma_latency", &speeds.mma_latency, 0, kMostCycles, "24", 1, false},
+        {"mma_issue", &speeds.mma_issue, 0, kMostCycles, "3", 1, false},
+        {"mma_f64_issue", &speeds.mma_f64_issue, 0, kMostCycles, "8", 1, false},
+        {"wgmma_latency", &speeds.wgmma_latency, 0, kMostCycles, "60", 1, false},
+        {"wgmma_issue", &speeds.wgmma_issue, 0, kMostCycles, "2", 1, false},
+        {"bulk_latency", &speeds.bulk_latency, 0, kMostCycles, "170", 1, false},
+        {"mbarrier_latency", &speeds.mbarrier_latency, 0, kMostCycles, "30", 1, false},
+        {"cluster_barrier_latency", &speeds.cluster_barrier_latency, 0, kMostCycles, "200", 1, false},
+        {"cluster_shared_latency", &speeds.cluster_shared_latency, 0, kMostCycles, "180", 1, false},
+        {"texture_latency", &speeds.texture_latency, 0, kMostCycles, "80", 1, false},
     };
 }
 

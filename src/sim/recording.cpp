@@ -34,9 +34,25 @@ TimingModel::Conditions conditions_of(const LaunchState& state, const Costing& c
 
 std::shared_ptr<CostObserver> cost_observer(const LaunchState& state, const Costing& costing, uint64_t block) {
     return std::make_shared<CostObserver>(costing.prices, costing.profile,
-                                          state.program.reads_clock ? &costing.clock : nullptr, block,
-                                          state.shape.warps_per_block());
+                                          state.program.reads_clock ? &costing.clock : nullptr,
+                                          state.shape.cluster_of(block), state.shape.warps_per_block());
 }
+
+/// A cluster's blocks, as they are handed over one by one.
+struct Gathered {
+    uint32_t blocks = 0;
+    uint64_t instructions = 0;
+    BlockDemand demand;
+    std::vector<BlockTrace> traces;
+
+    /// Gives them all, once `result` is the last.
+    std::optional<Gathered> add(const LaunchShape& shape, const BlockResult& result, BlockDemand more) {
+        instructions += result.instructions;
+        demand.join(std::move(more));
+        if (++blocks < shape.blocks_per_cluster()) return std::nullopt;
+        return std::exchange(*this, {});
+    }
+};
 
 /// `expected` is as much of `shape` as will be kept. Samples are of the whole grid, so less of it needs denser
 /// ones.
@@ -86,17 +102,20 @@ void settle_time(Launch& launch, Nanoseconds span, Estimator& estimator, const P
 Nanoseconds time_launch(LaunchState state, const GridOptions& options, const Costing& costing) {
     costing.prices.watch(state.watchlist);
     Estimator estimator(costing.profile, conditions_of(state, costing), state.shape, costing.hindsight);
+    Gathered gathered;
     run_grid(state, options, [&](uint64_t block) {
+        const uint64_t cluster = state.shape.cluster_of(block);
         Audience audience;
         std::shared_ptr<CostObserver> cost;
         // A kernel must read the same times as it does when it is recorded.
-        if (state.program.reads_clock || estimator.observes(block)) {
+        if (state.program.reads_clock || estimator.observes(cluster)) {
             cost = cost_observer(state, costing, block);
             audience = {.observers = {cost}, .clock = cost.get()};
         }
-        audience.on_finish = [&estimator, observer = cost.get()](const BlockResult& result) {
-            estimator.add(result.index, result.instructions,
-                          observer != nullptr ? observer->take() : BlockDemand{});
+        audience.on_finish = [&, cluster, observer = cost.get()](const BlockResult& result) {
+            if (const auto all =
+                    gathered.add(state.shape, result, observer != nullptr ? observer->take() : BlockDemand{}))
+                estimator.add(cluster, all->instructions, all->demand);
             return true;
         };
         return audience;
@@ -123,13 +142,18 @@ Launch record_launch(LaunchState state, const GridOptions& options, const Record
     uint64_t instructions = 0;
     bool keeps_blocks = true;
     std::vector<BlockDemand> repeated;
+    Gathered gathered;
     const auto keep = [&](const BlockResult& result, BlockDemand demand, BlockTrace trace) {
-        const uint64_t done = result.index + 1;
         instructions += result.instructions;
         if (launch.stray.what.empty()) launch.stray = result.stray;
-        if (settings.repeats_first_blocks && repeated.size() < kMostRepeatedBlocks) repeated.push_back(demand);
-        if (settings.finish_grid) estimator.add(result.index, result.instructions, demand);
-        if (keeps_blocks) timing.add(std::move(demand), std::move(trace));
+        gathered.traces.push_back(std::move(trace));
+        std::optional<Gathered> all = gathered.add(shape, result, std::move(demand));
+        if (!all) return true;
+        const uint64_t cluster = shape.cluster_of(result.index);
+        const uint64_t done = (cluster + 1) * shape.blocks_per_cluster();
+        if (settings.repeats_first_blocks && repeated.size() < kMostRepeatedBlocks) repeated.push_back(all->demand);
+        if (settings.finish_grid) estimator.add(cluster, all->instructions, all->demand);
+        if (keeps_blocks) timing.add(std::move(all->demand), std::move(all->traces));
         if (settings.on_progress) settings.on_progress(done, instructions);
         keeps_blocks = instructions < settings.instruction_budget && done < expected.blocks();
         return keeps_blocks || settings.finish_grid;
@@ -152,7 +176,7 @@ Launch record_launch(LaunchState state, const GridOptions& options, const Record
     });
     if (launch.blocks.empty()) fail(note("sim.nothing-finished"));
     while (!repeated.empty() && launch.blocks.size() < expected.blocks())
-        timing.add(repeated[launch.blocks.size() % repeated.size()], {});
+        timing.add(repeated[launch.blocks.size() / shape.blocks_per_cluster() % repeated.size()], {});
     settle_time(launch, timing.finish(), estimator, costing.profile, settings);
     const bool is_at_limit = most_events == most_possible_events() || launch.patterns.size() == limits::kPatterns;
     if (launch.dropped_events > 0 && is_at_limit) launch.notes.push_back(note("note.most-events"));

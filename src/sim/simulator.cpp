@@ -82,7 +82,7 @@ Costing Simulator::costing_for(Decoded& kernel) {
     if (!kernel.prices.contains(fits_in_l2())) {
         Speeds speeds = profile_.speeds;
         if (fits_in_l2()) speeds.dram_latency = speeds.l2_latency;
-        kernel.prices[fits_in_l2()] = prices_of(kernel.program, speeds);
+        kernel.prices[fits_in_l2()] = prices_of(kernel.program, kernel.sites, speeds);
     }
     return {profile_, kernel.prices.at(fits_in_l2()), fits_in_l2(), clock_, kernel.hindsight};
 }
@@ -115,7 +115,7 @@ LaunchState Simulator::prepare(const Job& job, const Decoded& kernel, const std:
     if (program.parameter_bytes > kMostParameterBytes) reject(note("sim.parameters", Count{kMostParameterBytes}));
     for (size_t i = 0; i < parameters.size(); ++i)
         std::ranges::copy(parameters[i], memory_.contents(parameters_).begin() + program.parameter_offsets.at(i));
-    Placement placement{profile_.device.sm_count, resources.blocks_per_sm};
+    Placement placement = Placement::on(profile_.device, job.shape, resources.blocks_per_sm);
     if (!profile_.keeps_order) placement.seed = mix_bits(seed) + launches_++;
     clock_.begin_launch(placement);
     return {.program = program,
@@ -125,7 +125,8 @@ LaunchState Simulator::prepare(const Job& job, const Decoded& kernel, const std:
             .shape = job.shape,
             .placement = placement,
             .grid_workspace = job.cooperative ? grid_workspace_ : 0,
-            .limits = limits_};
+            .limits = limits_,
+            .textures = job.textures};
 }
 
 Nanoseconds Simulator::run(const Job& job, const std::vector<Bytes>& parameters, const Settings& settings) {
@@ -146,7 +147,10 @@ Launch Simulator::launch(const Job& job, const std::vector<Bytes>& parameters, c
                                   {costing_for(kernel), kernel.sites, job.probes, resources}, settings);
     if (launch.plain_time.known()) clock_.end_launch(launch.plain_time.median());
     describe_memory(launch, job, kernel.sites,
-                    {parameters, allocations(*job.module), kernel.program.shared_addresses});
+                    {parameters, allocations(*job.module), kernel.program.shared_addresses, [&](uint64_t handle) {
+                         const bool is_known = job.textures != nullptr && job.textures->contains(handle);
+                         return is_known ? std::optional(job.textures->at(handle)) : std::nullopt;
+                     }});
     return launch;
 }
 

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/locations.hpp"
+#include "base/log.hpp"
 #include "base/text.hpp"
 #include "compile/nvrtc.hpp"
 #include "compile/pinned_build.hpp"
@@ -65,6 +66,19 @@ std::string packed(std::string_view ptx) {
     return text.substr(1) + "\n";
 }
 
+/// The oldest that has all the kernel's instructions.
+uint32_t architecture_for(const compile::Sources& sources) {
+    for (const uint32_t architecture : std::span(kNotedArchitectures).first(kNotedArchitectures.size() - 1)) {
+        try {
+            compile::assemble(compile::compile_kernels(sources, {{architecture}}), architecture);
+            return architecture;
+        } catch (const InputError& error) {
+            log::debug("{}", error.what());
+        }
+    }
+    return kNotedArchitectures.back();
+}
+
 }  // namespace
 
 std::vector<std::string> names() { return shipped_names("kernels", ".cu"); }
@@ -85,10 +99,12 @@ std::optional<uint32_t> noted_registers(std::string_view ptx, uint32_t architect
 }
 
 std::string make_shipped_ptx(const Path& source) {
-    const ptx::Module module = ptx::parse(compile::compile_kernels(compile::load_sources({source}), {}));
+    const compile::Sources sources = compile::load_sources({source});
+    const ptx::Module module = ptx::parse(compile::compile_kernels(sources, {{architecture_for(sources)}}));
     const std::string ptx = without_folders(ptx::print(module), module);
     std::string notes = stamp_for(source);
     for (const uint32_t architecture : kNotedArchitectures) {
+        if (architecture < module.architecture) continue;
         notes += fmt::format("{}{}\n", register_note(architecture),
                              compile::assemble(ptx, architecture).begin()->second);
     }
@@ -96,9 +112,10 @@ std::string make_shipped_ptx(const Path& source) {
 }
 
 std::string make_shipped_debug_ptx(const Path& source) {
-    const std::string ptx = compile::build_with_pins(
-        compile::load_sources({source}), {}, true,
-        [](const compile::Sources& pinned) { return compile::compile_kernels(pinned, {{.as_written = true}}); });
+    const compile::Sources sources = compile::load_sources({source});
+    const std::string ptx = compile::build_with_pins(sources, {}, true, [&](const compile::Sources& pinned) {
+        return compile::compile_kernels(pinned, {{architecture_for(sources), true}});
+    });
     return stamp_for(source) + packed(without_folders(ptx, ptx::parse(ptx)));
 }
 

@@ -21,7 +21,8 @@ void use_own_lines(ptx::Module& module, const std::string& name) {
 std::vector<SourceFile> shown_sources(const compile::Sources& sources) {
     std::vector<SourceFile> files;
     files.reserve(sources.files.size());
-    for (const compile::Source& file : sources.files) files.push_back({file.name, printable(file.text)});
+    for (const compile::Source& file : sources.files)
+        files.push_back({file.name, printable(file.whole_text.empty() ? file.text : file.whole_text)});
     return files;
 }
 

@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "base/log.hpp"
 #include "base/text.hpp"
+#include "compile/alone.hpp"
 #include "compile/demangle.hpp"
 #include "compile/nvrtc.hpp"
 #include "signature/signature.hpp"
@@ -33,6 +35,25 @@ std::vector<std::string> template_kernels(const Target& target) {
         }
     }
     return names;
+}
+
+/// "flip" of "ns::flip<32, 33>".
+std::string bare_name_of(const std::string& kernel) {
+    const source::Index index(kernel);
+    const source::Token* name = source::last_name(index.tokens());
+    return std::string(name != nullptr ? name->text : "");
+}
+
+/// Whether `kernel` is a template that has a default for each of its parameters.
+bool has_all_defaults(const compile::Sources& sources, const std::string& kernel) {
+    for (const compile::Source& file : sources.files) {
+        for (const source::Definition& found : source::find_definitions(source::Index(file.text))) {
+            const source::Index parameters(found.template_parameters);
+            const std::vector<source::Tokens> items = source::list_items(parameters.tokens());
+            if (found.name == kernel && !items.empty()) return source::contains(items[0], "=");
+        }
+    }
+    return false;
 }
 
 Target::Kind kind_of(const compile::Sources& sources) {
@@ -73,7 +94,11 @@ const std::string& Target::wanted_kernel(const Request& request) const {
 }
 
 std::string Target::instantiation(const Request& request) const {
-    return wanted_kernel(request).ends_with('>') ? wanted_kernel(request) : "";
+    const std::string& kernel = wanted_kernel(request);
+    if (kernel.empty() || kernel.ends_with('>')) return kernel;
+    // Launches in the file's host code are what would have chosen its arguments.
+    const bool is_cut_out = !sources.files[0].whole_text.empty();
+    return is_cut_out && has_all_defaults(sources, bare_name_of(kernel)) ? kernel + "<>" : "";
 }
 
 std::vector<Path> Target::files_read() const {
@@ -109,13 +134,25 @@ Target open_target(const Request& request) {
     }
     target.sources = compile::load_sources(paths, request.flags);
     if (target.gallery_name.empty())
-        target.kind = extension_of(path) == ".ptx" ? Target::Kind::ptx : kind_of(target.sources);
+        target.kind = extension_of(path) == ".ptx"
+                          ? Target::Kind::ptx
+                          : (request.alone ? Target::Kind::kernels : kind_of(target.sources));
+    if (request.alone && (!request.sources.empty() || !request.program_arguments.empty()))
+        reject(say("target.alone-is-alone", "--alone takes one source file, and no arguments after --"));
     if (!target.makes_its_own_launches() && (!request.sources.empty() || !request.program_arguments.empty())) {
         reject(say("target.no-main",
                    "{file} has no main(), so it takes no other source files and no arguments after --",
                    target.sources.files[0].name));
     }
     target.header = parse_header(target.sources.files.front().text, target.sources.files.front().name);
+    if (request.alone && target.kind == Target::Kind::kernels) {
+        const std::vector<std::string> headers =
+            compile::cut_out_kernel(target.sources, request.flags, bare_name_of(target.wanted_kernel(request)));
+        if (!headers.empty())
+            log::info(say("target.headers-left-out",
+                          "leaving out {headers}, which cannot be found, and the host's code",
+                          list_of(headers, List::Style::all)));
+    }
     return target;
 }
 

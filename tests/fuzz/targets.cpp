@@ -109,8 +109,7 @@ void run_kernel(const ptx::Module& module, const ptx::Function& kernel) {
     }
     select_lines(module, kernel, {});
     const SiteTable sites(module, kernel, {});
-    const probe::Layout layout =
-        probe::plan_layout(job.shape, ProbeLevel::memory, {}, 1 << 16, sites.functions().size() > 1);
+    const probe::Layout layout = probe::plan_layout(job.shape, ProbeLevel::memory, {}, 1 << 16, sites);
     ptx::print(probe::instrument(module, sites, layout));
     job.probes.buffer_bytes = 1 << 16;
     job.values.is_wanted = true;

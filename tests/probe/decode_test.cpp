@@ -15,9 +15,10 @@ protected:
         const Request request = buffer_requests().at(name);
         const PreparedKernel prepared(request, open_target(request), h100());
         const Job& job = prepared.job();
-        Launch launch{.sites = SiteTable(*job.module, *job.kernel, job.files).sites()};
+        const SiteTable sites(*job.module, *job.kernel, job.files);
+        Launch launch{.sites = sites.sites()};
         probe::decode(
-            probe::plan_layout(job.shape, job.probes.deepest(), {}, job.probes.buffer_bytes, false),
+            probe::plan_layout(job.shape, job.probes.deepest(), {}, job.probes.buffer_bytes, sites),
             {recording.at(name + " tables"), values_in<probe::EventRecord>(recording.at(name + " events"))},
             {.ghz = 1.98}, launch);
         return launch;
@@ -85,7 +86,9 @@ TEST(ClockFit, ReadingsTooCloseForARateTakeTheHints) {
 }
 
 TEST(Decoder, RefusesABufferThatTheProbesDidNotFill) {
-    const probe::Layout layout = probe::plan_layout({{2}, {32}}, ProbeLevel::schedule, {}, 0, false);
+    const ptx::Module module = ptx::parse(".version 7.0\n.target sm_75\n.address_size 64\n.entry k() { ret; }");
+    const probe::Layout layout =
+        probe::plan_layout({{2}, {32}}, ProbeLevel::schedule, {}, 0, {module, module.functions[0], {}});
     Launch launch;
     EXPECT_THAT(thrown_by<Error>([&] { probe::decode(layout, {Bytes(layout.cursors), {}}, {}, launch); }),
                 says("probe.overwritten"));

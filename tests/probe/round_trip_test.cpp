@@ -14,8 +14,7 @@ namespace {
 
 JobResult run_probed(const Job& job, ProbeLevel level, uint64_t buffer_bytes, BlockSample sample = {}) {
     const SiteTable sites(*job.module, *job.kernel, job.files);
-    const probe::Layout layout =
-        probe::plan_layout(job.shape, level, sample, buffer_bytes, sites.functions().size() > 1);
+    const probe::Layout layout = probe::plan_layout(job.shape, level, sample, buffer_bytes, sites);
 
     sim::Simulator simulator(sim::load_profile("h100"));
     // The buffers and the variables lie where they do for the plain kernel, as in a program on a GPU.
@@ -40,7 +39,8 @@ JobResult run_probed(const Job& job, ProbeLevel level, uint64_t buffer_bytes, Bl
     const auto read = [&](uint64_t offset, std::span<std::byte> bytes) {
         std::ranges::copy(simulator.memory().contents(buffer).subspan(offset, bytes.size()), bytes.begin());
     };
-    probe::decode(layout, probe::read_back(layout, read), {.ghz = h100().clock_ghz, .tick = {1}}, result.launch);
+    probe::decode(layout, probe::read_back(layout, read), {.ghz = h100().clock_ghz, .tick = {1}}, result.launch,
+                  sites.tiles());
     for (size_t b = 0; b < placed.blocks.size(); ++b) EXPECT_EQ(result.launch.blocks[b].sm, placed.blocks[b].sm);
     return result;
 }
@@ -191,9 +191,9 @@ TEST(Probes, LeaveAllOfConstantMemoryToAKernelThatFillsIt) {
                       .arguments = {{.name = "out", .buffer_bytes = 2048}}};
         expect_same_trace(job, ProbeLevel::memory);
 
-        const ptx::Module probed = ptx::parse(
-            ptx::print(probe::instrument(module, SiteTable(module, *job.kernel, {}),
-                                         probe::plan_layout(job.shape, ProbeLevel::memory, {}, 1 << 16, false))));
+        const SiteTable sites(module, *job.kernel, {});
+        const ptx::Module probed = ptx::parse(ptx::print(probe::instrument(
+            module, sites, probe::plan_layout(job.shape, ProbeLevel::memory, {}, 1 << 16, sites))));
         EXPECT_EQ(std::ranges::find(probed.variables, probe::kConfigSymbol, &ptx::Variable::name)->space,
                   bytes == 65'536 ? ptx::Space::global : ptx::Space::constant);
     }
@@ -237,7 +237,7 @@ void expect_ptxas_accepts(const Request& request) {
             if (architecture < compiled.module.architecture) continue;
             const std::optional<uint32_t> cap = architecture == 90 ? std::optional(32U) : std::nullopt;
             const LaunchShape shape = cap ? LaunchShape{{300, 200}, {5, 3, 7}} : LaunchShape{{2}, {64}};
-            const probe::Layout layout = probe::plan_layout(shape, level, {cap ? 4U : 0U}, 1 << 30, true);
+            const probe::Layout layout = probe::plan_layout(shape, level, {cap ? 4U : 0U}, 1 << 30, sites);
             const std::string text = ptx::print(probe::instrument(compiled.module, sites, layout, cap));
             EXPECT_LE(compile::assemble(text, architecture).at(compiled.kernel().name), cap.value_or(255))
                 << command_for(request);

@@ -43,7 +43,9 @@ TEST_P(RecordedProgram, PrintsWhatItDidOnAnH100) {
     EXPECT_EQ(read_file(scratch / "stdout"), read_file(stem + ".txt")) << ran.output;
 }
 
-INSTANTIATE_TEST_SUITE_P(, RecordedProgram, testing::Values("memory", "streams", "device", "corners", "per_thread"),
+INSTANTIATE_TEST_SUITE_P(, RecordedProgram,
+                         testing::Values("memory", "streams", "device", "corners", "per_thread", "hopper",
+                                         "textures", "libraries"),
                          [](const auto& named) { return std::string(named.param); });
 
 /// Each name of a runtime function that comes straight after `marker`.
@@ -65,11 +67,12 @@ TEST_F(SimulatedRuntime, LacksExactlyTheFunctionsThatTheManualListsAndNamesThem)
     write_file(scratch / "plain.cpp", "#define PREFIX(name) void* plain_##name\n" + uses + "int main() {}\n");
     write_file(scratch / "per_thread.cpp",
                "#define CUDA_API_PER_THREAD_DEFAULT_STREAM\n#define PREFIX(name) void* own_##name\n" + uses);
-    const Finished refused = run({"plain.cpp", "per_thread.cpp"});
-    EXPECT_EQ(refused.status, 1);
+    const Finished refused = run({"plain.cpp", "per_thread.cpp", "-v"});
 
+    const size_t start = refused.output.find("the simulator lacks ");
+    const std::string lacking = refused.output.substr(start, refused.output.find('\n', start) + 1 - start);
     const std::string manual = read_file(in_checkout("docs/runtime.md"));
-    EXPECT_THAT(functions_after(" ", refused.output),
+    EXPECT_THAT(functions_after(" ", lacking),
                 testing::ContainerEq(functions_after("`", manual.substr(manual.find("## What is left")))))
         << refused.output;
 }

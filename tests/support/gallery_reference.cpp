@@ -3,6 +3,7 @@
 #include <cmath>
 #include <map>
 
+#include "base/half.hpp"
 #include "notation/notation.hpp"
 #include "support/common.hpp"
 #include "target/gallery.hpp"
@@ -30,6 +31,14 @@ public:
         ASSERT_FALSE(got.empty());
         for (size_t i = 0; i < got.size(); ++i) ASSERT_EQ(got[i], value_at(i)) << "element " << i;
     }
+
+    std::vector<double> halves(size_t argument) const {
+        std::vector<double> all;
+        for (const uint16_t bits : values_in<uint16_t>(job_.arguments[argument].initial_contents()))
+            all.push_back(widen_float(bits, kHalf));
+        return all;
+    }
+    std::vector<float> results(size_t argument) const { return values_in<float>(outputs_.at(argument)); }
 
 private:
     const Job& job_;
@@ -108,6 +117,37 @@ void check_matmul(const Reference& r) {
     });
 }
 
+/// Tensor cores cut their sums short, and do not round them.
+void check_half_matmul(const Reference& r) {
+    const auto a = r.halves(0);
+    const auto b = r.halves(1);
+    const auto c = r.results(2);
+    const size_t n = r.scalar(3);
+    ASSERT_EQ(c.size(), n * n);
+    for (size_t i = 0; i < c.size(); ++i) {
+        double sum = 0;
+        for (size_t k = 0; k < n; ++k) sum += a[i / n * n + k] * b[k * n + i % n];
+        ASSERT_NEAR(c[i], sum, 1e-4) << "element " << i;
+    }
+}
+
+void check_histogram(const Reference& r) {
+    const auto in = r.ints(0);
+    r.expect(1, [&](size_t bin) {
+        return static_cast<int>(
+            std::ranges::count_if(in, [&](int value) { return static_cast<size_t>(value * 37 & 255) == bin; }));
+    });
+}
+
+void check_pipeline(const Reference& r) {
+    check_elementwise(r, [](float x) { return chain(x, 100, 0.99F, 0.01F); });
+}
+
+void check_hand_over(const Reference& r) {
+    check_elementwise(
+        r, [&](float x) { return chain(chain(x, r.scalar(3) / 3, 0.99F, 0.01F), r.scalar(4), 0.999F, 0.001F); });
+}
+
 void check_collatz(const Reference& r) {
     r.expect(0, [](size_t i) {
         int steps = 0;
@@ -136,6 +176,7 @@ const std::map<std::string, std::function<void(const Reference&)>>& references()
     using R = const Reference&;
     static const std::map<std::string, std::function<void(R)>> table{
         {"block_sum", check_block_sums},
+        {"cluster_histogram", check_histogram},
         {"collatz", check_collatz},
         {"copy", [](R r) { check_elementwise(r, [](float x) { return x; }); }},
         {"diverge_by_warp", [](R r) { check_two_paths(r, 32); }},
@@ -148,6 +189,11 @@ const std::map<std::string, std::function<void(const Reference&)>>& references()
         {"index_3d", [](R r) { check_index(r, 100, 10000); }},
         {"matmul_tiled", check_matmul},
         {"message", check_message},
+        {"mma_gemm", check_half_matmul},
+        {"mma_gemm_swizzled", check_half_matmul},
+        {"pipeline_overlapped", check_pipeline},
+        {"pipeline_serial", check_pipeline},
+        {"producer_consumer", check_hand_over},
         {"reduce_interleaved", check_block_sums},
         {"reduce_sequential", check_block_sums},
         {"reduce_shuffle", check_block_sums},
@@ -159,6 +205,7 @@ const std::map<std::string, std::function<void(const Reference&)>>& references()
         {"transpose_padded", check_transpose},
         {"transpose_tiled", check_transpose},
         {"vector_add", check_vector_add},
+        {"wmma_gemm", check_half_matmul},
     };
     return table;
 }
@@ -177,6 +224,8 @@ std::vector<Request> gallery_requests() {
         Request awkward = usual;
         awkward.launch.n = std::array{"777", "45", "11"}[rank];
         if (!header.fixed_block) awkward.launch.block = std::array{"180", "7x9", "5x3x7"}[rank];
+        // One that is written for whole tiles gets an odd number of them.
+        if (header.fixed_block && !header.defaults.cover.empty()) awkward.launch.n = header.defaults.n + "*3/2";
         requests.push_back(usual);
         requests.push_back(awkward);
     }

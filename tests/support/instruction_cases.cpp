@@ -10,7 +10,6 @@
 #include "support/common.hpp"
 
 namespace ww::test {
-namespace {
 
 std::vector<std::string> expanded(const std::string& pattern) {
     const size_t open = pattern.find('{');
@@ -23,6 +22,8 @@ std::vector<std::string> expanded(const std::string& pattern) {
     }
     return all;
 }
+
+namespace {
 
 /// The `index`th of sixteen values at the edges of a type's behaviour.
 uint64_t awkward_value(ptx::Type type, uint64_t index, bool tame) {

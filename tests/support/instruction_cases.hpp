@@ -23,4 +23,7 @@ struct InstructionCase {
 
 std::vector<InstructionCase> instruction_cases();
 
+/// As a shell expands braces.
+std::vector<std::string> expanded(const std::string& pattern);
+
 }  // namespace ww::test

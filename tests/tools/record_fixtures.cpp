@@ -7,6 +7,7 @@
 #include "support/gallery_reference.hpp"
 #include "support/hardware.hpp"
 #include "support/instruction_cases.hpp"
+#include "support/matrix_cases.hpp"
 
 namespace ww::test {
 namespace {
@@ -46,6 +47,16 @@ Recording record_instructions(session::GpuBackend& gpu) {
     return recording;
 }
 
+Recording record_matrices(session::GpuBackend& gpu) {
+    Recording recording;
+    for (const MatrixCase& matrix : matrix_cases()) {
+        const LoneLaunch lone(gpu, matrix.job());
+        gpu.launch(lone.call());
+        recording[matrix.form] = digest_of(lone.outputs()[1]);
+    }
+    return recording;
+}
+
 Recording record_gallery(session::GpuBackend& gpu) {
     Recording recording;
     for (const Request& request : gallery_requests()) {
@@ -77,6 +88,7 @@ int main(int argc, char** argv) try {
     for (const auto& [name, record] : {std::pair{"buffers.zst", &record_buffers},
                                        {"gallery.zst", &record_gallery},
                                        {"times.zst", &record_times},
+                                       {"matrices.zst", &record_matrices},
                                        {"instructions.zst", &record_instructions}}) {
         if (argc < 2 || std::string_view(argv[1]) == name) save_recording(name, record(gpu));
     }

@@ -8,7 +8,7 @@ namespace ww::viz {
 
 // Each is defined in its file in views/panels.
 extern const Panel kOverviewPanel, kGridPanel, kTimelinePanel, kLanesPanel, kBarriersPanel, kOccupancyPanel,
-    kIndexPanel, kMemoryPanel, kBanksPanel, kChipPanel, kStepPanel, kDataPanel, kCellsPanel;
+    kIndexPanel, kMemoryPanel, kBanksPanel, kChipPanel, kStepPanel, kDataPanel, kCellsPanel, kFragmentsPanel;
 
 namespace {
 
@@ -81,6 +81,12 @@ constexpr auto kViews = std::to_array<View>({
      .scope = Scope::block,
      .needs_values = true},
     {.id = view_id::kCells, .label = phrase("cells"), .key = "Y", .panel = &kCellsPanel, .has_own_legend = true},
+    {.id = {"fragments"},
+     .label = phrase("fragments"),
+     .key = "H",
+     .panel = &kFragmentsPanel,
+     .scope = Scope::warp,
+     .needs_values = true},
 });
 
 }  // namespace

@@ -166,7 +166,7 @@ Comparison compare(const Runs& runs) {
     judge_times(runs, result);
     result.rows = rows_for(runs, result.likeliest);
     const Quantity& leading = *result.rows[1].quantity;
-    const bool nothing_to_draw = leading.id == QuantityId::barrier_wait && runs[0]->totals.barrier_arrivals == 0;
+    const bool nothing_to_draw = leading.id == QuantityId::barrier_wait && runs[0]->totals.waits == 0;
     result.view = nothing_to_draw ? view_id::kTimeline : leading.view;
     return result;
 }

@@ -37,6 +37,18 @@ struct Waste {
     Brief enough;
 };
 
+/// Lanes do not choose their own addresses in a matrix.
+Message advice_for(const Site& site, MemorySpace space, const Message& usual) {
+    if (site.access.route != Route::matrix && site.access.route != Route::fragment) return usual;
+    if (space == MemorySpace::global)
+        return say(
+            "advice.stage-tile",
+            "A fragment is loaded and stored in short pieces of its rows. Move whole rows through a shared tile.");
+    return say("advice.pad-or-swizzle",
+               "The rows of a matrix are served together. Make the tile's rows 16 bytes longer, or swizzle it: XOR "
+               "the number of each 16-byte piece with that of its row.");
+}
+
 Findings find_waste(const Analysis& analysis, MemorySpace space, Message (*describe)(const Waste&),
                     const Message& advice, ViewId view) {
     const Launch& launch = analysis.launch;
@@ -63,7 +75,7 @@ Findings find_waste(const Analysis& analysis, MemorySpace space, Message (*descr
                                   {share(traffic.fewest_units, traffic.requests)}}),
              .advice = is_slight ? say("advice.slight-waste",
                                        "That is too small a part of the kernel's memory traffic to matter.")
-                                 : advice,
+                                 : advice_for(launch.sites[example.site], space, advice),
              .view = view,
              .warp = example.warp,
              .accesses = {example},

@@ -86,6 +86,22 @@ Message race_advice(const Incident& incident, const Party& first, const Party& s
         return say("advice.fence",
                    "Call __threadfence() after {place}, before the flag is set or the lock is opened.",
                    first.place);
+    if (sort == "race.not-awaited")
+        return say(
+            "advice.await-copy",
+            "Wait for the copy at {first} before {second}: for its group, or on its mbarrier. A barrier of the "
+            "block does not wait for copies, and a wait for groups leaves the latest ones in flight.",
+            first.place, second.place);
+    if (a.block != b.block && incident.check == checks::Check::shared_races)
+        return say(
+            "advice.cluster-sync",
+            "Put cluster.sync() after {first} and before {second}, where every thread of the cluster reaches it.",
+            first.place, second.place);
+    if (a.block == b.block && incident.cause.id() == "race.of-copy")
+        return say(
+            "advice.order-copy",
+            "A thread waits only for its own copies, so put __syncthreads() between that wait and the reads, or "
+            "let every reader wait on the mbarrier. Before the buffer is filled again, wait for its readers.");
     if (a.block == b.block)
         return order_advice(first, second, a.thread / kWarpSize == b.thread / kWarpSize, sort == "race.next-pass");
     if (sort == "race.block-barrier" || a.line != b.line) {

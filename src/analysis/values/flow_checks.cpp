@@ -7,7 +7,7 @@
 namespace ww::values {
 
 FlowChecks::FlowChecks(const Launch& launch, Flow& flow, const Lineage& lineage)
-    : flow_(flow), lineage_(lineage), knows_block_order_(!launch.has_partial_barriers) {}
+    : flow_(flow), lineage_(lineage), knows_block_order_(!launch.has_other_orderings()) {}
 
 bool FlowChecks::is_unordered(const Act& first, const Act& second) const {
     if (first.thread == kNone || first.thread == second.thread || first.phase != second.phase) return false;

@@ -10,6 +10,10 @@ inline constexpr auto kFaultPhrases = std::to_array<Phrase>({
     storable("note.partial-barriers",
              "races were not looked for, because the kernel has barriers for only part of a block"),
     storable("note.unseen-addresses", "the addresses of {opcodes} instructions are not recorded"),
+    storable("note.unseen-tiles", "what wgmma reads from shared memory by itself is not counted"),
+    storable("note.unseen-texels",
+             "the addresses of {opcodes} instructions are not recorded, since a GPU keeps the layout of a texture "
+             "or a surface to itself"),
     storable("note.most-events",
              "no more events fit in a capture or in this machine's memory, whatever --buffer is. Choose a lighter "
              "--probes, or a smaller launch"),
@@ -27,6 +31,9 @@ inline constexpr auto kFaultPhrases = std::to_array<Phrase>({
     storable("note.recorded-too-few",
              "only the first {done} of {blocks} blocks were recorded, too few to tell the time from"),
 
+    storable("probe.tensor-map",
+             "the kernel uses a tensor map that warpwatch cannot read, such as an interleaved one. Try --probes "
+             "branches"),
     storable("probe.too-many-sites", "the kernel has {sites} places to probe, and events can tell {most} apart"),
     storable(
         "probe.overwritten",
@@ -54,6 +61,18 @@ inline constexpr auto kFaultPhrases = std::to_array<Phrase>({
              "{culprit}, overflows its stack of {size}, {depth} calls deep. A program can raise that with "
              "cudaLimitStackSize"),
     storable("fault.function-pointer", "{culprit}, calls through a pointer that is not a function's"),
+    storable("fault.part-of-warp",
+             "{culprit}, comes to `{instruction}` with only {lanes} of its warp, and all 32 must come together"),
+    storable("fault.no-rank", "{culprit}, asks for the block of rank {rank}, in a cluster of {blocks}"),
+    storable("fault.rank-exited",
+             "{culprit}, uses the shared memory of block {block}, which may have exited by then. End the kernel "
+             "with cluster.sync()"),
+    storable("fault.bulk-size", "{culprit}, copies {size} bytes in bulk, which is not a multiple of 16"),
+    storable("fault.alignment", "{culprit}, gives `{instruction}` an address that is not a multiple of {size}"),
+    storable("fault.tensor-map",
+             "{culprit}, names a tensor map that cuTensorMapEncodeTiled did not make for {rank} dimensions"),
+    storable("fault.no-texture", "{culprit}, uses {handle}, which is no texture or surface object"),
+    storable("fault.outside-surface", "{culprit}, reaches outside its surface, whose x counts in bytes"),
 
     // Where an access landed.
     storable("memory.byte", "byte {offset} of {region}, which has {size}"),
@@ -94,6 +113,10 @@ inline constexpr auto kFaultPhrases = std::to_array<Phrase>({
         "hang.looping",
         "the kernel made no headway for {seconds} s, and was stopped in {block}. That loop may never end. If it "
         "is only slow, raise --timeout."),
+    storable("hang.mbarrier",
+             "deadlock: every thread that is left waits, in {block}. The mbarrier that is awaited at {place} still "
+             "expects {arrivals} of its {expected} arrivals, and {bytes} bytes. Check its count, the bytes that it "
+             "is told to expect, and the parity of the wait."),
     storable("hang.block", "block {block}: {warps}"),
     storable_n("hang.block-and-more", "block {block}: {warps}, and {count} more warp",
                "block {block}: {warps}, and {count} more warps"),
@@ -123,6 +146,9 @@ inline constexpr auto kFaultPhrases = std::to_array<Phrase>({
     storable("unsupported.callee", "it calls {function}, which is not in the file"),
     storable("unsupported.comparison", "its comparison does not suit its type"),
     storable("unsupported.async", "asynchronous copies and clusters are not modelled"),
+    storable("unsupported.textures", "only a program that runs in the simulator has textures and surfaces there"),
+    storable("unsupported.child-launch",
+             "it launches a kernel from a kernel, and dynamic parallelism is not modelled"),
     storable("unsupported.local-memory", "it needs more than {most} of local memory a thread"),
 });
 

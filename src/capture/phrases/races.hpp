@@ -11,6 +11,8 @@ inline constexpr auto kRacePhrases = std::to_array<Phrase>({
     storable("race.block-barrier", "__syncthreads() waits only for the threads of one block"),
     storable("race.lost-update", "each reads the old value, so one update is lost"),
     storable("race.no-fence", "a flag or a lock stands between them, but no fence"),
+    storable("race.not-awaited", "the copy is asynchronous, and has not been waited for"),
+    storable("race.of-copy", "an asynchronous copy takes effect at any time until it is waited for"),
     storable("alias.overwritten", "{first} and {second} are both extern __shared__, so they start at one address"),
     storable("gap.race-room", "the record of accesses outgrew its room"),
 });

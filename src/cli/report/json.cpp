@@ -7,6 +7,7 @@
 #include <ranges>
 
 #include "analysis/comparison/comparison.hpp"
+#include "analysis/hand_offs.hpp"
 #include "analysis/incident_words.hpp"
 #include "analysis/lines.hpp"
 #include "analysis/provenance.hpp"
@@ -128,6 +129,49 @@ Json checks_json(const Capture& capture, const Runs& launches) {
     return json;
 }
 
+/// By mechanism. Waits of one warp that overlap count in each.
+Json waits_json(const Analysis& analysis) {
+    std::map<std::string_view, std::pair<uint64_t, double>> sums;
+    for (size_t s = 0; s < analysis.launch.sites.size(); ++s) {
+        const SiteTotals& totals = analysis.totals.sites[s];
+        if (!analysis.launch.sites[s].waits() || totals.visits == 0) continue;
+        auto& [count, cycles] = sums[mechanism_key(analysis.launch.sites[s])];
+        count += totals.visits;
+        cycles += totals.wait;
+    }
+    Json json = Json::object();
+    for (const auto& [key, sum] : sums) json[key] = {{"count", sum.first}, {"cycles", std::llround(sum.second)}};
+    return json;
+}
+
+/// Of all routes, or without its zeros, of one.
+Json traffic_json(const Analysis& analysis, std::optional<Route> route) {
+    Json json = Json::object();
+    for (const Operation operation : {Operation::load, Operation::store, Operation::atomic}) {
+        for (const MemorySpace space : {MemorySpace::global, MemorySpace::shared}) {
+            const Traffic traffic = analysis.memory.sum(analysis.launch, space, operation, route);
+            if (route && traffic.requests == 0) continue;
+            const bool is_global = space == MemorySpace::global;
+            const bool is_known = analysis.has_memory_data() &&
+                                  (traffic.requests > 0 || !may_have_missed(analysis.launch, space, operation));
+            const std::string stem = fmt::format("{}_{}_", is_global ? "global" : "shared", to_string(operation));
+            json[stem + "requests"] = if_known(is_known, traffic.requests);
+            json[stem + (is_global ? "sectors" : "wavefronts")] = if_known(is_known, traffic.units);
+        }
+    }
+    return json;
+}
+
+Json routes_json(const Analysis& analysis) {
+    constexpr std::array kRoutes{"plain", "async-copy", "matrix", "fragment", "bulk", "texture"};
+    Json json = Json::object();
+    for (size_t route = 0; route < kRoutes.size(); ++route) {
+        if (Json own = traffic_json(analysis, static_cast<Route>(route)); !own.empty())
+            json[kRoutes[route]] = std::move(own);
+    }
+    return json;
+}
+
 Json launch_json(const Analysis& analysis) {
     const Launch& launch = analysis.launch;
     const LaunchShape& shape = launch.shape;
@@ -140,6 +184,7 @@ Json launch_json(const Analysis& analysis) {
     json["device"] = device_json(analysis.capture.device);
     json["grid"] = axes_of(shape.grid);
     json["block"] = axes_of(shape.block);
+    json["cluster"] = if_known(shape.has_clusters(), axes_of(shape.cluster));
     json["blocks"] = shape.blocks();
     json["threads"] = shape.threads();
     json["warps"] = shape.warps();
@@ -164,16 +209,10 @@ Json launch_json(const Analysis& analysis) {
     json["lane_use"] = if_known(analysis.has_branch_data(), analysis.lane_use());
     json["barrier_arrivals"] = if_known(analysis.has_barrier_data(), analysis.totals.barrier_arrivals);
     json["barrier_wait_cycles"] = if_known(analysis.has_barrier_data(), std::llround(analysis.totals.barrier_wait));
+    json["waits"] = if_known(analysis.has_barrier_data(), waits_json(analysis));
     json["achieved_occupancy"] = analysis.achieved_occupancy();
-    for (const Operation operation : {Operation::load, Operation::store, Operation::atomic}) {
-        const auto add = [&](const std::string& space, const std::string& units, const Traffic& traffic) {
-            const std::string stem = fmt::format("{}_{}_", space, to_string(operation));
-            json[stem + "requests"] = if_known(analysis.has_memory_data(), traffic.requests);
-            json[stem + units] = if_known(analysis.has_memory_data(), traffic.units);
-        };
-        add("global", "sectors", analysis.memory.sum(launch, MemorySpace::global, operation));
-        add("shared", "wavefronts", analysis.memory.sum(launch, MemorySpace::shared, operation));
-    }
+    json.update(traffic_json(analysis, std::nullopt));
+    json["routes"] = if_known(analysis.has_memory_data(), routes_json(analysis));
     json["lines"] = lines_json(analysis);
     json["values"] = values_json(launch.values);
     json["checks"] = checks_json(analysis.capture, {&analysis});

@@ -62,7 +62,13 @@ Message branches_fact(const Analysis& analysis) {
 Message barriers_fact(const Analysis& analysis) {
     const Totals& totals = analysis.totals;
     if (!analysis.has_barrier_data()) return not_recorded();
-    if (totals.barrier_arrivals == 0) return none_in(analysis.launch);
+    if (totals.waits == 0) return analysis.launch.has_unseen_waits() ? not_recorded() : none_in(analysis.launch);
+    if (totals.waits > totals.barrier_arrivals) {
+        return as_far_as_recorded(
+            analysis.launch, say_n("report.waits", "{count} wait of any kind; {wait} waited, {share} of warp time",
+                                   "{count} waits of all kinds; {wait} waited, {share} of warp time", totals.waits,
+                                   Cycles{std::llround(totals.barrier_wait)}, Share{analysis.barrier_share()}));
+    }
     return as_far_as_recorded(
         analysis.launch, say_n("report.barriers", "{count} arrival; {wait} waited, {share} of warp time",
                                "{count} arrivals; {wait} waited, {share} of warp time", totals.barrier_arrivals,
@@ -88,7 +94,8 @@ Message traffic_counts(const Traffic& traffic, MemorySpace space) {
 Message traffic_fact(const Analysis& analysis, MemorySpace space) {
     if (!analysis.has_memory_data()) return not_recorded();
     const Traffic traffic = analysis.memory.sum(analysis.launch, space);
-    if (traffic.requests == 0) return none_in(analysis.launch);
+    if (traffic.requests == 0)
+        return may_have_missed(analysis.launch, space, Operation::load) ? not_recorded() : none_in(analysis.launch);
     return as_far_as_recorded(analysis.launch, traffic_counts(traffic, space));
 }
 
@@ -103,6 +110,11 @@ std::vector<LaunchFact> facts_about(const Analysis& analysis) {
                                   {phrase("barriers"), barriers_fact(analysis)},
                                   {phrase("global"), traffic_fact(analysis, MemorySpace::global)},
                                   {phrase("shared"), traffic_fact(analysis, MemorySpace::shared)}};
+    if (const LaunchShape& shape = analysis.launch.shape; shape.has_clusters()) {
+        facts.insert(facts.begin() + 2,
+                     {phrase("clusters"), say("report.clusters", "{count}, each of {size} blocks",
+                                              Count{shape.clusters().volume()}, shape.cluster)});
+    }
     for (const Message& remark : analysis.launch.notes) facts.push_back({phrase("note"), remark});
     for (const Message& remark : remarks_on_values(analysis.launch)) facts.push_back({phrase("values"), remark});
     return facts;

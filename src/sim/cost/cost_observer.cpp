@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "capture/banks.hpp"
+#include "kernel/synchronization.hpp"
+#include "sim/exec/context.hpp"
 #include "sim/memory.hpp"
 
 namespace ww::sim {
@@ -53,27 +55,30 @@ size_t find_sectors(const Addresses& addresses, LaneMask lanes, Addresses& secto
 
 uint32_t wavefronts_of(const Op& op, const Addresses& addresses, LaneMask lanes) {
     if (op.bytes == kBankBytes && is_within_one_row(addresses, lanes)) return 1;
-    return shared_wavefronts(addresses, lanes, op.bytes, op.memory == ptx::Memory::load);
+    return shared_wavefronts(addresses, lanes, op.bytes,
+                             op.memory == ptx::Memory::load && op.route != Route::matrix);
 }
 
 }  // namespace
 
-CostObserver::CostObserver(const Prices& prices, const Profile& profile, DeviceClock* clock, uint64_t block,
+CostObserver::CostObserver(const Prices& prices, const Profile& profile, DeviceClock* clock, uint64_t cluster,
                            uint32_t warps)
-    : prices_(prices), profile_(profile), clock_(clock), block_(block), warps_(warps) {
+    : prices_(prices), profile_(profile), clock_(clock), cluster_(cluster), warps_(warps) {
     constexpr size_t kUsualSegments = 16;  // spares most warps the first reallocations
     demand_.warps.resize(warps);
     for (std::vector<Segment>& segments : demand_.warps) segments.reserve(kUsualSegments);
 }
 
 BlockDemand CostObserver::take() {
-    if (clock_ != nullptr)
-        clock_->end_block(block_, std::ranges::max(warps_, {}, &WarpCost::segment_start).segment_start);
+    book_->end =
+        std::max(book_->end, std::ranges::max_element(warps_, {}, &WarpCost::segment_start)->segment_start);
+    if (--book_->untaken == 0 && clock_ != nullptr) clock_->end_block(cluster_, book_->end);
+    demand_.round_sizes = std::exchange(book_->round_sizes, {});
     return std::move(demand_);
 }
 
 double CostObserver::cycles_at(uint32_t warp, const Op& op) const {
-    return clock_->start_of(block_) + warps_[warp].run_start + start_of(op).real();
+    return clock_->start_of(cluster_) + warps_[warp].run_start + start_of(op).real();
 }
 
 void CostObserver::scheduled(uint32_t warp) {
@@ -97,7 +102,13 @@ void CostObserver::accessing(const Group& group, const Op& op, const Addresses& 
         if (space == ptx::Space::shared) shared |= 1U << lane;
         if (space == ptx::Space::global) global |= 1U << lane;
     });
-    Demand& demand = warps_[group.warp].open;
+    WarpCost& warp = warps_[group.warp];
+    Demand& demand = op.route == Route::async_copy ? warp.queues[Mechanism::copy_group].unsent : warp.open;
+    if (op.route == Route::async_copy) demand.latency = prices_.far_latency;
+    if (shared != 0 && !op.outputs.empty() &&
+        group.context->rank_at(static_cast<uint32_t>(addresses[first_lane(shared)])))
+        demand.latency +=
+            static_cast<float>(profile_.speeds.cluster_shared_latency - profile_.speeds.shared_latency);
     if (shared != 0) demand.wavefronts += static_cast<float>(accesses * wavefronts_of(op, addresses, shared));
     if (global != 0) charge_global(demand, op, addresses, global);
     if (op.memory != ptx::Memory::atomic) return;
@@ -128,29 +139,35 @@ void CostObserver::charge_global(Demand& demand, const Op& op, const Addresses& 
 }
 
 void CostObserver::executed(const Group& group, const Op& op) {
-    if (ptx::info_of(op.opcode).sync != ptx::Sync::sleep) return;
+    const ptx::Sync sync = ptx::info_of(op.opcode).sync;
+    if (sync == ptx::Sync::group_commit || op.opcode == Opcode::copy_wait_all)
+        commit(group.warp, group_of(op.opcode));
+    if (sync == ptx::Sync::group_wait)
+        wait_for_groups(group.warp, group_of(op.opcode), group.read(op.inputs[0], 0));
+    if (sync != ptx::Sync::sleep || prices_.ops[op.number].is_free) return;
     const uint64_t nanoseconds = std::min(group.read(op.inputs[0], first_lane(group.lanes)), kLongestSleepNs);
     warps_[group.warp].open.latency +=
         static_cast<float>(static_cast<double>(nanoseconds) * profile_.device.clock_ghz);
 }
 
-void CostObserver::ran(const Group& group, const Run& run, LaneMask /*chosen*/) {
+void CostObserver::ran(const Group& group, const Run& run, LaneMask chosen) {
     Demand& open = warps_[group.warp].open;
-    open.latency += prices_.runs[run.number].latency;
-    open.issue += prices_.runs[run.number].issue;
+    const Demand& price = prices_.runs[run.number];
+    open.latency += price.latency;
+    open.issue += price.issue;
+    open.tensor += price.tensor;
+    if (run.end == Run::End::barrier && run.last.opcode == Opcode::wgmma_commit)
+        commit(group.warp, Mechanism::wgmma_group);
+    if (prices_.grid_exits.empty()) return;
+    const auto exit = prices_.grid_exits.find(run.number);
+    if (exit == prices_.grid_exits.end() || (exit->second ? chosen : group.lanes & ~chosen) == 0) return;
+    close_segment(group.warp);
+    demand_.warps[group.warp].back().end = Segment::End::meets_grid;
+    open.latency += prices_.far_latency;
 }
 
 void CostObserver::arrived(uint32_t warp, uint32_t barrier, bool waits) {
-    Round& round = rounds_[barrier];
-    if (round.number == kNowhere) {
-        round.number = static_cast<uint32_t>(demand_.round_sizes.size());
-        demand_.round_sizes.push_back(0);
-    }
-    close_segment(warp);
-    demand_.warps[warp].back().round = round.number;
-    demand_.warps[warp].back().waits = waits;
-    ++demand_.round_sizes[round.number];
-    round.latest = std::max(round.latest, warps_[warp].segment_start);
+    arrive(warp, rounds_[barrier], waits ? Segment::End::meets : Segment::End::arrives);
 }
 
 void CostObserver::opened(uint32_t barrier, std::span<const uint32_t> waiting_warps) {

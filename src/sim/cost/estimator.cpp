@@ -15,8 +15,8 @@ constexpr uint64_t kMostObservedBlocks = 128;
 /// Some thirty waves, so that the first and the last hardly count when the time is scaled up.
 constexpr uint64_t kMostModelledWarps = 1 << 18;
 
-constexpr auto kDemandParts = std::to_array(
-    {&Demand::latency, &Demand::issue, &Demand::wavefronts, &Demand::l2_sectors, &Demand::dram_bytes});
+constexpr auto kDemandParts = std::to_array({&Demand::latency, &Demand::issue, &Demand::wavefronts,
+                                             &Demand::l2_sectors, &Demand::dram_bytes, &Demand::tensor});
 
 void fold(uint64_t& fingerprint, uint64_t value) { fingerprint = mix_bits(fingerprint ^ value); }
 
@@ -27,12 +27,13 @@ Estimator::Estimator(const Profile& profile, const TimingModel::Conditions& cond
     : profile_(profile),
       conditions_(conditions),
       shape_(shape),
+      count_(shape.clusters().volume()),
+      warps_each_(shape.blocks_per_cluster() * shape.warps_per_block()),
       hindsight_(hindsight),
       sample_(BlockSample::of_at_most(
-          std::clamp(kObservedWarps / shape.warps_per_block(), kFewestObservedBlocks, kMostObservedBlocks),
-          shape.blocks())),
+          std::clamp(kObservedWarps / warps_each_, kFewestObservedBlocks, kMostObservedBlocks), count_)),
       suspect_(hindsight.heaviest_block),
-      stride_(ceil_div(shape.blocks(), kMostModelledWarps / shape.warps_per_block())) {
+      stride_(ceil_div(count_, kMostModelledWarps / warps_each_)) {
     fold(fingerprint_, conditions.placement.blocks_per_sm);
     fold(fingerprint_, conditions.fits_in_l2 ? 1 : 0);
 }
@@ -73,14 +74,15 @@ BlockDemand Estimator::stand_in(uint64_t block, double instructions) const {
 
 Nanoseconds Estimator::span() {
     if (hindsight_.fingerprint == fingerprint_) return hindsight_.span;
-    Launch launch{.shape = {{static_cast<uint32_t>(instructions_.size())}, shape_.block}};
+    const uint32_t size = shape_.blocks_per_cluster();
+    Launch launch{.shape = {{static_cast<uint32_t>(instructions_.size() * size)}, shape_.block, 0, {size}}};
     TimingModel timing(profile_, conditions_, launch);
     for (size_t group = 0; group < instructions_.size(); ++group) {
         const uint64_t first = group * stride_;
-        timing.add(stand_in(first, share(instructions_[group], std::min(stride_, shape_.blocks() - first))), {});
+        timing.add(stand_in(first, share(instructions_[group], std::min(stride_, count_ - first))), {});
     }
     hindsight_.fingerprint = fingerprint_;
-    hindsight_.span = {timing.finish().count * share(shape_.blocks(), instructions_.size())};
+    hindsight_.span = {timing.finish().count * share(count_, instructions_.size())};
     return hindsight_.span;
 }
 

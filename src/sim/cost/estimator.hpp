@@ -8,7 +8,7 @@
 namespace ww::sim {
 
 /// Times a launch of which only some blocks are observed. Each of the others is taken to be like the observed one
-/// that ran the nearest number of instructions, scaled to its own.
+/// that ran the nearest number of instructions, scaled to its own. With clusters, read "cluster" for "block".
 class Estimator {
 public:
     /// What one launch of a kernel leaves for the next.
@@ -21,10 +21,10 @@ public:
     Estimator(const Profile& profile, const TimingModel::Conditions& conditions, const LaunchShape& shape,
               Hindsight& hindsight);
 
-    bool observes(uint64_t block) const { return block == suspect_ || sample_.contains(block, shape_.blocks()); }
+    bool observes(uint64_t block) const { return block == suspect_ || sample_.contains(block, count_); }
     /// Every block, in the order of their indices. `demand` is needed of those that it observes.
     void add(uint64_t block, uint64_t instructions, const BlockDemand& demand);
-    bool has_every_block() const { return added_ == shape_.blocks(); }
+    bool has_every_block() const { return added_ == count_; }
     /// From the first start to the last end. Needs has_every_block().
     Nanoseconds span();
 
@@ -39,6 +39,8 @@ private:
     const Profile& profile_;
     TimingModel::Conditions conditions_;
     LaunchShape shape_;
+    uint64_t count_;
+    uint32_t warps_each_;
     Hindsight& hindsight_;
     BlockSample sample_;
     uint64_t suspect_;

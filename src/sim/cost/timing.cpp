@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
+#include <stdexcept>
 
 #include "base/numbers.hpp"
 #include "sim/thread_order.hpp"
@@ -10,6 +12,24 @@ namespace ww::sim {
 namespace {
 
 Cycles stamp(double time) { return {static_cast<int64_t>(time)}; }
+
+/// They come cluster by cluster, which is not the order of their indices if a cluster has several rows.
+void sort_blocks(Launch& launch) {
+    if (std::ranges::is_sorted(launch.blocks, {}, &Block::index)) return;
+    std::vector<size_t> order(launch.blocks.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::sort(order, {}, [&](size_t position) { return launch.blocks[position].index; });
+    Launch sorted;
+    for (const size_t position : order) {
+        Block& block = sorted.blocks.emplace_back(launch.blocks[position]);
+        if (block.has_threads()) block.first_thread = static_cast<uint32_t>(sorted.threads.size());
+        std::ranges::copy(launch.warps_of(position), std::back_inserter(sorted.warps));
+        std::ranges::copy(launch.threads_of(position), std::back_inserter(sorted.threads));
+    }
+    launch.blocks = std::move(sorted.blocks);
+    launch.warps = std::move(sorted.warps);
+    launch.threads = std::move(sorted.threads);
+}
 
 }  // namespace
 
@@ -21,8 +41,9 @@ TimingModel::TimingModel(const Profile& profile, const Conditions& conditions, L
                                                   : profile.device.bandwidth_gbs * profile.speeds.dram_efficiency /
                                                         profile.device.clock_ghz),
       sms_(profile.device.sm_count),
+      berths_(conditions.placement.sm_count),
       seats_(std::min<uint64_t>(conditions.placement.seats(),
-                                round_up<uint64_t>(launch.shape.blocks(), sms_.size()))) {}
+                                round_up<uint64_t>(launch.shape.clusters().volume(), berths_.size()))) {}
 
 TimingModel::Wakeup TimingModel::claim_seat(uint64_t block) {
     // A kernel that reads %smid has already been told where it runs, so it must wait for that very seat.
@@ -35,7 +56,7 @@ TimingModel::Wakeup TimingModel::claim_seat(uint64_t block) {
         while (free_seats_.empty() || (!ready_.empty() && ready_.top().time < free_seats_.top().time)) step();
         const Wakeup free = free_seats_.top();
         free_seats_.pop();
-        Sm& sm = sms_[free.seat % sms_.size()];
+        Berth& sm = berths_[free.seat % berths_.size()];
         const bool stands_for_all = !sm.waiting.empty() && sm.waiting.back() == free.seat;
         if (stands_for_all || (sm.waiting.empty() && sm.next_start <= free.time)) return free;
         if (sm.waiting.empty()) free_seats_.push({sm.next_start, free.seat});
@@ -45,72 +66,84 @@ TimingModel::Wakeup TimingModel::claim_seat(uint64_t block) {
 
 /// SMs take turns, so one with two seats free does not get two blocks while its neighbour gets none.
 void TimingModel::take_turn(uint32_t seat, double start) {
-    const double interval = profile_.device.block_start_ns * profile_.device.clock_ghz;
-    Sm& sm = sms_[seat % sms_.size()];
+    const double interval =
+        profile_.device.block_start_ns * profile_.device.clock_ghz * launch_.shape.blocks_per_cluster();
+    Berth& sm = berths_[seat % berths_.size()];
     next_start_ = start + interval;
-    sm.next_start = start + interval * static_cast<double>(sms_.size());
+    sm.next_start = start + interval * static_cast<double>(berths_.size());
     if (sm.waiting.empty()) return;
     sm.waiting.pop_back();
     if (!sm.waiting.empty()) free_seats_.push({sm.next_start, sm.waiting.back()});
 }
 
-void TimingModel::add(BlockDemand demand, BlockTrace trace) {
-    const size_t index = launch_.blocks.size();
-    Block& block = launch_.blocks.emplace_back(Block{.index = index, .has_events = trace.has_events});
-    launch_.warps.resize(launch_.warps.size() + launch_.shape.warps_per_block());
-    if (trace.has_threads) {
+void TimingModel::add(BlockDemand demand, std::vector<BlockTrace> traces) {
+    const LaunchShape& shape = launch_.shape;
+    const size_t cluster = launch_.blocks.size() / shape.blocks_per_cluster();
+    traces.resize(shape.blocks_per_cluster());
+    for (uint32_t rank = 0; rank < traces.size(); ++rank) {
+        Block& block = launch_.blocks.emplace_back(
+            Block{.index = shape.block_at(cluster, rank), .has_events = traces[rank].has_events});
+        launch_.warps.resize(launch_.warps.size() + shape.warps_per_block());
+        if (!traces[rank].has_threads) continue;
         block.first_thread = static_cast<uint32_t>(launch_.threads.size());
-        launch_.threads.resize(launch_.threads.size() + launch_.shape.threads_per_block());
+        launch_.threads.resize(launch_.threads.size() + shape.threads_per_block());
     }
-    round_.push_back({index, std::move(demand), std::move(trace)});
+    round_.push_back({cluster, std::move(demand), std::move(traces)});
     // Later blocks start one by one, as seats come free.
-    if (index >= seats_.size() || round_.size() == sms_.size()) dispatch_round();
+    if (cluster >= seats_.size() || round_.size() == berths_.size()) dispatch_round();
 }
 
 void TimingModel::dispatch_round() {
     std::ranges::sort(round_, {},
-                      [&](const Arrival& arrival) { return conditions_.placement.rank_of(arrival.block); });
+                      [&](const Arrival& arrival) { return conditions_.placement.rank_of(arrival.cluster); });
     for (Arrival& arrival : round_) dispatch(std::move(arrival));
     round_.clear();
 }
 
 void TimingModel::dispatch(Arrival arrival) {
-    const size_t index = arrival.block;
-    const Wakeup free = claim_seat(index);
+    const Wakeup free = claim_seat(arrival.cluster);
     const double start = std::max(free.time, next_start_);
     take_turn(free.seat, start);
     while (!ready_.empty() && ready_.top().time < start) step();
 
     const LaunchShape& shape = launch_.shape;
-    const auto sm = static_cast<uint16_t>(free.seat % sms_.size());
-    Block& block = launch_.blocks[index];
-    block.sm = sm;
     Seat& seat = seats_[free.seat];
     seat.demand = std::move(arrival.demand);
-    seat.trace = std::move(arrival.trace);
-    seat.trace.warps.resize(shape.warps_per_block());
-    seat.block = index;
-    seat.patterns.clear();
-    for (const Pattern& pattern : seat.trace.patterns) {
-        seat.patterns.push_back(launch_.events.size() < conditions_.most_events
-                                    ? patterns_.intern(pattern).value_or(kNowhere)
-                                    : kNowhere);
-    }
-    seat.unfinished = shape.warps_per_block();
+    seat.opened.assign(seat.demand.round_sizes.size(), -1);
+    seat.first_block = arrival.cluster * shape.blocks_per_cluster();
+    seat.unfinished = shape.blocks_per_cluster() * shape.warps_per_block();
+    seat.traces.clear();
     seat.warps.clear();
-    for (uint32_t w = 0; w < shape.warps_per_block(); ++w) {
-        const auto slot = static_cast<uint16_t>(free.seat / sms_.size() * shape.warps_per_block() + w);
-        launch_.warps[index * shape.warps_per_block() + w] = {.start = stamp(start), .slot = slot};
-        seat.warps.push_back({.scheduler = sms_[sm].warps_started++ % kSchedulers});
-        ready_.push({start, free.seat, w});
+    seat.patterns.resize(arrival.traces.size());
+    for (uint32_t rank = 0; rank < arrival.traces.size(); ++rank) {
+        BlockTrace& trace = arrival.traces[rank];
+        Block& block = launch_.blocks[seat.first_block + rank];
+        block.sm =
+            static_cast<uint16_t>((free.seat % berths_.size() * shape.blocks_per_cluster() + rank) % sms_.size());
+        seat.patterns[rank].clear();
+        for (const Pattern& pattern : trace.patterns) {
+            seat.patterns[rank].push_back(launch_.events.size() < conditions_.most_events
+                                              ? patterns_.intern(pattern).value_or(kNowhere)
+                                              : kNowhere);
+        }
+        std::ranges::move(trace.warps, std::back_inserter(seat.traces));
+        seat.traces.resize(size_t{rank + 1} * shape.warps_per_block());
+        for (uint32_t w = 0; w < shape.warps_per_block(); ++w) {
+            const auto slot = static_cast<uint16_t>(free.seat / berths_.size() * shape.warps_per_block() + w);
+            launch_.warps[(seat.first_block + rank) * shape.warps_per_block() + w] = {.start = stamp(start),
+                                                                                      .slot = slot};
+            ready_.push({start, free.seat, static_cast<uint32_t>(seat.warps.size())});
+            seat.warps.push_back({.scheduler = sms_[block.sm].warps_started++ % kSchedulers, .sm = block.sm});
+        }
+        if (block.has_threads()) place_threads(seat.first_block + rank, stamp(start));
     }
-    if (block.has_threads()) place_threads(block, stamp(start));
 }
 
-void TimingModel::place_threads(const Block& block, Cycles start) {
+void TimingModel::place_threads(size_t position, Cycles start) {
+    const Block& block = launch_.blocks[position];
     const LaunchShape& shape = launch_.shape;
     const Dim3 block_idx = shape.grid.index_of(block.index);
-    const auto warps = launch_.warps_of(block.index);
+    const auto warps = launch_.warps_of(position);
     const uint32_t threads = shape.threads_per_block();
     Dim3 thread_idx{0, 0, 0};
     for (uint32_t t = 0; t < threads; ++t) {
@@ -134,6 +167,7 @@ double TimingModel::serve(const Demand& demand, double start, Sm& sm, uint32_t s
         end = std::max(end, free);
     };
     queue_at(sm.scheduler_free[scheduler], demand.issue);
+    queue_at(sm.tensor_free[scheduler], demand.tensor);
     queue_at(sm.pipe_free, demand.wavefronts);
     queue_at(l2_free_, demand.l2_sectors / profile_.speeds.l2_sectors_per_cycle);
     queue_at(dram_free_, demand.dram_bytes / dram_bytes_per_cycle_);
@@ -141,40 +175,74 @@ double TimingModel::serve(const Demand& demand, double start, Sm& sm, uint32_t s
 }
 
 void TimingModel::step() {
+    if (ready_.empty()) return open_grid_barrier();
     const Wakeup now = ready_.top();
     ready_.pop();
     Seat& seat = seats_[now.seat];
     Cursor& cursor = seat.warps[now.warp];
-    std::vector<UntimedEvent>& events = seat.trace.warps[now.warp].events;
+    std::vector<UntimedEvent>& events = seat.traces[now.warp].events;
     const Segment& segment = seat.demand.warps[now.warp][cursor.segment++];
-    const double end = serve(segment.demand, now.time, sms_[now.seat % sms_.size()], cursor.scheduler);
+    if (segment.end == Segment::End::lands) {
+        // Its latency follows its turn at the shared parts, since nothing of the warp's overlaps it.
+        Demand work = segment.demand;
+        const float latency = std::exchange(work.latency, 0.0F);
+        double& landed = cursor.landed[work.tensor > 0 ? 1 : 0];
+        landed = std::max(landed, serve(work, now.time, sms_[cursor.sm], cursor.scheduler) + latency);
+        arrive(now.seat, now.warp, segment, landed);
+        return continue_warp(now.seat, now.warp, now.time);
+    }
+    const double end = serve(segment.demand, now.time, sms_[cursor.sm], cursor.scheduler);
+
     // Whatever held the segment up is spread evenly over it.
     const double stretch = share(end - now.time, segment.demand.latency);
     for (; cursor.event < events.size() && events[cursor.event].segment < cursor.segment; ++cursor.event) {
         Cycles& time = events[cursor.event].event.time;
         time = stamp(std::min(end, now.time + time.real() * stretch + 1e-6));
     }
+    if (segment.end == Segment::End::awaits) return await(now.seat, now.warp, segment.round, end);
+    if (segment.end == Segment::End::meets_grid) return at_grid_barrier_.push_back({end, now.seat, now.warp});
     if (segment.round != kNowhere) arrive(now.seat, now.warp, segment, end);
-    if (!segment.waits) continue_warp(now.seat, now.warp, end);
+    if (segment.end == Segment::End::arrives) continue_warp(now.seat, now.warp, end);
+}
+
+/// A grid's blocks are all resident, so they have all come once nothing else can go on.
+void TimingModel::open_grid_barrier() {
+    const std::vector<Wakeup> waiting = std::exchange(at_grid_barrier_, {});
+    if (waiting.empty()) throw std::logic_error("warps of the timing model wait for each other");
+    const double latest = std::ranges::max(waiting, {}, &Wakeup::time).time;
+    for (const Wakeup& waiter : waiting) continue_warp(waiter.seat, waiter.warp, latest);
+}
+
+void TimingModel::await(uint32_t seat_number, uint32_t warp, uint32_t round, double time) {
+    Seat& seat = seats_[seat_number];
+    if (seat.opened[round] >= 0) return continue_warp(seat_number, warp, std::max(time, seat.opened[round]));
+    seat.warps[warp].since = time;
+    seat.rounds[round].waiting.push_back(warp);
 }
 
 void TimingModel::arrive(uint32_t seat_number, uint32_t warp, const Segment& segment, double time) {
     Seat& seat = seats_[seat_number];
     Round& round = seat.rounds[segment.round];
     round.latest = std::max(round.latest, time);
-    if (segment.waits) round.waiting.push_back(warp);
+    if (segment.end == Segment::End::meets) round.waiting.push_back(warp);
     if (++round.arrived < seat.demand.round_sizes[segment.round]) return;
-    const double release = round.latest + profile_.speeds.barrier_latency;
-    for (const uint32_t waiter : round.waiting) {
-        Cursor& cursor = seat.warps[waiter];
-        for (; cursor.unreleased < cursor.event; ++cursor.unreleased) {
-            Event& event = seat.trace.warps[waiter].events[cursor.unreleased].event;
-            if (event.site != UntimedEvent::kLanesExit && launch_.site_of(event).kind == SiteKind::barrier)
-                event.detail = static_cast<uint64_t>((stamp(release) - event.time).count);
-        }
-        continue_warp(seat_number, waiter, release);
-    }
+    seat.opened[segment.round] = round.latest;
+    for (const uint32_t waiter : round.waiting) release(seat_number, waiter, round.latest);
     seat.rounds.erase(segment.round);
+}
+
+void TimingModel::release(uint32_t seat_number, uint32_t warp, double opened) {
+    Seat& seat = seats_[seat_number];
+    Cursor& cursor = seat.warps[warp];
+    if (seat.demand.warps[warp][cursor.segment - 1].end == Segment::End::awaits)
+        return continue_warp(seat_number, warp, std::max(cursor.since, opened));
+    const double time = opened + profile_.speeds.barrier_latency;
+    for (; cursor.unreleased < cursor.event; ++cursor.unreleased) {
+        Event& event = seat.traces[warp].events[cursor.unreleased].event;
+        if (event.site < launch_.sites.size() && launch_.site_of(event).kind == SiteKind::barrier)
+            event.detail = static_cast<uint64_t>((stamp(time) - event.time).count);
+    }
+    continue_warp(seat_number, warp, time);
 }
 
 void TimingModel::continue_warp(uint32_t seat_number, uint32_t warp, double time) {
@@ -191,9 +259,11 @@ void TimingModel::continue_warp(uint32_t seat_number, uint32_t warp, double time
 }
 
 void TimingModel::finish_warp(Seat& seat, uint32_t warp, double time) {
-    const Block& block = launch_.blocks[seat.block];
-    const WarpTrace& trace = seat.trace.warps[warp];
-    Warp& record = launch_.warps[seat.block * launch_.shape.warps_per_block() + warp];
+    const uint32_t per_block = launch_.shape.warps_per_block();
+    const Block& block = launch_.blocks[seat.first_block + warp / per_block];
+    WarpTrace& trace = seat.traces[warp];
+    trace.join_waits(launch_.sites);
+    Warp& record = launch_.warps[seat.first_block * per_block + warp];
     record.end = stamp(time);
     record.first_event = static_cast<uint32_t>(launch_.events.size());
     record.truncated = trace.dropped > 0;
@@ -209,11 +279,12 @@ void TimingModel::finish_warp(Seat& seat, uint32_t warp, double time) {
         if (event.site == UntimedEvent::kLanesExit) {
             if (block.has_threads())
                 for_each_lane(event.active, [&](uint32_t lane) {
-                    launch_.threads[block.first_thread + warp * kWarpSize + lane].end = event.time;
+                    launch_.threads[block.first_thread + warp % per_block * kWarpSize + lane].end = event.time;
                 });
             continue;
         }
-        const uint32_t pattern = launch_.site_of(event).has_addresses() ? seat.patterns[event.pattern] : 0;
+        const uint32_t pattern =
+            launch_.site_of(event).has_addresses() ? seat.patterns[warp / per_block][event.pattern] : event.pattern;
         has_room &= launch_.events.size() < conditions_.most_events && pattern != kNowhere;
         if (has_room) {
             launch_.events.emplace_back(event).pattern = pattern;
@@ -227,7 +298,8 @@ void TimingModel::finish_warp(Seat& seat, uint32_t warp, double time) {
 
 Nanoseconds TimingModel::finish() {
     dispatch_round();
-    while (!ready_.empty()) step();
+    while (!ready_.empty() || !at_grid_barrier_.empty()) step();
+    sort_blocks(launch_);
     // Events were stored as warps ended, and a capture has them in the warps' order.
     std::vector<Event> ordered;
     ordered.reserve(launch_.events.size());

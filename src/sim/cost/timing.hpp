@@ -16,6 +16,7 @@ namespace ww::sim {
 ///
 /// A warp's segment ends when its own latency has passed and every shared part that it needs has served it: its
 /// scheduler, its SM's load and store pipe, L2, and DRAM. Each of those serves segments in the order they start.
+/// A seat holds a cluster, whose blocks start together on neighbouring SMs.
 class TimingModel {
 public:
     struct Conditions {
@@ -28,8 +29,8 @@ public:
     /// `launch` has its shape and sites, and as yet no blocks.
     TimingModel(const Profile& profile, const Conditions& conditions, Launch& launch);
 
-    /// The next block, in the order of their indices.
-    void add(BlockDemand demand, BlockTrace trace);
+    /// The next cluster, in the order of their indices, with a trace for each of its blocks or for none.
+    void add(BlockDemand demand, std::vector<BlockTrace> traces);
     /// Runs the resident blocks to their ends, and returns the time from the first start to the last end.
     Nanoseconds finish();
 
@@ -38,10 +39,15 @@ private:
 
     struct Sm {
         std::array<double, kSchedulers> scheduler_free{};
+        std::array<double, kSchedulers> tensor_free{};
         double pipe_free = 0;
         uint32_t warps_started = 0;
+    };
+
+    /// An SM, or as many as a cluster takes.
+    struct Berth {
         double next_start = 0;
-        /// Free seats that wait for the SM's turn. Only the last stands in `free_seats_`, for all of them.
+        /// Free seats that wait for its turn. Only the last stands in `free_seats_`, for all of them.
         std::vector<uint32_t> waiting;
     };
 
@@ -55,23 +61,27 @@ private:
         uint32_t segment = 0;
         uint32_t event = 0;
         uint32_t scheduler = 0;
-        uint32_t unreleased = 0;  ///< the first event that may be a barrier still waited at
+        uint16_t sm = 0;
+        double since = 0;                ///< it has awaited a round
+        std::array<double, 2> landed{};  ///< its latest copy, and its latest wgmma: each kind lands in order
+        uint32_t unreleased = 0;         ///< the first event that may be a barrier still waited at
     };
 
     struct Arrival {
-        size_t block = 0;
+        size_t cluster = 0;
         BlockDemand demand;
-        BlockTrace trace;
+        std::vector<BlockTrace> traces;
     };
 
     /// As Placement numbers them.
     struct Seat {
         BlockDemand demand;
-        BlockTrace trace;
-        std::vector<uint32_t> patterns;  ///< the launch's number for each of the block's
-        size_t block = 0;
+        std::vector<WarpTrace> traces;
+        std::vector<std::vector<uint32_t>> patterns;  ///< by rank, the launch's number for each of the block's
+        size_t first_block = 0;                       ///< in Launch::blocks
         std::vector<Cursor> warps;
-        std::map<uint32_t, Round> rounds;
+        std::map<uint32_t, Round> rounds;  ///< that have yet to open
+        std::vector<double> opened;        ///< when each round did; negative until then
         uint32_t unfinished = 0;
         double end = 0;
     };
@@ -91,10 +101,13 @@ private:
     void dispatch(Arrival arrival);
     Wakeup claim_seat(uint64_t block);
     void take_turn(uint32_t seat, double start);
-    void place_threads(const Block& block, Cycles start);
+    void place_threads(size_t position, Cycles start);
     void step();
     double serve(const Demand& demand, double start, Sm& sm, uint32_t scheduler);
     void arrive(uint32_t seat, uint32_t warp, const Segment& segment, double time);
+    void await(uint32_t seat, uint32_t warp, uint32_t round, double time);
+    void release(uint32_t seat, uint32_t warp, double opened);
+    void open_grid_barrier();
     void continue_warp(uint32_t seat, uint32_t warp, double time);
     void finish_warp(Seat& seat, uint32_t warp, double time);
 
@@ -103,10 +116,12 @@ private:
     Launch& launch_;
     double dram_bytes_per_cycle_;
     std::vector<Sm> sms_;
+    std::vector<Berth> berths_;
     std::vector<Seat> seats_;
     std::vector<Arrival> round_;  ///< blocks of the first wave, until the rest of their round has come
     std::priority_queue<Wakeup> ready_;
     std::priority_queue<Wakeup> free_seats_;
+    std::vector<Wakeup> at_grid_barrier_;
     double next_start_ = 0;
     double l2_free_ = 0;
     double dram_free_ = 0;

@@ -19,13 +19,13 @@ void leave_stale(std::span<std::byte> bytes) {
 
 }  // namespace
 
-void BlockRunner::start(uint64_t block, Audience audience) {
+void BlockRunner::start(uint64_t block, uint32_t rank, Audience audience) {
     audience_ = std::move(audience);
     unfinished_ = launch_.shape.warps_per_block();
     warps_.resize(unfinished_);
     states_.assign(unfinished_, State::ready);
     for (uint32_t w = 0; w < unfinished_; ++w) warps_[w].start(launch_, block, w, audience_.observers);
-    is_released_ = false;
+    may_pass_.reset();
     barriers_.fill({});
     const Program& program = launch_.program;
     shared_.resize(program.dynamic_shared_offset + launch_.shape.dynamic_shared);
@@ -36,14 +36,32 @@ void BlockRunner::start(uint64_t block, Audience audience) {
     context_.launch = &launch_;
     context_.clock = audience_.clock;
     context_.shared = shared_;
+    context_.cluster = &cluster_;
+    context_.rank = rank;
+    context_.has_failed_poll = false;
     context_.result = {.index = block};
+    context_.member() = {block, shared_, audience_.observers};
 }
 
-bool BlockRunner::release() {
-    if (std::exchange(is_released_, true)) return false;
+void BlockRunner::release() {
     for (WarpRunner& warp : warps_) warp.release();
     std::ranges::replace(states_, State::held, State::ready);
-    return true;
+}
+
+void BlockRunner::open_cluster_barrier() {
+    may_pass_.set();
+    for (uint32_t w = 0; w < warps_.size(); ++w) {
+        warps_[w].forget_arrival();
+        if (states_[w] == State::at_cluster_barrier) pass_cluster_barrier(w);
+    }
+}
+
+void BlockRunner::pass_cluster_barrier(uint32_t warp) {
+    states_[warp] = may_pass_[warp] ? State::ready : State::at_cluster_barrier;
+    if (!may_pass_[warp]) return;
+    may_pass_[warp] = false;
+    for (const auto& observer : audience_.observers) observer->passed(warp, kClusterGate);
+    warps_[warp].leave_barrier(0, 0);
 }
 
 void BlockRunner::open_if_full(uint32_t number) {
@@ -64,6 +82,7 @@ void BlockRunner::open_if_full(uint32_t number) {
 
 void BlockRunner::arrive(uint32_t warp) {
     const BarrierArrival& arrival = warps_[warp].arrival();
+    if (arrival.barrier == kClusterBarrier) return pass_cluster_barrier(warp);
     for (const auto& observer : audience_.observers) observer->arrived(warp, arrival.barrier, arrival.waits);
     Barrier& barrier = barriers_[arrival.barrier];
     ++barrier.warps;
@@ -78,9 +97,13 @@ void BlockRunner::arrive(uint32_t warp) {
 }
 
 void BlockRunner::finish(uint32_t warp) {
+    warps_[warp].finish();
     for (const auto& observer : audience_.observers) observer->finished(warp);
     states_[warp] = State::finished;
-    --unfinished_;
+    if (--unfinished_ == 0) {
+        context_.member().has_exited = true;
+        if (context_.result.stray.what.empty()) context_.result.stray = context_.member().visit;
+    }
     for (uint32_t number = 0; number < kBarriers; ++number) {
         if (barriers_[number].warps == 0) continue;
         // A barrier that this warp never reaches cannot open before it has gone, so its exit counts as an arrival.
@@ -103,24 +126,17 @@ WarpRunner::Pause BlockRunner::run_warp(uint32_t warp) {
     return pause;
 }
 
-BlockRunner::Pause BlockRunner::run() {
-    constexpr uint64_t kTurn = 200'000;
-    constexpr int kPatience = 32;
-    int polls = 0;
-    for (const uint64_t limit = context_.result.instructions + kTurn; unfinished_ > 0;) {
-        if (context_.result.instructions >= limit) return Pause::out_of_turn;
-        bool ran = false;
-        bool polled = false;
-        for (uint32_t w = 0; w < warps_.size(); ++w) {
-            if (states_[w] != State::ready) continue;
-            ran = true;
-            polled |= run_warp(w) == WarpRunner::Pause::polled;
+void BlockRunner::take_turns(Round& round) {
+    using Pause = WarpRunner::Pause;
+    for (uint32_t w = 0; w < warps_.size(); ++w) {
+        if (states_[w] == State::ready) {
+            const Pause pause = run_warp(w);
+            round.has_run = true;
+            round.has_polled |= pause == Pause::polled;
+            cluster_.has_progressed |= pause != Pause::awaiting;
         }
-        if (!ran && std::ranges::count(states_, State::held) > 0) return Pause::held;
-        if (!ran) fail(note("hang.deadlock", whereabouts()));
-        if (polled && ++polls == kPatience) return Pause::polling;
+        round.is_held |= states_[w] == State::held;
     }
-    return Pause::finished;
 }
 
 Message BlockRunner::whereabouts() const {

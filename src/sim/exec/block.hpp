@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <bitset>
 #include <functional>
 #include <utility>
 
@@ -11,7 +13,7 @@ namespace ww::sim {
 struct Audience {
     Observers observers;                  ///< each is told in this order
     const CycleCounter* clock = nullptr;  ///< needed if Program::reads_clock
-    /// Called for one block at a time, in the order of their indices. False leaves the rest of the grid out.
+    /// Called for one block at a time, cluster by cluster and then by rank. False leaves the rest of the grid out.
     std::function<bool(const BlockResult&)> on_finish;
 };
 
@@ -23,30 +25,38 @@ struct FinishedBlock {
 /// One block's warps, shared memory and barriers. It can be used again for another block.
 class BlockRunner {
 public:
-    enum class Pause : uint8_t {
-        finished,
-        out_of_turn,
-        polling,  ///< it seems to be waiting for another block
-        held,     ///< all that is left to do begins with an ordered run
+    /// What the warps of a cluster did with a turn each.
+    struct Round {
+        bool has_run = false;
+        bool has_polled = false;
+        bool is_held = false;  ///< one of them stands before an ordered run
     };
 
-    explicit BlockRunner(const LaunchState& launch) : launch_(launch) {}
+    BlockRunner(const LaunchState& launch, ClusterState& cluster) : launch_(launch), cluster_(cluster) {}
 
-    void start(uint64_t block, Audience audience);
-    /// Runs for some milliseconds at most. Throws Error for a fault or a deadlock.
-    Pause run();
-    /// Lets it go on to ordered runs. False if it already could.
-    bool release();
+    void start(uint64_t block, uint32_t rank, Audience audience);
+
+    /// Gives a turn to each warp that can use one. Throws Error for a fault.
+    void take_turns(Round& round);
+    bool has_finished() const { return unfinished_ == 0; }
+
+    /// Lets it go on to ordered runs.
+    void release();
+
+    /// Whether all its threads that are left have come to the cluster's barrier.
+    bool has_arrived() const { return std::ranges::all_of(warps_, &WarpRunner::has_arrived); }
+    void open_cluster_barrier();
+
     std::string take_printed() { return std::exchange(context_.result.printed, {}); }
     uint64_t index() const { return context_.result.index; }
     uint64_t instructions() const { return context_.result.instructions; }
-    /// After Pause::finished.
+    /// Once it has finished.
     FinishedBlock take() { return {std::move(context_.result), std::move(audience_)}; }
     /// "block 3: warp 0 at line 12, warp 1 at line 14".
     Message whereabouts() const;
 
 private:
-    enum class State : uint8_t { ready, waiting, stuck, held, finished };
+    enum class State : uint8_t { ready, waiting, at_cluster_barrier, stuck, held, finished };
 
     struct Barrier {
         uint32_t warps = 0;  ///< that have arrived
@@ -61,12 +71,15 @@ private:
     void finish(uint32_t warp);
     void open_if_full(uint32_t number);
 
+    void pass_cluster_barrier(uint32_t warp);
+
     const LaunchState& launch_;
+    ClusterState& cluster_;
     std::vector<WarpRunner> warps_;
     std::vector<State> states_;
     uint32_t unfinished_ = 0;
-    bool is_released_ = false;
-    std::array<Barrier, kBarriers> barriers_;
+    std::bitset<kWarpSize> may_pass_;  ///< by warp: the cluster's barrier has opened since it last waited there
+    std::array<Barrier, kAllBarriers> barriers_;
     std::vector<std::byte> shared_;
     Context context_;
     Audience audience_;

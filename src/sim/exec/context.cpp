@@ -10,11 +10,13 @@ namespace {
 
 /// How far outside a block's shared memory an access may land before it counts as wild.
 constexpr int64_t kSharedReach = 1024;
+constexpr size_t kBulkPaddingBytes = 256 << 10;
 
 Message access_fault(const Message& culprit, Purpose purpose, const Message& target) {
     switch (purpose) {
         case Purpose::read: return note("fault.reads", culprit, target);
         case Purpose::write: return note("fault.writes", culprit, target);
+        case Purpose::signal:
         case Purpose::update: return note("fault.updates", culprit, target);
         default: return note("fault.prints", culprit, target);
     }
@@ -61,7 +63,11 @@ Addresses Context::addresses_of(const Op& op) const {
 
 std::pair<std::span<std::byte>, int64_t> Context::area_of(ptx::Space space, uint64_t address, uint32_t lane) const {
     const int64_t offset = static_cast<int32_t>(address);
-    if (space == ptx::Space::shared) return {shared, offset};
+    if (space == ptx::Space::shared) {
+        if (const auto other = rank_at(static_cast<uint32_t>(address)))
+            return {cluster->members[*other].shared, offset & kSharedMask};
+        return {shared, offset};
+    }
     if (offset >= kAllocaBase) [[unlikely]]
         return {warp->allocas[lane], offset - kAllocaBase};
     const size_t stack = warp->local.size() / kWarpSize;
@@ -82,12 +88,32 @@ uint64_t Group::peek(ptx::Space space, uint64_t address, uint32_t size, uint32_t
     return value;
 }
 
-std::byte* Context::locate(ptx::Space space, uint64_t address, uint32_t size, uint32_t lane, Purpose purpose) {
+uint32_t Context::mapped(uint32_t offset, uint64_t other_rank, uint32_t lane) const {
+    if (other_rank >= cluster->members.size())
+        stop(lane, note("fault.no-rank", culprit(lane), other_rank, cluster->members.size()));
+    return cluster_offset(static_cast<uint32_t>(other_rank), offset & kSharedMask);
+}
+
+void Context::note_visit(uint32_t offset, uint32_t lane) {
+    ClusterState::Member& host = cluster->members[rank_at(offset).value_or(rank)];
+    if (&host == &member() || !host.visit.what.empty()) return;
+    const Dim3 grid = launch->shape.grid;
+    host.visit = {launch->locator.line_of(*executing->statement),
+                  note("fault.rank-exited", culprit(lane), index_text(grid.index_of(host.block), grid))};
+    if (host.has_exited && result.stray.what.empty()) result.stray = host.visit;
+}
+
+std::byte* Context::locate_bytes(ptx::Space space, uint64_t address, uint32_t size, uint32_t lane,
+                                 Purpose purpose) {
     const auto missed = [&](bool is_near, const auto& describe) {
         if (!is_near) stop(lane, describe(), KernelFault::Kind::bad_address);
         if (result.stray.what.empty()) result.stray = {launch->locator.line_of(*executing->statement), describe()};
         padding.fill({});
-        return padding.data();
+        if (size <= padding.size()) return padding.data();
+        // Copies in flight point into it, so it never moves.
+        bulk_padding.resize(kBulkPaddingBytes);
+        if (size > bulk_padding.size()) stop(lane, describe(), KernelFault::Kind::bad_address);
+        return bulk_padding.data();
     };
 
     std::byte* found = nullptr;
@@ -98,6 +124,9 @@ std::byte* Context::locate(ptx::Space space, uint64_t address, uint32_t size, ui
         const auto length = static_cast<int64_t>(area.size());
         if (offset >= 0 && offset + size <= length) {
             found = &area[offset];
+            if (is_shared && area.data() != shared.data() && purpose != Purpose::signal &&
+                executing->memory != ptx::Memory::none)
+                note_visit(static_cast<uint32_t>(address), lane);
         } else {
             found = missed(is_shared && length > 0 && offset >= -kSharedReach && offset < length + kSharedReach,
                            [&, at = offset] { return missed_area(culprit(lane), purpose, is_shared, at, length); });
@@ -109,6 +138,17 @@ std::byte* Context::locate(ptx::Space space, uint64_t address, uint32_t size, ui
             found = missed(global.is_near(address),
                            [&] { return missed_global(culprit(lane), purpose, global, address); });
     }
+    return found;
+}
+
+void Context::require_aligned(uint64_t address, uint32_t size, uint32_t lane) const {
+    if (address % size != 0)
+        stop(lane, note("fault.alignment", culprit(lane), executing->statement->instruction.spelling, size),
+             KernelFault::Kind::misaligned);
+}
+
+std::byte* Context::locate(ptx::Space space, uint64_t address, uint32_t size, uint32_t lane, Purpose purpose) {
+    std::byte* const found = locate_bytes(space, address, size, lane, purpose);
     if (address % size != 0)
         stop(lane, access_fault(culprit(lane), purpose, note("memory.misaligned", size)),
              KernelFault::Kind::misaligned);

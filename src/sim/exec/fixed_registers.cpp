@@ -8,21 +8,27 @@
 namespace ww::sim {
 namespace {
 
-/// Without clusters, each block is a cluster of its own.
 uint32_t same_in_every_lane(const LaunchState& launch, uint64_t block, uint32_t warp,
                             ptx::SpecialRegister special) {
     const LaunchShape& shape = launch.shape;
     const Device& device = launch.device;
+    const auto seat = [&] { return launch.placement.seat_of(shape.cluster_of(block)); };
     using enum ptx::Special;
     switch (special.name) {
         case ntid: return shape.block[special.part];
-        case ctaid:
-        case clusterid: return shape.grid.index_of(block)[special.part];
-        case nctaid:
-        case nclusterid: return shape.grid[special.part];
-        case warpid: return launch.placement.seat_of(block) / device.sm_count * shape.warps_per_block() + warp;
+        case ctaid: return shape.grid.index_of(block)[special.part];
+        case nctaid: return shape.grid[special.part];
+        case clusterid: return shape.clusters().index_of(shape.cluster_of(block))[special.part];
+        case nclusterid: return shape.clusters()[special.part];
+        case cluster_ctaid: return shape.cluster.index_of(shape.rank_of(block))[special.part];
+        case cluster_nctaid: return shape.cluster[special.part];
+        case cluster_ctarank: return shape.rank_of(block);
+        case cluster_nctarank: return shape.blocks_per_cluster();
+        case warpid: return seat() / launch.placement.sm_count * shape.warps_per_block() + warp;
         case nwarpid: return device.max_warps_per_sm();
-        case smid: return launch.placement.seat_of(block) % device.sm_count;
+        case smid:
+            return (seat() % launch.placement.sm_count * shape.blocks_per_cluster() + shape.rank_of(block)) %
+                   device.sm_count;
         case nsmid: return device.sm_count;
         case dynamic_smem_size: return shape.dynamic_shared;
         case total_smem_size:
@@ -46,6 +52,8 @@ void fill_fixed_register(const LaunchState& launch, uint64_t block, uint32_t war
     };
     using enum ptx::Special;
     switch (fixed.special.name) {
+        case is_explicit_cluster:
+            return write_mask(frame, fixed.slot, launch.shape.has_clusters() ? kAllLanes : 0, kAllLanes);
         case laneid: return fill([](uint32_t lane) { return lane; });
         case lanemask_eq: return fill([](uint32_t lane) { return 1U << lane; });
         case lanemask_lt: return fill([](uint32_t lane) { return lowest_lanes(lane); });

@@ -1,5 +1,6 @@
 // A block runs in two stages. Up to its first ordered run, it cannot tell what others do, so any host thread may
-// start it ahead of time. The rest it does in turns, one block at a time.
+// start it ahead of time. The rest it does in turns, one block at a time. With clusters, all that is said
+// here of a block is true of a cluster.
 #include "sim/exec/grid.hpp"
 
 #include <fmt/core.h>
@@ -25,7 +26,7 @@ public:
         : launch_(launch),
           options_(options),
           audience_for_(audience_for),
-          order_(launch.placement, launch.shape.blocks()) {}
+          order_(launch.placement, launch.shape.clusters().volume()) {}
 
     void run() {
         {
@@ -45,19 +46,19 @@ public:
 
 private:
     using Lock = std::unique_lock<std::mutex>;
-    using Pause = BlockRunner::Pause;
+    using Pause = ClusterRunner::Pause;
 
     /// A block between two stages or turns.
     struct Paused {
-        std::unique_ptr<BlockRunner> runner;  ///< null once it has finished
-        FinishedBlock finished;
+        std::unique_ptr<ClusterRunner> runner;  ///< null once it has finished
+        std::vector<FinishedBlock> finished;
         std::exception_ptr failure;
         Pause pause = Pause::held;
     };
 
     bool stopped() const { return is_over_ || (options_.interrupted != nullptr && *options_.interrupted); }
 
-    void check_headway(const BlockRunner& runner, Pause pause) const {
+    void check_headway(const ClusterRunner& runner, Pause pause) const {
         if (Clock::now() - progressed_ <= options_.timeout) return;
         const std::string seconds = fmt::format("{}", options_.timeout.count());
         fail(pause == Pause::polling
@@ -93,8 +94,8 @@ private:
             spares_.pop_back();
         }
         lock.unlock();
-        if (!block.runner) block.runner = std::make_unique<BlockRunner>(launch_);
-        block.runner->start(index, audience_for_(index));
+        if (!block.runner) block.runner = std::make_unique<ClusterRunner>(launch_);
+        block.runner->start(index, audience_for_);
         lock.lock();
         advance(block, lock);
         if (!block.runner) --runners_ahead_;
@@ -106,7 +107,8 @@ private:
         is_in_turn_ = true;
         if (block.runner && block.runner->release()) --runners_ahead_;
         if (block.runner && !block.failure) advance(block, lock);
-        print(block.runner ? block.runner->take_printed() : std::exchange(block.finished.result.printed, {}));
+        if (block.runner) print(block.runner->take_printed());
+        for (FinishedBlock& one : block.finished) print(std::exchange(one.result.printed, {}));
         order_.end_turn(index, block.runner && !block.failure);
         if (block.failure) {
             // Earlier blocks still run, so that the fault that is named does not depend on the seed.
@@ -115,7 +117,7 @@ private:
         } else if (block.runner) {
             paused_.emplace(index, std::move(block));
         } else {
-            deliver(std::move(block.finished), lock);
+            deliver(index, std::move(block.finished), lock);
         }
         is_in_turn_ = false;
     }
@@ -125,19 +127,19 @@ private:
         if (options_.on_print && !text.empty()) options_.on_print(text);
     }
 
-    void deliver(FinishedBlock block, Lock& lock) {
+    void deliver(uint64_t index, std::vector<FinishedBlock> blocks, Lock& lock) {
         // A launch that is cut short keeps only its first blocks, so little work may go into others before them.
         constexpr uint64_t kMostInstructionsOutOfOrder = 20'000'000;
-        undelivered_instructions_ += block.result.instructions;
-        const uint64_t index = block.result.index;
-        finished_.emplace(index, std::move(block));
+        for (const FinishedBlock& block : blocks) undelivered_instructions_ += block.result.instructions;
+        finished_.emplace(index, std::move(blocks));
         bool wants_more = true;
         lock.unlock();
         while (wants_more && finished_.contains(delivered_)) {
             const auto next = finished_.extract(delivered_++);
-            const auto& [result, audience] = next.mapped();
-            undelivered_instructions_ -= result.instructions;
-            wants_more = !audience.on_finish || audience.on_finish(result);
+            for (const auto& [result, audience] : next.mapped()) {
+                undelivered_instructions_ -= result.instructions;
+                wants_more &= !audience.on_finish || audience.on_finish(result);
+            }
         }
         lock.lock();
         is_over_ |= !wants_more;
@@ -189,7 +191,7 @@ private:
     std::condition_variable changed_;
     TurnOrder order_;
     std::map<uint64_t, Paused> paused_;
-    std::vector<std::unique_ptr<BlockRunner>> spares_;
+    std::vector<std::unique_ptr<ClusterRunner>> spares_;
     uint64_t runners_ahead_ = 0;  ///< in use by blocks that are yet to have a turn
     Clock::time_point progressed_ = Clock::now();
     bool is_in_turn_ = false;
@@ -197,7 +199,7 @@ private:
     std::exception_ptr failure_;
 
     // These belong to whoever is in a turn.
-    std::map<uint64_t, FinishedBlock> finished_;
+    std::map<uint64_t, std::vector<FinishedBlock>> finished_;
     uint64_t delivered_ = 0;
     uint64_t undelivered_instructions_ = 0;
     uint64_t printed_bytes_ = 0;

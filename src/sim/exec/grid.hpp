@@ -4,7 +4,7 @@
 #include <chrono>
 #include <functional>
 
-#include "sim/exec/block.hpp"
+#include "sim/exec/cluster.hpp"
 #include "sim/exec/inspector.hpp"
 
 namespace ww::sim {
@@ -16,9 +16,6 @@ struct GridOptions {
     std::function<void(std::string_view)> on_print;  ///< at the end of each block's turn
     Inspector* inspector = nullptr;
 };
-
-/// Called as each block starts, on any host thread.
-using AudienceMaker = std::function<Audience(uint64_t block)>;
 
 /// Runs the launch's blocks, with the same outcome for any number of host threads unless they race. Stops early
 /// when an audience says so or when interrupted. Throws the Error of the lowest block that fails.

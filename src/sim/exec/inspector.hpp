@@ -21,7 +21,7 @@ public:
     virtual void begin(LaunchState& launch) = 0;
     /// As a block starts, on any host thread.
     virtual std::shared_ptr<Observer> observe(uint64_t block) = 0;
-    /// For one block at a time, in the order of their indices; not for one that faults, nor any after it.
+    /// For one block at a time, cluster by cluster and then by rank; not for one that faults, nor any after it.
     virtual void finished(const BlockResult& result, Observer& observer) = 0;
 };
 

@@ -30,7 +30,9 @@ std::set<uint32_t> slots_read_in(const Routine& routine) {
 }
 
 Contact contact_of(const Op& op, const Run& run, const std::set<uint32_t>& read) {
-    if (op.special.is_clock()) return Contact::shows_order;
+    if (op.special.is_clock() || op.opcode == Opcode::sured ||
+        (op.opcode == Opcode::bulk_copy && op.has(Modifier::reducing)))
+        return Contact::shows_order;
     if (op.memory == ptx::Memory::none || (op.space != ptx::Space::global && op.space != ptx::Space::generic))
         return Contact::none;
     if (op.memory == ptx::Memory::atomic) {

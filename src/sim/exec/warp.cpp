@@ -15,7 +15,9 @@ void WarpRunner::start(const LaunchState& launch, uint64_t block, uint32_t numbe
     block_ = block;
     state_.number = number;
     state_.local.clear();
-    state_.carry = state_.exchange.present = 0;
+    state_.carry = state_.exchange.present = state_.at_cluster_barrier = 0;
+    state_.copies.clear();
+    state_.bulk_copies.clear();
     alive_ = launch.shape.lanes_of(number);
     spins_ = busy_rounds_ = 0;
     instructions_ = 0;
@@ -52,7 +54,13 @@ void WarpRunner::point_at(Context& context, const Path& path) {
 void WarpRunner::execute_watched(Context& context, const Op& op, Watch watch) {
     const Group group = context.group();
     if (watch.accessing && op.memory != ptx::Memory::none) {
-        const Addresses addresses = context.addresses_of(op);
+        Addresses addresses = context.addresses_of(op);
+        for_each_lane(launch_->program.maps_ranks ? group.lanes : 0, [&](uint32_t lane) {
+            const auto offset = static_cast<uint32_t>(addresses[lane]);
+            if (space_at(op.space, addresses[lane]) == ptx::Space::shared &&
+                context.rank_at(offset) == context.rank)
+                addresses[lane] -= offset & ~kSharedMask;
+        });
         for (const auto& observer : observers_) observer->accessing(group, op, addresses);
     }
     op.run(op, context);
@@ -98,6 +106,10 @@ std::optional<WarpRunner::Pause> WarpRunner::follow(Context& context, uint64_t l
         const Run& run = path.current();
         if (run.is_ordered && !is_released_) [[unlikely]]
             return Pause::held;
+        if (run.gathers && path.lanes != alive_) [[unlikely]] {
+            path.state = Path::State::gathering;
+            break;
+        }
         const uint32_t before = path.run;
         point_at(context, path);
         const Group group = context.group();
@@ -109,6 +121,7 @@ std::optional<WarpRunner::Pause> WarpRunner::follow(Context& context, uint64_t l
         for (const auto& observer : observers) observer->ran(group, run, chosen);
         end_run(context, path, run, chosen);
         if (std::exchange(signalled_, false)) return Pause::at_barrier;
+        if (run.polls && std::exchange(context.has_failed_poll, false)) return give_way_to_signaller(context, run);
         polled |= run.polls;
         context.changed_memory |= run.stores;
         if (!polled || run.targets.empty() || run.targets[0] > before || paths_.empty()) continue;
@@ -124,6 +137,22 @@ std::optional<WarpRunner::Pause> WarpRunner::follow(Context& context, uint64_t l
         return Pause::polled;
     }
     return std::nullopt;
+}
+
+/// After a wait for an mbarrier has failed. Lanes that wait for these at a meeting point stay there for as long as
+/// anyone else could give the signal, so that the warp goes on whole.
+WarpRunner::Pause WarpRunner::give_way_to_signaller(Context& context, const Run& run) {
+    constexpr uint32_t kPatience = 1024;
+    if (!paths_.empty()) std::rotate(paths_.begin(), paths_.end() - 1, paths_.end());
+    const bool has_released = (context.cluster->is_starved || ++spins_ % kPatience == 0) && release_a_join();
+    // Outside a WaitLoop, it may have other things to do.
+    context.cluster->has_progressed |= has_released || !run.only_waits;
+    return Pause::awaiting;
+}
+
+void WarpRunner::finish() {
+    state_.copies.land_first(UINT64_MAX, kAllLanes);
+    state_.bulk_copies.land_first(UINT64_MAX, kAllLanes);
 }
 
 WarpRunner::Pause WarpRunner::run(Context& context, uint64_t budget) {

@@ -8,8 +8,6 @@
 
 namespace ww::sim {
 
-using Observers = std::vector<std::shared_ptr<Observer>>;
-
 /// A warp whose lanes are all waiting at, or have just signalled, one of the block's barriers.
 struct BarrierArrival {
     uint32_t barrier = 0;
@@ -26,7 +24,7 @@ struct BarrierArrival {
 /// on without them.
 class WarpRunner {
 public:
-    enum class Pause : uint8_t { finished, at_barrier, polled, out_of_turn, stuck, held };
+    enum class Pause : uint8_t { finished, at_barrier, polled, awaiting, out_of_turn, stuck, held };
 
     /// Readies the runner for warp `number` of a block, keeping the storage it already has.
     void start(const LaunchState& launch, uint64_t block, uint32_t number, const Observers& observers);
@@ -39,6 +37,12 @@ public:
     /// After Pause::at_barrier.
     const BarrierArrival& arrival() const { return arrival_; }
     void leave_barrier(uint32_t lanes, uint32_t votes);
+
+    /// Whether all its lanes have come to the cluster's barrier since it last opened, or exited.
+    bool has_arrived() const { return (alive_ & ~state_.at_cluster_barrier) == 0; }
+    void forget_arrival() { state_.at_cluster_barrier = 0; }
+    /// Lands the copies that it has left in flight.
+    void finish();
 
     uint64_t instructions() const { return instructions_; }
     /// "warp 1 (lanes 0–15) at line 12", for each group of lanes that has not exited.
@@ -56,7 +60,7 @@ private:
     struct Join;
 
     struct Path {
-        enum class State : uint8_t { ready, at_barrier, at_rendezvous };
+        enum class State : uint8_t { ready, at_barrier, at_rendezvous, gathering };
 
         LaneMask lanes = 0;
         uint32_t run = 0;
@@ -101,6 +105,9 @@ private:
     void resume(Join& join);
     bool release_a_join();
     bool finish_rendezvous_if_complete(Context& context);
+    BarrierArrival barrier_at(const Path& path) const;
+    bool gather_if_complete();
+    Pause give_way_to_signaller(Context& context, const Run& run);
     std::optional<Pause> unblock(Context& context);
 
     const LaunchState* launch_ = nullptr;

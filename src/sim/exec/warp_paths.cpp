@@ -46,6 +46,18 @@ void WarpRunner::end_run(Context& context, Path& path, const Run& run, LaneMask 
     }
 }
 
+/// Its number and its count of threads.
+BarrierArrival WarpRunner::barrier_at(const Path& path) const {
+    const Op& op = path.current().last;
+    if (op.opcode == Opcode::cluster_wait) return {kClusterBarrier};
+    if (op.opcode == Opcode::wgmma_commit)
+        return {kBarriers + state_.number / kWarpsInGroup, kWarpsInGroup * kWarpSize};
+    const auto input = [&](size_t i) {
+        return static_cast<uint32_t>(read_lane(path.frame->registers.data(), op.inputs[i], first_lane(path.lanes)));
+    };
+    return {input(0), input(1)};
+}
+
 void WarpRunner::wait_with_others(Context& context, Path& path, const Run& run) {
     context.active = path.lanes;
     if (run.end == Run::End::rendezvous) {
@@ -55,10 +67,11 @@ void WarpRunner::wait_with_others(Context& context, Path& path, const Run& run) 
         return;
     }
     const uint32_t lane = first_lane(path.lanes);
-    const auto barrier = static_cast<uint32_t>(context.read(run.last.inputs[0], lane));
-    if (barrier >= kBarriers)
+    const BarrierArrival arrival = barrier_at(path);
+    const uint32_t barrier = arrival.barrier;
+    const uint32_t threads = arrival.threads;
+    if (barrier >= kBarriers && !run.last.inputs.empty())
         context.stop(lane, note("fault.no-barrier", context.culprit(lane), barrier, kBarriers));
-    const auto threads = static_cast<uint32_t>(context.read(run.last.inputs[1], lane));
     const bool only_arrives = run.last.opcode == Opcode::barrier_arrive;
     if (threads % kWarpSize != 0 || (threads == 0 && only_arrives))
         context.stop(lane, note("fault.barrier-count", context.culprit(lane), threads));
@@ -244,19 +257,43 @@ bool WarpRunner::finish_rendezvous_if_complete(Context& context) {
     return finished != 0;
 }
 
+/// Makes one path of them all, if they have all come to the same matrix instruction.
+bool WarpRunner::gather_if_complete() {
+    Path& first = paths_.front();
+    LaneMask lanes = 0;
+    for (const Path& path : paths_)
+        lanes |= path.state == Path::State::gathering && path.run == first.run && path.frame == first.frame
+                     ? path.lanes
+                     : 0;
+    if (lanes != alive_) return false;
+    first.lanes = lanes;
+    first.state = Path::State::ready;
+    for (Join* join = first.join.get(); join != nullptr; join = join->resumed.join.get()) join->pending = lanes;
+    paths_.resize(1);
+    return true;
+}
+
 /// With no path ready: nothing if one could be made so, and otherwise why the warp has to pause.
 std::optional<WarpRunner::Pause> WarpRunner::unblock(Context& context) {
     if (alive_ == 0) return Pause::finished;
-    if (finish_rendezvous_if_complete(context) || release_a_join()) return std::nullopt;
+    if (finish_rendezvous_if_complete(context) || gather_if_complete() || release_a_join()) return std::nullopt;
+    if (const auto part = std::ranges::find(paths_, Path::State::gathering, &Path::state); part != paths_.end()) {
+        point_at(context, *part);
+        context.executing =
+            &*std::ranges::find_if(part->current().ops, [](const Op& op) { return op.mixer != nullptr; });
+        const uint32_t lane = first_lane(part->lanes);
+        context.stop(lane, note("fault.part-of-warp", context.culprit(lane),
+                                context.executing->statement->instruction.spelling, lanes_in(part->lanes)));
+    }
     arrival_ = {};
     for (const Path& path : paths_) {
         const Op& op = path.current().last;
         std::byte* frame = path.frame->registers.data();
         if (path.state != Path::State::at_barrier) return Pause::stuck;
-        const auto barrier = static_cast<uint32_t>(read_lane(frame, op.inputs[0], first_lane(path.lanes)));
-        if (arrival_.lanes > 0 && barrier != arrival_.barrier) return Pause::stuck;
-        arrival_.barrier = barrier;
-        arrival_.threads = static_cast<uint32_t>(read_lane(frame, op.inputs[1], first_lane(path.lanes)));
+        const BarrierArrival own = barrier_at(path);
+        if (arrival_.lanes > 0 && own.barrier != arrival_.barrier) return Pause::stuck;
+        arrival_.barrier = own.barrier;
+        arrival_.threads = own.threads;
         arrival_.lanes += lane_count(path.lanes);
         if (op.inputs.size() > 2) arrival_.votes += lane_count(read_mask(frame, op.inputs[2]) & path.lanes);
     }

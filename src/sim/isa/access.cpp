@@ -141,7 +141,6 @@ size_t Decoding::bind_access() {
     const size_t position = instruction.info().roles[0] == ptx::Role::address ? 0 : 1;
     const ptx::Operand& address = operand(position);
     if (address.kind != ptx::Operand::Kind::address) throw Unsupported{note("unsupported.address")};
-    if (op.has(Modifier::async)) throw Unsupported{note("unsupported.async")};
     const uint32_t bytes = instruction.vector * instruction.type().bytes();
     require(is_modelled(op.type) && !op.type.is_predicate() && bytes <= ptx::MemoryAccess::kMostBytes);
     op.memory = instruction.info().memory;
@@ -154,7 +153,23 @@ size_t Decoding::bind_access() {
     const auto place = operands.place_of(address.name);
     if (place && (op.space == Space::param || op.space == Space::generic)) op.space = place->space;
     add_address(address, op.space == Space::shared ? kU32 : kU64);
+    op.address = &address;
     return position + 1;
+}
+
+Op Decoding::access_step(ptx::Memory effect, Space space, const ptx::Operand& address, uint8_t bytes, Route route) {
+    if (address.kind != ptx::Operand::Kind::address) throw Unsupported{note("unsupported.address")};
+    Op step = op;
+    const auto place = operands.place_of(address.name);
+    step.space = place && space == Space::generic ? place->space : space;
+    step.type = {Type::Kind::bits, static_cast<uint8_t>(8 * std::min<uint32_t>(bytes, 4))};
+    step.memory = effect;
+    step.bytes = bytes;
+    step.route = route;
+    step.address = &address;
+    step.run = effect == ptx::Memory::load ? load : store;
+    Decoding{instruction, operands, step}.add_address(address, step.space == Space::shared ? kU32 : kU64);
+    return step;
 }
 
 void Decoding::add_values(const ptx::Operand& source) {

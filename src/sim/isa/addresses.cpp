@@ -30,21 +30,35 @@ void decode_isspacep(Decoding& d) {
     d.add_input(d.operand(1), kU64);
     d.op.run = [](const Op& op, Context& context) {
         for_each_lane(context.active, [&](uint32_t lane) {
+            const uint64_t address = context.read(op.inputs[0], lane);
+            const bool is_anothers =
+                op.statement->instruction.space == Space::shared &&
+                context.rank_at(static_cast<uint32_t>(address)).value_or(context.rank) != context.rank;
             context.write(op.outputs[0], lane,
-                          lies_in(op.space, context.read(op.inputs[0], lane), context.launch->program) ? 1 : 0);
+                          lies_in(op.space, address, context.launch->program) && !is_anothers ? 1 : 0);
         });
     };
 }
 
-/// Each block is a cluster of its own, so rank 0 is the only one.
 void map_to_rank(const Op& op, Context& context) {
     for_each_lane(context.active, [&](uint32_t lane) {
-        if (context.read(op.inputs[1], lane) != 0) {
-            fail(note("sim.unsupported", op.statement->instruction.spelling,
-                      context.launch->locator.place_of(*op.statement), note("unsupported.async")));
-        }
-        context.write(op.outputs[0], lane, context.read(op.inputs[0], lane));
+        const uint64_t address = context.read(op.inputs[0], lane);
+        context.write(op.outputs[0], lane,
+                      address >> 32 << 32 |
+                          context.mapped(static_cast<uint32_t>(address), context.read(op.inputs[1], lane), lane));
     });
+}
+
+void decode_getctarank(Decoding& d) {
+    d.add_output(d.operand(0));
+    d.add_input(d.operand(1), d.op.type);
+    d.op.run = [](const Op& op, Context& context) {
+        for_each_lane(context.active, [&](uint32_t lane) {
+            context.write(
+                op.outputs[0], lane,
+                context.rank_at(static_cast<uint32_t>(context.read(op.inputs[0], lane))).value_or(context.rank));
+        });
+    };
 }
 
 void decode_mapa(Decoding& d) {
@@ -98,7 +112,7 @@ Family address_instructions() {
         {Opcode::cvta, convert_address},
         {Opcode::isspacep, nullptr, decode_isspacep},
         {Opcode::mapa, nullptr, decode_mapa},
-        {Opcode::getctarank, [](const Op&, const Inputs&) -> uint64_t { return 0; }},
+        {Opcode::getctarank, nullptr, decode_getctarank},
         {Opcode::alloca, nullptr, decode_alloca},
         {Opcode::stacksave, first_input, decode_stacksave},
         {Opcode::stackrestore, first_input, decode_stackrestore},

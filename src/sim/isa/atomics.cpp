@@ -99,6 +99,21 @@ void decode_fence(Decoding& d) {
 
 }  // namespace
 
+void update_atomically(const Op& op, std::byte* to, const std::byte* from) {
+    const auto update = [&]<class T>(T value) {
+        std::memcpy(&value, from, sizeof value);
+        const std::atomic_ref<T> word(*reinterpret_cast<T*>(to));
+        for (T old = word.load(); !word.compare_exchange_weak(old, static_cast<T>(updated(op, old, value, 0)));) {
+        }
+    };
+    switch (op.type.bytes()) {
+        case 1: return update(uint8_t{});
+        case 2: return update(uint16_t{});
+        case 4: return update(uint32_t{});
+        default: return update(uint64_t{});
+    }
+}
+
 std::unique_lock<std::mutex> lock_wide_access() {
     static std::mutex mutex;
     return std::unique_lock(mutex);

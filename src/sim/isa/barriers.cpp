@@ -1,5 +1,5 @@
 // The block's barriers. A warp does the waiting itself, from these inputs: the barrier, the count of threads or 0
-// for all, and a reduction's predicate.
+// for all, and a reduction's predicate. The cluster's barrier and a warpgroup's need none.
 #include "sim/isa/instructions.hpp"
 
 namespace ww::sim {
@@ -18,10 +18,12 @@ void decode_barrier(Decoding& d) {
     if (reduces) d.add_input(d.instruction.operands.back(), kPredicate);
 }
 
-/// Each block is a cluster of its own, so the wait is an ordinary barrier.
-void decode_cluster_wait(Decoding& d) {
-    d.add_constant(0, kU32);
-    d.add_constant(0, kU32);
+void decode_cluster_arrive(Decoding& d) {
+    d.op.run = [](const Op& /*op*/, Context& context) {
+        context.warp->at_cluster_barrier |= context.active;
+        for (const auto& observer : context.member().observers)
+            observer->signalled(context.warp->number, kClusterGate);
+    };
 }
 
 }  // namespace
@@ -31,8 +33,9 @@ Family barrier_instructions() {
         {Opcode::barrier_sync, nullptr, decode_barrier},
         {Opcode::barrier_red, nullptr, decode_barrier},
         {Opcode::barrier_arrive, nullptr, decode_barrier},
-        {Opcode::cluster_arrive, nullptr, decode_hint},
-        {Opcode::cluster_wait, nullptr, decode_cluster_wait},
+        {Opcode::cluster_arrive, nullptr, decode_cluster_arrive},
+        {Opcode::cluster_wait, nullptr, decode_hint},
+        {Opcode::wgmma_commit, nullptr, decode_hint},
     });
     return kRows;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "capture/note.hpp"
+#include "kernel/synchronization.hpp"
 
 namespace ww::sim {
 namespace {
@@ -78,6 +79,28 @@ void Decoding::use_scalar() {
     op.run = run_scalar;
 }
 
+void Decoding::add_step(Op step, std::optional<Slot> within) {
+    if (within && step.guarded) {
+        const Slot both = operands.scratch(1, kPredicate);
+        add_scalar_step(both, {*within, step.guard}, [](const Op&, const Inputs& in) { return in[0] & in[1]; });
+        steps.back().guarded = false;
+        within = both;
+    }
+    step.guarded |= within.has_value();
+    step.guard = within.value_or(step.guard);
+    step.is_step = true;
+    steps.push_back(std::move(step));
+}
+
+void Decoding::add_scalar_step(Slot output, std::vector<Slot> inputs, Scalar scalar) {
+    Op step = op;
+    step.outputs = {output};
+    step.inputs = std::move(inputs);
+    step.scalar = scalar;
+    step.run = run_scalar;
+    add_step(std::move(step));
+}
+
 void decode_scalar(Decoding& d) { d.bind_scalar({d.op.type}); }
 
 Op op_for(const ptx::Statement& statement, Operands& operands) {
@@ -86,7 +109,7 @@ Op op_for(const ptx::Statement& statement, Operands& operands) {
     op.statement = &statement;
     op.opcode = instruction.opcode;
     op.modifiers = instruction.modifiers;
-    // Each block is a cluster of its own.
+    // A shared address tells whose memory it is in.
     op.space = instruction.space == ptx::Space::cluster_shared ? ptx::Space::shared : instruction.space;
     op.guarded = statement.is_guarded();
     if (op.guarded) {
@@ -106,6 +129,11 @@ Op op_for(const ptx::Statement& statement, Operands& operands) {
     op.saturate = op.has(Modifier::sat);
     op.relu = op.has(Modifier::relu);
     op.finite = op.has(Modifier::satfinite);
+    if (const ptx::Operand* object = object_of(instruction)) {
+        op.object = operands.input(*object, kU64);
+        op.object_offset = object->kind == ptx::Operand::Kind::address ? object->value : 0;
+    }
+    if (signal_of(instruction)) op.count = operands.input(count_of(instruction), kU32);
     return op;
 }
 
@@ -114,11 +142,16 @@ void decode_instruction(Decoding& d) {
          {d.op.type.is_float() ? float_instructions() : integer_instructions(), bit_instructions(),
           comparison_instructions(), conversion_instructions(), move_instructions(), address_instructions(),
           access_instructions(), atomic_instructions(), barrier_instructions(), mbarrier_instructions(),
-          rendezvous_instructions(), video_instructions()}) {
+          rendezvous_instructions(), video_instructions(), copy_instructions(), bulk_copy_instructions(),
+          matrix_move_instructions(), matrix_product_instructions(), texture_instructions()}) {
         const auto row = std::ranges::find(family, d.op.opcode, &Definition::opcode);
         if (row == family.end()) continue;
         d.op.scalar = row->scalar;
         row->decode(d);
+        if (d.op.memory != ptx::Memory::none && d.op.has(Modifier::signals_mbarrier)) {
+            Decoding::require(d.op.object.bytes != 0);
+            d.op.careful = std::exchange(d.op.run, signal_after_store);
+        }
         return;
     }
     throw Unsupported{note("unsupported.opcode")};

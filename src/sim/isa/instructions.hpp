@@ -5,6 +5,7 @@
 #include <span>
 #include <string_view>
 
+#include "ptx/matrix.hpp"
 #include "sim/exec/context.hpp"
 #include "sim/program/operands.hpp"
 
@@ -15,7 +16,8 @@ namespace ww::sim {
 struct Decoding {
     const ptx::Instruction& instruction;
     Operands& operands;
-    Op& op;  ///< as op_for() made it
+    Op& op;                 ///< as op_for() made it
+    std::vector<Op> steps;  ///< that come before it
 
     const ptx::Operand& operand(size_t index) const;
     /// Refuses the instruction's form unless `is_modelled`.
@@ -40,6 +42,16 @@ struct Decoding {
     void bind_scalar(std::initializer_list<Type> types);
     /// For one whose operands are bound already.
     void use_scalar();
+
+    // For an instruction that is taken in several steps.
+
+    /// Only the lanes of `within` take it, of those whose guard holds.
+    void add_step(Op step, std::optional<Slot> within = std::nullopt);
+    void add_scalar_step(Slot output, std::vector<Slot> inputs, Scalar scalar);
+    /// A load or a store of words, which has yet to be given them.
+    Op access_step(ptx::Memory effect, ptx::Space space, const ptx::Operand& address, uint8_t bytes, Route route);
+    /// The registers of the operand at `position`, which must be as many as the fragment takes.
+    std::vector<Slot> fragment_at(size_t position, const ptx::Fragment& fragment);
 };
 
 /// Decodes the most common kind: Op::scalar, on sources of the instruction's own type.
@@ -66,6 +78,11 @@ Family access_instructions();
 Family atomic_instructions();
 Family barrier_instructions();
 Family mbarrier_instructions();
+Family copy_instructions();
+Family bulk_copy_instructions();
+Family matrix_move_instructions();
+Family matrix_product_instructions();
+Family texture_instructions();
 /// Those that wait for other lanes of the warp: shuffles, votes and the like. Op::run is called once they have
 /// come.
 Family rendezvous_instructions();
@@ -104,6 +121,12 @@ uint64_t each_half(const Op& op, const Inputs& in) {
     const int bits = op.type.bits;
     return op.type.truncate(One(op, in)) | One(op, {in[0] >> bits, in[1] >> bits, in[2] >> bits}) << bits;
 }
+
+/// Combines an element at `to` with that at `from`, as the op's mode and type say.
+void update_atomically(const Op& op, std::byte* to, const std::byte* from);
+
+/// Op::run of st.async and red.async, whose plain access is Op::careful.
+void signal_after_store(const Op& op, Context& context);
 
 /// Held for a 128-bit access that must be indivisible, which the host cannot make so by itself.
 std::unique_lock<std::mutex> lock_wide_access();

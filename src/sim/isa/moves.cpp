@@ -29,7 +29,7 @@ void broadcast(const Op& op, const Context& context, uint64_t value) {
 }
 
 void read_clock(const Op& op, Context& context) {
-    const double cycles = context.clock->cycles_at(context.warp->number, op);
+    const double cycles = context.clock->cycles_at(context.warp->number, op) + context.cluster->skipped_cycles;
     const auto value =
         static_cast<uint64_t>(op.special.counts_nanoseconds() ? cycles / context.launch->device.clock_ghz : cycles);
     const bool is_upper_half =

@@ -17,15 +17,26 @@ Run::End end_by_waiting(const Op& op) {
     using enum ptx::Sync;
     const ptx::Sync sync = ptx::info_of(op.opcode).sync;
     if (sync == warp) return Run::End::rendezvous;
-    return sync == block || sync == block_arrive || op.opcode == Opcode::cluster_wait ? Run::End::barrier
-                                                                                      : Run::End::next;
+    return sync == block || sync == block_arrive || op.opcode == Opcode::cluster_wait ||
+                   op.opcode == Opcode::wgmma_commit
+               ? Run::End::barrier
+               : Run::End::next;
 }
 
 void append(Run& run, const Op& op) {
     run.stores |= op.memory == ptx::Memory::store && op.space != ptx::Space::local;
-    ++run.instructions;
+    run.gathers |= op.mixer && !op.guarded;
+    run.instructions += op.is_step ? 0 : 1;
     run.last = op;
-    if (run.end == Run::End::next) run.ops.push_back(op);
+    if (run.end == Run::End::next || op.is_step) run.ops.push_back(op);
+}
+
+/// Whether a run should begin here, so that the time before it has been counted when it waits or signals.
+bool needs_own_run(const ptx::Statement& statement, const SiteTable::Point& point) {
+    using enum ptx::Sync;
+    const ptx::Sync sync = statement.sync();
+    return point.polls || sync == mbarrier || sync == group_commit || sync == group_wait || sync == cluster ||
+           statement.is(Opcode::bulk_copy) || statement.instruction.has(Modifier::signals_mbarrier);
 }
 
 /// Spares all but the first vectorized access of a group from working out its lanes' offsets.
@@ -36,7 +47,7 @@ void share_patterns(Run& run) {
         bool is_known = false;
         for (const size_t member : group) {
             Op& op = run.ops[member];
-            if (op.careful == nullptr) continue;
+            if (op.careful == nullptr || op.has(Modifier::async)) continue;
             op.pattern = pattern;
             op.repeats_pattern = std::exchange(is_known, true);
         }
@@ -128,10 +139,14 @@ private:
             program_.static_shared = static_cast<uint32_t>(
                 std::min<uint64_t>(offset + std::min<uint64_t>(variable.bytes(), 1 << 26), 1 << 26));
         }
-        const bool has_dynamic = std::ranges::count(addresses, std::optional<uint32_t>()) > 0;
-        program_.dynamic_shared_offset =
-            has_dynamic ? round_up(program_.static_shared, 16U) : program_.static_shared;
+        uint32_t alignment = 1;
+        for (const SiteTable::SharedVariable& shared : variables) {
+            if (shared.variable->is_extern)
+                alignment = std::clamp(std::max(alignment, shared.variable->alignment), 16U, 1024U);
+        }
+        program_.dynamic_shared_offset = program_.static_shared;
         if (uses(sites_, names_reserved_shared)) place_reserved_shared();
+        program_.dynamic_shared_offset = round_up(program_.dynamic_shared_offset, alignment);
         for (size_t i = 0; i < variables.size(); ++i) {
             const auto& [variable, function, statement] = variables[i];
             const uint32_t address = addresses[i].value_or(program_.dynamic_shared_offset);
@@ -155,6 +170,10 @@ private:
             d.add_input(callee, kU64);
         } else {
             run.builtin = builtin_named(callee.name);
+            if (callee.name.find("cudaLaunchDevice") != std::string::npos ||
+                callee.name.find("cudaGetParameterBuffer") != std::string::npos ||
+                callee.name.starts_with("__cudaCDP"))
+                throw Unsupported{note("unsupported.child-launch")};
             if (run.builtin == nullptr) throw Unsupported{note("unsupported.callee", callee.name)};
             return;
         }
@@ -178,10 +197,29 @@ private:
         }
     }
 
+    void add_statement(const ptx::Statement& statement, Operands& operands, Run& run, const ptx::FlowGraph& graph,
+                       bool falls_to_exit) {
+        operands.move_to(statement);
+        Op op = op_for(statement, operands);
+        Decoding decoding{statement.instruction, operands, op};
+        run.end = decode_statement(decoding, run, graph);
+        if (falls_to_exit) {
+            run.end = Run::End::exit;
+            op.guard.negated = !op.guard.negated;
+            run.stay_at_target = true;
+        }
+        program_.reads_clock |= op.special.is_clock();
+        program_.maps_ranks |= op.opcode == Opcode::mapa || op.has(Modifier::multicast);
+        program_.has_cluster_barrier |= op.opcode == Opcode::cluster_wait;
+        decoding.steps.push_back(std::move(op));
+        for (Op& step : decoding.steps) {
+            step.number = program_.op_count++;
+            append(run, step);
+        }
+    }
+
     void decode_routine(Routine& routine) {
         const ptx::Function& function = *routine.function;
-        if (function.directives.contains(".reqnctapercluster") || function.directives.contains(".explicitcluster"))
-            fail(note("sim.clusters"));
         const ptx::Statement* current = &function.body.back();
         try {
             Operands operands(function, places_, routine);
@@ -195,22 +233,17 @@ private:
                 first_run.push_back(static_cast<uint32_t>(routine.runs.size()));
                 for (const uint32_t index : instructions) {
                     current = &function.body[index];
-                    if (index == instructions.front() || routine.runs.back().end != Run::End::next)
+                    const SiteTable::Point point = sites_.at(function, index);
+                    if (index == instructions.front() || routine.runs.back().end != Run::End::next ||
+                        needs_own_run(*current, point))
                         routine.runs.push_back({.number = program_.run_count++});
                     Run& run = routine.runs.back();
-                    operands.move_to(*current);
-                    Op op = op_for(*current, operands);
-                    op.number = program_.op_count++;
-                    Decoding decoding{current->instruction, operands, op};
-                    run.end = decode_statement(decoding, run, graph);
-                    if (index == instructions.back() && graph.falls_to_exit(block)) {
-                        run.end = Run::End::exit;
-                        op.guard.negated = !op.guard.negated;
-                        run.stay_at_target = true;
-                    }
-                    program_.reads_clock |= op.special.is_clock();
                     run.polls |= polling.may_wait(current->instruction);
-                    append(run, op);
+                    run.only_waits = point.wait != SiteTable::kNone &&
+                                     sites_.sites()[point.wait].sync.mechanism == Mechanism::mbarrier &&
+                                     (run.ops.empty() || run.only_waits);
+                    add_statement(*current, operands, run, graph,
+                                  index == instructions.back() && graph.falls_to_exit(block));
                 }
             }
             link_runs(routine, graph, first_run);

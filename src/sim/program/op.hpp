@@ -4,11 +4,13 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <functional>
+#include <memory>
 #include <utility>
 #include <vector>
 
 #include "base/half.hpp"
-#include "capture/units.hpp"
+#include "capture/trace.hpp"
 #include "ptx/module.hpp"
 
 // An instruction, decoded once into a form that is quick to run on 32 lanes.
@@ -44,6 +46,15 @@ struct ResultFormat {
     bool finite = false;  ///< the largest number stands for any beyond it
 };
 
+/// The tables of an op whose lanes' results come from other lanes' inputs.
+struct LaneMixer {
+    using Visitor = std::function<void(size_t output, uint32_t lane, size_t input, LaneMask from)>;
+
+    virtual ~LaneMixer() = default;
+    virtual void for_each_source(const Visitor& visit) const = 0;
+};
+
+/// An instruction, or one of the steps that it is taken in.
 struct Op : ResultFormat {
     static constexpr uint8_t kPatterns = 16;
 
@@ -69,8 +80,21 @@ struct Op : ResultFormat {
     ptx::SpecialRegister special;  ///< that a mov reads
     ptx::Modifiers modifiers;
     Scalar scalar = nullptr;
-    Handler careful = nullptr;  ///< what a vectorized access falls back on when a lane is out of bounds
+    Handler careful = nullptr;  ///< the plain access, which `run` stands in for or adds to
     const ptx::Statement* statement = nullptr;
+    bool is_step = false;  ///< another op of the same statement follows
+
+    // Of an access.
+    Route route = Route::plain;
+    uint8_t piece = 0;                      ///< among its statement's accesses
+    const ptx::Operand* address = nullptr;  ///< that it is computed from
+
+    // Of a wait or a signal, as kernel/synchronization.hpp has them. Slots of no bytes if it has none.
+    Slot object;
+    int64_t object_offset = 0;
+    Slot count;
+
+    std::shared_ptr<const LaneMixer> mixer;
 
     bool has(Modifier modifier) const { return modifiers.has(modifier); }
 };

@@ -126,14 +126,10 @@ std::optional<Slot> Operands::fixed_register(const ptx::Operand& operand) {
     using enum ptx::Special;
     const ptx::Special name = operand.special.name;
     if (name == none || name == gridid || operand.special.is_clock()) return std::nullopt;
-    // Without clusters, each block is a cluster of its own.
-    if (name == cluster_nctarank || name == cluster_nctaid) return constant(1, kU32);
-    if (name == cluster_ctarank || name == cluster_ctaid) return constant(0, kU32);
-    if (name == is_explicit_cluster) return constant(0, kPredicate);
     if (name == current_graph_exec) return constant(0, kU64);
     const auto known = std::ranges::find(routine_.fixed, operand.special, &FixedRegister::special);
     if (known != routine_.fixed.end()) return known->slot;
-    routine_.fixed.push_back({operand.special, allocate(4)});
+    routine_.fixed.push_back({operand.special, allocate(name == is_explicit_cluster ? 0 : 4)});
     return routine_.fixed.back().slot;
 }
 
@@ -154,6 +150,28 @@ Slot Operands::constant(uint64_t bits, Type type) {
     entry->second = allocate(bytes);
     for (uint32_t lane = 0; lane < kWarpSize; ++lane)
         write_lane(routine_.initial_frame.data(), entry->second, lane, bytes == 0 && bits != 0 ? 1 : bits);
+    return entry->second;
+}
+
+Slot Operands::by_lane(const std::array<uint32_t, kWarpSize>& values) {
+    if (!tables_.contains(values)) {
+        const Slot slot = tables_[values] = allocate(4);
+        std::ranges::copy(values, lanes_of<uint32_t>(routine_.initial_frame.data(), slot));
+    }
+    return tables_[values];
+}
+
+Slot Operands::lanes(LaneMask mask) {
+    if (!masks_.contains(mask)) {
+        const Slot slot = masks_[mask] = allocate(0);
+        write_mask(routine_.initial_frame.data(), slot, mask, kAllLanes);
+    }
+    return masks_[mask];
+}
+
+Slot Operands::scratch(size_t number, Type type) {
+    const auto [entry, is_new] = scratch_.try_emplace({number, slot_bytes(type)});
+    if (is_new) entry->second = allocate(slot_bytes(type));
     return entry->second;
 }
 

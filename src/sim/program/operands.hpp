@@ -38,6 +38,11 @@ public:
     Slot input(const ptx::Operand& operand, Type type);
     Slot output(const ptx::Operand& operand);
     Slot constant(uint64_t bits, Type type);
+    Slot by_lane(const std::array<uint32_t, kWarpSize>& values);
+    /// A predicate that holds in those.
+    Slot lanes(LaneMask mask);
+    /// For values between the steps of one instruction.
+    Slot scratch(size_t number, Type type);
     /// The operands that one stands for: those in "{a, b}" or "a|b", the elements of a vector register, the halves
     /// of a 128-bit one, or else itself.
     std::vector<ptx::Operand> parts_of(const ptx::Operand& operand) const;
@@ -66,6 +71,9 @@ private:
     std::optional<Slot> stack_pointer_;
     std::map<ScopedName, const ptx::Variable*> declared_;
     std::map<std::pair<uint64_t, uint32_t>, Slot> constants_;
+    std::map<std::array<uint32_t, kWarpSize>, Slot> tables_;
+    std::map<LaneMask, Slot> masks_;
+    std::map<std::pair<size_t, uint32_t>, Slot> scratch_;
 };
 
 }  // namespace ww::sim

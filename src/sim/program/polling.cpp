@@ -4,6 +4,8 @@
 #include <map>
 #include <vector>
 
+#include "kernel/wait_loops.hpp"
+
 namespace ww::sim {
 namespace {
 
@@ -66,8 +68,7 @@ Polling::Polling(const ptx::Function& function) {
 bool Polling::may_wait(const ptx::Instruction& instruction) const {
     const ptx::OpcodeInfo& info = instruction.info();
     // A fence makes even a plain load see what others have written.
-    if (info.sync == ptx::Sync::sleep || info.sync == ptx::Sync::mbarrier || info.sync == ptx::Sync::fence)
-        return true;
+    if (info.sync == ptx::Sync::sleep || tests_mbarrier(instruction) || info.sync == ptx::Sync::fence) return true;
     if (info.memory == ptx::Memory::none || !instruction.has_result()) return false;
     if (instruction.orders_memory() || instruction.has(ptx::Modifier::volatile_)) return true;
     return loads_with_cache_operator(instruction) &&

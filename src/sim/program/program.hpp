@@ -12,6 +12,11 @@ namespace ww::sim {
 
 inline constexpr uint32_t kNowhere = UINT32_MAX;
 inline constexpr uint32_t kBarriers = 16;
+inline constexpr uint32_t kWarpsInGroup = 4;
+/// After those that a kernel can name, each warpgroup has a barrier. Its wgmmas are made by all its warps as one,
+/// so when any of them has waited, shared memory has been read for all. Meeting at each commit makes that so here.
+inline constexpr uint32_t kAllBarriers = kBarriers + 1024 / kWarpSize / kWarpsInGroup;
+inline constexpr uint32_t kClusterBarrier = kAllBarriers;
 inline constexpr uint32_t kMostLocalBytes = 512 << 10;  ///< CUDA's limit for a thread
 /// The local address at which the memory that alloca gives begins, well above every frame.
 inline constexpr uint32_t kAllocaBase = 1 << 28;
@@ -45,6 +50,8 @@ struct Run {
     bool polls = false;       ///< reads something that another thread, or time, may change
     bool stores = false;      ///< writes something that another thread may read
     bool is_ordered = false;  ///< the order in which blocks run it shows in their results; see mark_ordered_runs()
+    bool gathers = false;     ///< it has a matrix instruction, which the whole warp must come to
+    bool only_waits = false;  ///< it is part of a WaitLoop for an mbarrier
 
     std::vector<uint32_t> targets;  ///< runs
     bool stay_at_target = false;    ///< after End::exit, the other lanes go to targets[0] and not to the next run
@@ -99,6 +106,8 @@ struct Program {
     uint32_t run_count = 0;
     bool reads_placement = false;  ///< %smid or %warpid
     bool reads_clock = false;
+    bool maps_ranks = false;  ///< it has addresses in other blocks' shared memory
+    bool has_cluster_barrier = false;
 };
 
 }  // namespace ww::sim

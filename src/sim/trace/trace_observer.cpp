@@ -34,24 +34,43 @@ BlockTrace TraceObserver::take() {
 }
 
 void TraceObserver::reached(const Group& group, const Run& run) {
-    if (companies_.empty()) return;
-    const uint32_t site = plan_.runs[run.number].path;
-    if (site != SiteTable::kNone && regroup(group.warp, group.lanes)) record(group.warp, site, group.lanes);
+    if (!trace_.has_events) return;
+    const TracePlan::RunSites& sites = plan_.runs[run.number];
+    if (sites.path != SiteTable::kNone && regroup(group.warp, group.lanes))
+        record(group.warp, sites.path, group.lanes);
+    if (sites.may_begin_wait) begin_wait(group, run);
 }
 
 void TraceObserver::accessing(const Group& group, const Op& op, const Addresses& addresses) {
-    const auto [site, shift] = plan_.ops[op.number];
+    const auto [site, shift, polls, own] = plan_.ops[op.number];
     if (!trace_.has_events || site == SiteTable::kNone) return;
     Addresses recorded{};
-    LaneMask lanes = group.lanes;
+    LaneMask lanes = polls ? group.lanes & waits_of(group.warp).unasked : group.lanes;
     for_each_lane(group.lanes, [&, by = static_cast<uint64_t>(shift)](uint32_t lane) {
         const uint64_t address = addresses[lane] + by;
         const ptx::Space space = space_at(op.space, address);
-        recorded[lane] = space == ptx::Space::shared ? shared_address(static_cast<uint32_t>(address)) : address;
+        recorded[lane] =
+            space == ptx::Space::shared ? group.context->captured_shared(static_cast<uint32_t>(address)) : address;
         if (space != ptx::Space::shared && space != ptx::Space::global) lanes &= ~(1U << lane);
     });
     // An access comes before its run's time has been added.
     if (lanes != 0) record_values(group.warp, site, lanes, recorded, cost_.start_of(op));
+}
+
+void TraceObserver::executed(const Group& group, const Op& op) {
+    if (!trace_.has_events) return;
+    const TracePlan::OpSites& sites = plan_.ops[op.number];
+    if (sites.own != SiteTable::kNone || sites.polls) record_synchronization(group, op);
+    if (op.opcode != Opcode::tex || sites.site == SiteTable::kNone) return;
+    record_values(group.warp, sites.site, group.lanes, group.context->texels, cost_.start_of(op));
+}
+
+void TraceObserver::copying(const Group& group, const Transfer& transfer) {
+    if (!trace_.has_events || !record(group.warp, plan_.ops[transfer.op->number].site, group.lanes)) return;
+    WarpTrace& trace = trace_.warps[group.warp];
+    if (transfer.copy.describe(trace.events.back().event, patterns_)) return;
+    trace.events.pop_back();
+    ++trace.dropped;
 }
 
 void TraceObserver::ran(const Group& group, const Run& run, LaneMask chosen) {
@@ -64,7 +83,9 @@ void TraceObserver::record_end(const Group& group, const Run& run, LaneMask chos
     const uint32_t warp = group.warp;
     const uint32_t site = plan_.runs[run.number].end;
     const bool jumps = run.end == Run::End::branch || run.end == Run::End::ret || run.end == Run::End::exit;
-    if (jumps && run.last.guarded) record(warp, site, group.lanes, chosen);
+    const bool is_polling = plan_.runs[run.number].loop != SiteTable::kNone;
+    if (is_polling) end_polling(group, run, chosen);
+    if (jumps && run.last.guarded && (chosen != 0 || !is_polling)) record(warp, site, group.lanes, chosen);
     if (chosen == 0) return;
     switch (run.end) {
         case Run::End::indexed_branch:
@@ -76,9 +97,13 @@ void TraceObserver::record_end(const Group& group, const Run& run, LaneMask chos
             if (!run.last.guarded && chosen != kAllLanes) record(warp, site, chosen);
             break;
         case Run::End::barrier:
-            if (run.last.opcode == Opcode::barrier_arrive) break;
-            record(warp, site, chosen);
-            regroup(warp, chosen);
+            if (site == SiteTable::kNone) break;
+            if (plan_.sites[site].has_object()) {
+                arrive_at_named_barrier({warp, chosen, group.frame, group.context}, run.last, site);
+            } else {
+                record(warp, site, chosen);
+                regroup(warp, chosen);
+            }
             break;
         case Run::End::rendezvous: record_rendezvous({warp, chosen, group.frame}, run.last); break;
         default: break;

@@ -36,3 +36,23 @@ inline int* zeros(size_t count) {
     cudaDeviceSynchronize();
     return on_device;
 }
+
+/// Of some bytes on the device.
+inline unsigned digest(const void* on_device, size_t bytes) {
+    unsigned char* copy = (unsigned char*)malloc(bytes);
+    cudaMemcpy(copy, on_device, bytes, kAny);
+    unsigned sum = 0;
+    for (size_t i = 0; i < bytes; ++i) sum = sum * 31 + copy[i];
+    free(copy);
+    return sum;
+}
+
+/// On the device, the same on every run. As halves or floats, they are ordinary numbers.
+inline unsigned* scattered(size_t words) {
+    unsigned *copy = (unsigned*)malloc(4 * words), *on_device = nullptr;
+    for (unsigned i = 0; i < words; ++i) copy[i] = ((i + 1) * 2654435761u >> 3) * 40503u & 0x87FF87FF | 0x38003800;
+    cudaMalloc(&on_device, 4 * words);
+    cudaMemcpy(on_device, copy, 4 * words, kUp);
+    free(copy);
+    return on_device;
+}

@@ -5,6 +5,7 @@
 #include "compile/ptxas.hpp"
 #include "support/hardware.hpp"
 #include "support/instruction_cases.hpp"
+#include "support/matrix_cases.hpp"
 
 namespace ww::test {
 namespace {
@@ -46,6 +47,13 @@ TEST(Instructions, GiveTheBitsThatAGpuGave) {
     for (const InstructionCase& instruction : instruction_cases()) {
         expect_agreement(instruction, results_of(instruction), values_in<uint64_t>(recording.at(instruction.form)));
     }
+}
+
+TEST(Instructions, MatrixFormsGiveAGpusBits) {
+    const Recording recording = load_recording("matrices.zst");
+    const sim::Profile profile = sim::load_profile("h100");
+    for (const MatrixCase& matrix : matrix_cases())
+        EXPECT_EQ(digest_of(simulate(profile, matrix.job()).outputs[1]), recording.at(matrix.form)) << matrix.form;
 }
 
 TEST(Instructions, VectorHandlersMatchTheScalarDefinitions) {

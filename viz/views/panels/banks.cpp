@@ -10,6 +10,7 @@
 #include "views/parts/absences.hpp"
 #include "views/parts/access_choice.hpp"
 #include "views/parts/shown_request.hpp"
+#include "views/parts/tile_rows.hpp"
 #include "views/parts/traffic_table.hpp"
 
 namespace ww::viz {
@@ -46,21 +47,19 @@ Service serve(const MemoryRequest& request) {
     Service service;
     const uint32_t width = std::max(request.bytes, kBankBytes);
     uint32_t first_pass = 0;
-    for_each_phase(
-        request.addresses, request.lanes, request.bytes, request.operation == Operation::load, [&](LaneMask phase) {
-            std::map<uint64_t, LaneMask> words;
-            for_each_lane(phase,
-                          [&](uint32_t lane) { words[request.addresses[lane] / width * width] |= 1U << lane; });
-            std::array<uint32_t, kBanks> depth{};
-            for (const auto& [address, lanes] : words) {
-                const auto bank = static_cast<uint32_t>(address / kBankBytes % kBanks);
-                service.deliveries.push_back({address, lanes, bank, first_pass + depth[bank], depth[bank] > 0});
-                if (++depth[bank] > service.deepest) service.busiest_bank = bank;
-                service.deepest = std::max(service.deepest, depth[bank]);
-            }
-            service.phases.emplace_back(first_pass, phase);
-            first_pass += std::ranges::max(depth);
-        });
+    for (const LaneMask phase : phases_in(request)) {
+        std::map<uint64_t, LaneMask> words;
+        for_each_lane(phase, [&](uint32_t lane) { words[request.addresses[lane] / width * width] |= 1U << lane; });
+        std::array<uint32_t, kBanks> depth{};
+        for (const auto& [address, lanes] : words) {
+            const auto bank = static_cast<uint32_t>(address / kBankBytes % kBanks);
+            service.deliveries.push_back({address, lanes, bank, first_pass + depth[bank], depth[bank] > 0});
+            if (++depth[bank] > service.deepest) service.busiest_bank = bank;
+            service.deepest = std::max(service.deepest, depth[bank]);
+        }
+        service.phases.emplace_back(first_pass, phase);
+        first_pass += std::ranges::max(depth);
+    }
     return service;
 }
 
@@ -165,6 +164,8 @@ void draw_banks(Scene& scene, Rect room, const Subject& subject) {
     const ShownRequest shown(subject, *access, MemorySpace::shared);
     draw_traffic_table(scene, room, shown);
     shown.draw_heading(scene, room);
+    if (shown.site.kind == SiteKind::copy) return draw_bulk_copy(scene, room, shown);
+    if (shown.request.route == Route::matrix) return draw_matrix_banks(scene, room, shown);
     Rect key = room.take_bottom(kLegendHeight, scene.space().tight);
 
     const Rect names = room.take_left(kRowNames);
@@ -231,6 +232,8 @@ Message banks_title(const Subject& subject) {
     const auto access = choose_access(subject, MemorySpace::shared);
     if (!access) return no_access_title(subject, MemorySpace::shared);
     const ShownRequest shown(subject, *access, MemorySpace::shared);
+    if (shown.site.kind == SiteKind::copy) return bulk_copy_title(shown);
+    if (shown.request.route == Route::matrix) return matrix_banks_title(shown);
     const Service service = serve(shown.request);
     const uint32_t ways = service.deepest;
     const uint32_t passes = shown.cost.units;

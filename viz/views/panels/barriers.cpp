@@ -12,6 +12,7 @@
 #include "views/parts/names.hpp"
 #include "views/parts/picks.hpp"
 #include "views/parts/playhead.hpp"
+#include "views/parts/warp_roles.hpp"
 
 namespace ww::viz {
 namespace {
@@ -23,6 +24,8 @@ constexpr size_t kMostMarkedRounds = 40;
 constexpr double kTallestBar = 260;
 constexpr double kWideEnoughForWaits = 400;
 constexpr double kWaitsColumn = 140;
+constexpr double kWideEnoughForRoles = 700;
+constexpr double kRolesColumn = 128;
 /// Over the plot, for the barriers' names.
 constexpr double kRoundsBand = 48;
 
@@ -34,7 +37,7 @@ struct Phase {
     Cycles start;
     Cycles end;
     LaneState state = LaneState::running;
-    uint32_t site = 0;  ///< of the barrier waited at
+    const Event* wait = nullptr;
 };
 
 std::vector<Phase> phases_of(const Launch& launch, const Warp& warp) {
@@ -43,9 +46,9 @@ std::vector<Phase> phases_of(const Launch& launch, const Warp& warp) {
     Cycles latest = warp.start;
     for (const Event& event : launch.events_of(warp)) {
         latest = event.time;
-        if (launch.site_of(event).kind != SiteKind::barrier || event.release() <= now) continue;
+        if (!launch.site_of(event).waits() || event.release() <= now) continue;
         if (event.time > now) phases.push_back({now, event.time});
-        phases.push_back({std::max(now, event.time), event.release(), LaneState::at_barrier, event.site});
+        phases.push_back({std::max(now, event.time), event.release(), LaneState::at_barrier, &event});
         now = event.release();
     }
     const Cycles known = warp.truncated ? std::max(now, latest) : warp.end;
@@ -54,7 +57,24 @@ std::vector<Phase> phases_of(const Launch& launch, const Warp& warp) {
     return phases;
 }
 
-void draw_warp(Scene& scene, const Subject& subject, uint32_t number, const Rect& row, const Scale& x) {
+const HandOff* hand_off_in(const Subject& subject, const WarpRoles& roles, const Phase& phase) {
+    return phase.wait == nullptr
+               ? nullptr
+               : roles.hand_off_at(static_cast<size_t>(phase.wait - subject.launch.events.data()));
+}
+
+/// What it waits at, on a plate, since the bar has a texture.
+void name_wait(Scene& scene, const Rect& part, const std::string& name) {
+    const TextStyle style{{scene.type().label, Face::code}, scene.theme().ink, Align::center};
+    const Rect plate =
+        scene.text_bounds(part.center(), name, style).inset(-scene.space().snug, -scene.space().hair);
+    if (!part.inset(scene.space().base, 0).encloses(plate)) return;
+    scene.box(plate, {.fill = scene.theme().background, .radius = 6});
+    scene.text(part.center(), name, style);
+}
+
+void draw_warp(Scene& scene, const Subject& subject, const std::shared_ptr<const WarpRoles>& roles, uint32_t number,
+               const Rect& row, const Scale& x) {
     const std::vector<Phase> phases = phases_of(subject.launch, subject.launch.warps_of(subject.block)[number]);
     const Rect bar = row.inset(0, std::max(std::min(row.height * 0.13, 14.0), (row.height - kTallestBar) / 2));
     const auto first =
@@ -67,28 +87,43 @@ void draw_warp(Scene& scene, const Subject& subject, uint32_t number, const Rect
         const Rect part =
             Rect{x(phase.start.real()), bar.y, x(phase.end.real()) - x(phase.start.real()), bar.height}.clipped_to(
                 row);
-        const BoxStyle style = style_of(scene.theme(), phase.state);
+        const HandOff* hand_off = hand_off_in(subject, *roles, phase);
+        const BoxStyle style =
+            hand_off != nullptr ? wait_style(scene.theme(), hand_off) : style_of(scene.theme(), phase.state);
         dense ? image.add(part.x, part.right(), style.fill) : scene.box(part, style);
+        if (!dense && hand_off != nullptr) name_wait(scene, part, object_name(subject.launch, *phase.wait).text());
     }
     if (dense) {
         image.end_row();
         scene.add(image.finish());
     }
-    scene.on_pointer(row, [subject, number, x](Point point) {
+    scene.on_pointer(row, [subject, roles, number, x](Point point) {
         Pick pick = pick_warp(subject, subject.block, number);
         const double time = x.value_at(point.x);
         for (const Phase& phase : phases_of(subject.launch, subject.launch.warps_of(subject.block)[number])) {
             if (phase.state != LaneState::at_barrier || time < phase.start.real() || time >= phase.end.real())
                 continue;
             pick.tooltip += "\n" + tr("waits {cycles} at {line}", phase.end - phase.start,
-                                      subject.capture.place_of(subject.launch.sites[phase.site]));
+                                      subject.capture.place_of(subject.launch.site_of(*phase.wait)));
+            if (const HandOff* hand_off = hand_off_in(subject, *roles, phase))
+                pick.tooltip += "\n" + object_name(subject.launch, *phase.wait).text() +
+                                roles->cause_of(*hand_off).insert(0, hand_off->giver ? "\n" : "");
         }
         return pick;
     });
 }
 
-void mark_rounds(Scene& scene, const Subject& subject, std::vector<BarrierRound> rounds, const Rect& plot,
-                 const Scale& x) {
+/// Empty unless some other waiting is worth more than what the block's barriers lose to latecomers.
+Message waiting_title(const Subject& subject, const WarpRoles& roles, const std::vector<BarrierRound>& rounds) {
+    Cycles uneven;
+    Cycles alive;
+    for (const BarrierRound& round : rounds) uneven += round.uneven;
+    for (const Warp& warp : subject.launch.warps_of(subject.block)) alive += warp.end - warp.start;
+    return roles.title(share(uneven.count, alive.count));
+}
+
+void mark_rounds(Scene& scene, const Subject& subject, const WarpRoles& roles, std::vector<BarrierRound> rounds,
+                 const Rect& plot, const Scale& x) {
     const Theme& theme = scene.theme();
     std::erase_if(
         rounds, [&](const BarrierRound& round) { return !plot.contains({x(round.last_arrival.real()), plot.y}); });
@@ -100,7 +135,8 @@ void mark_rounds(Scene& scene, const Subject& subject, std::vector<BarrierRound>
         const BarrierRound& round = rounds[i];
         const double at = x(round.last_arrival.real());
         const Message line = subject.capture.place_of(subject.launch.sites[round.site]);
-        const bool worst = i == 0 && round.uneven.count > 0 && subject.hazard == nullptr;
+        const bool worst = i == 0 && round.uneven.count > 0 && subject.hazard == nullptr &&
+                           waiting_title(subject, roles, rounds).empty();
         const Color color = worst ? theme.emphasis : theme.ink;
         if (worst) {
             const TextStyle bold{{scene.type().body, Face::bold}, color};
@@ -114,13 +150,13 @@ void mark_rounds(Scene& scene, const Subject& subject, std::vector<BarrierRound>
         scene.line({at, plot.y - (labelled ? scene.space().wide : 0)}, {at, plot.bottom()},
                    color.faded(worst ? 1 : 0.5F), worst ? 3 : 1.5);
         const double radius = std::clamp(height / 4, 4.0, worst ? 11.0 : 7.0);
-        scene.box({at - radius, plot.y + (round.last_warp + 0.5) * height - radius, 2 * radius, 2 * radius},
+        scene.box({at - radius, roles.row_of(round.last_warp, plot).center().y - radius, 2 * radius, 2 * radius},
                   {.fill = color, .stroke = theme.background, .stroke_width = 2, .radius = radius});
     }
 }
 
 /// The two accesses of a race, or where a thread went instead of the barrier.
-void mark_hazard(Scene& scene, const Subject& subject, const Rect& plot, const Scale& x) {
+void mark_hazard(Scene& scene, const Subject& subject, const WarpRoles& roles, const Rect& plot, const Scale& x) {
     const Launch& launch = subject.launch;
     const Theme& theme = scene.theme();
     const uint32_t warps = launch.shape.warps_per_block();
@@ -130,7 +166,7 @@ void mark_hazard(Scene& scene, const Subject& subject, const Rect& plot, const S
         const Message line = subject.capture.place_of(site.where);
         const bool is_race = subject.hazard->accesses.size() > 1;
         marks.emplace_back(Point{x(launch.events[at.event].time.real()),
-                                 plot.y + (static_cast<double>(at.warp % warps) + 0.5) * plot.height / warps},
+                                 roles.row_of(static_cast<uint32_t>(at.warp % warps), plot).center().y},
                            is_race ? for_operation(site.access.operation, tr("reads at {line}", line),
                                                    tr("writes at {line}", line), tr("updates at {line}", line))
                                    : tr("no barrier before {line}", line));
@@ -170,20 +206,32 @@ void draw_barriers(Scene& scene, Rect room, const Subject& subject) {
     const std::vector<BarrierRound> rounds = barrier_rounds(launch, subject.block);
     const bool waits_at_all = std::ranges::any_of(
         launch.warps_of(subject.block), [&](const Warp& warp) { return barrier_wait(launch, warp).count > 0; });
-    if (rounds.empty() && !subject.is_cut_short() && !subject.compact && subject.hazard == nullptr) {
+    const auto roles = std::make_shared<const WarpRoles>(subject);
+    const bool meets = !rounds.empty() || !roles->hand_offs().empty();
+    if (!meets && !subject.is_cut_short() && !subject.compact && subject.hazard == nullptr) {
         draw_notice(scene, room.take_top(std::max(room.height * 0.24, 150.0)), tr("No barrier to show"),
                     tr("The bars give only how long each warp ran."));
     }
     Rect key = room.take_bottom(kLegendHeight, scene.space().tight);
     std::vector<LegendEntry> entries{{style_of(theme, LaneState::running), tr("working")}};
-    if (waits_at_all || !rounds.empty()) entries.push_back(legend_for(theme, LaneState::at_barrier));
+    const auto is_for_threads = [](const HandOff& one) {
+        return one.awaited != Awaited::copy && one.awaited != Awaited::tensor_cores;
+    };
+    if (std::ranges::any_of(roles->hand_offs(), is_for_threads)) {
+        entries.push_back({style_of(theme, LaneState::at_barrier), tr("waiting for other threads")});
+    } else if (!rounds.empty() || (waits_at_all && !meets)) {
+        entries.push_back(legend_for(theme, LaneState::at_barrier));
+    }
+    roles->add_to_legend(theme, entries);
     if (subject.is_cut_short()) entries.push_back(legend_for(theme, LaneState::unknown));
     if (!rounds.empty()) entries.push_back({{}, tr("● the last to arrive")});
     draw_legend(scene, key, entries);
     room.take_bottom(kAxisHeight);
     const Rect heading = room.take_top(kRoundsBand);
+    if (roles->has_several() && room.width > kWideEnoughForRoles)
+        roles->draw_names(scene, room.take_left(kRolesColumn));
     const Rect names = room.take_left(kWideRowNames);
-    const bool lists_waits = !rounds.empty() && room.width > kWideEnoughForWaits;
+    const bool lists_waits = meets && room.width > kWideEnoughForWaits;
     const Rect waits = room.take_right(lists_waits ? kWaitsColumn : 0, scene.space().base);
     if (lists_waits)
         scene.text({waits.right(), heading.y + kNoteRow}, tr("cycles waited"),
@@ -197,11 +245,11 @@ void draw_barriers(Scene& scene, Rect room, const Subject& subject) {
                tr("cycles")},
               1);
     const uint32_t warps = launch.shape.warps_per_block();
-    const double height = room.height / warps;
+    const double height = roles->row_of(0, room).height;
     const Font font{std::clamp(std::floor(height * 0.5), scene.type().fine, scene.type().heading)};
     for (uint32_t w = 0; w < warps; ++w) {
-        const Rect row{room.x, room.y + w * height, room.width, height};
-        draw_warp(scene, subject, w, row, x);
+        const Rect row = roles->row_of(w, room);
+        draw_warp(scene, subject, roles, w, row, x);
         if (w % naming_stride(height, scene.type().fine + 1) != 0) continue;
         scene.text({names.right() - scene.space().base, row.center().y}, warp_label(w),
                    {font, theme.ink, Align::right});
@@ -212,11 +260,11 @@ void draw_barriers(Scene& scene, Rect room, const Subject& subject) {
                        grouped(static_cast<uint64_t>(waited.count)),
                    {font, theme.ink, Align::right});
     }
-    mark_rounds(scene, subject, rounds, room, x);
-    if (subject.hazard != nullptr) mark_hazard(scene, subject, room, x);
+    mark_rounds(scene, subject, *roles, rounds, room, x);
+    roles->draw_arrows(scene, room, x);
+    if (subject.hazard != nullptr) mark_hazard(scene, subject, *roles, room, x);
     if (subject.state.warp)
-        draw_selection(scene, Rect{room.x, room.y + subject.warp * height, room.width, height}.inset(
-                                  0, std::min(height * 0.1, 11.0)));
+        draw_selection(scene, roles->row_of(subject.warp, room).inset(0, std::min(height * 0.1, 11.0)));
     if (const auto now = playhead_on(subject, subject.block)) draw_playhead(scene, room, x(now->real()));
     scene.add_viewport({room, std::max(1.0, barriers_extent(subject) / kFewestVisibleCycles), 1, 1, time.length(),
                         launch.clocks.ghz[launch.blocks[subject.block].sm]});
@@ -265,11 +313,13 @@ Message barriers_title(const Subject& subject) {
     if (!why_no_events(subject, ProbeLevel::barriers).empty())
         return say("title.no-barrier-detail", "No barrier detail for {block}", block);
     const std::vector<BarrierRound> rounds = barrier_rounds(subject.launch, subject.block);
+    if (const Message waiting = waiting_title(subject, WarpRoles(subject), rounds); !waiting.empty())
+        return as_far_as_known(!subject.is_cut_short(), waiting);
     if (!rounds.empty()) return as_far_as_known(!subject.is_cut_short(), rounds_title(subject, rounds));
     if (subject.is_cut_short())
         return say("title.barriers-cut-short", "Too little of {block} was recorded to say who waits for whom",
                    block);
-    if (subject.launch.has_partial_barriers)
+    if (subject.launch.has_unseen_waits())
         return say("title.unseen-barriers", "The warps of {block} synchronize in ways that are not recorded",
                    block);
     return say("title.no-barrier", "No warp of {block} waits: it meets no barrier", block);
@@ -279,7 +329,7 @@ std::optional<Opening> most_waiting(const Analysis& analysis, const ViewState& /
     return Opening{analysis.most_waiting_block};
 }
 
-bool is_barrier(const Site& site, const Event& /*event*/) { return site.kind == SiteKind::barrier; }
+bool is_barrier(const Site& site, const Event& /*event*/) { return site.waits() || site.has_object(); }
 
 }  // namespace
 

@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "scene/guides.hpp"
 #include "views/parts/absences.hpp"
+#include "views/parts/clusters.hpp"
 #include "views/parts/lane_styles.hpp"
 #include "views/parts/names.hpp"
 #include "views/parts/picks.hpp"
@@ -166,7 +167,9 @@ private:
         const uint32_t warps = launch.shape.warps_per_block();
         const bool opens =
             slot.width >= kOpenedSlot.width && slot.height >= kOpenedSlot.height + kThinnestWarpRow * warps;
-        const Color fill = opens ? mix(theme.background, theme.running, 0.16) : theme.running;
+        const bool has_clusters = launch.shape.has_clusters();
+        const Color color = has_clusters ? cluster_color(theme, launch, stay.block) : theme.running;
+        const Color fill = opens ? mix(theme.background, color, has_clusters ? 0.3 : 0.16) : color;
         scene_.box(slot, {.fill = fill, .radius = slot.height > kRoundedSlot ? 8.0 : 0.0});
         if (subject_.state.block && stay.block == subject_.block) draw_selection(scene_, slot);
         if (!opens) {
@@ -176,8 +179,13 @@ private:
             return;
         }
         Rect inside = slot.inset(std::min(10.0, slot.height / 16));
-        scene_.text_if_fits(inside.take_top(kLabelRow, scene_.space().thin), subject_.block_name(stay.block).text(),
-                            {{scene_.type().label, Face::bold}, theme.ink});
+        const Rect caption = inside.take_top(kLabelRow, scene_.space().thin);
+        const Message name = subject_.block_name(stay.block);
+        const TextStyle bold{{scene_.type().label, Face::bold}, theme.ink};
+        if (!has_clusters ||
+            !scene_.text_if_fits(caption, tr("{block}, of {cluster}", name, cluster_name(launch, stay.block)),
+                                 bold))
+            scene_.text_if_fits(caption, name.text(), bold);
         const double height = std::min(inside.height / warps, std::max(64.0, inside.width / 4));
         inside.take_top((inside.height - height * warps) / 2);
         for (uint32_t warp = 0; warp < warps; ++warp)
@@ -235,7 +243,11 @@ void draw_chip(Scene& scene, Rect room, const Subject& subject) {
             room.take_bottom(kIdleBand, scene.space().thin).inset(kIdleBandMargin.width, kIdleBandMargin.height),
             subject);
     if (!ChipPlot(scene, subject, moment).draw(room)) {
-        draw_legend(scene, key, {{{.fill = theme.running}, tr("a resident block")}});
+        draw_legend(scene, key,
+                    subject.launch.shape.has_clusters()
+                        ? std::vector<LegendEntry>{cluster_legend(),
+                                                   {{}, cluster_seats(subject.launch, subject.block).text()}}
+                        : std::vector<LegendEntry>{{{.fill = theme.running}, tr("a resident block")}});
         return;
     }
     draw_legend(scene, key,

@@ -37,6 +37,8 @@ std::string threads_text(Dim3 block) {
 std::string blocks_text(const LaunchShape& shape) {
     const std::string blocks =
         shape.grid.rank() == 1 ? amount::blocks(shape.blocks()).text() : tr("{extent} blocks", shape.grid);
+    if (shape.has_clusters())
+        return tr("{blocks} of {threads}; each outline is a cluster", blocks, threads_text(shape.block));
     return tr("{blocks} of {threads}", blocks, threads_text(shape.block));
 }
 
@@ -133,6 +135,11 @@ void draw_grid(Scene& scene, Rect room, const Subject& subject) {
 Message grid_title(const Subject& subject) {
     const LaunchShape& shape = subject.launch.shape;
     if (shape.idle_lanes_per_block() > 0) return warp_filling(shape);
+    if (shape.has_clusters()) {
+        return say_n("title.clusters", "{blocks} form {count} cluster of {size}, whose blocks run together",
+                     "{blocks} form {count} clusters of {size}, whose blocks run together",
+                     amount::blocks(shape.blocks()), shape.clusters().volume(), shape.cluster);
+    }
     return say_n("title.full-warps", "{threads} run as {blocks} of {count} full warp",
                  "{threads} run as {blocks} of {count} full warps", amount::threads(shape.threads()),
                  amount::blocks(shape.blocks()), shape.warps_per_block());

@@ -115,9 +115,9 @@ public:
             draw_bracket(scene_, {whole.x + scene_.space().hair, whole.right() - scene_.space().hair},
                          band.bottom() - kPathBracketRise, scene_.space().tight, theme.muted);
             const Message line = subject_.capture.place_of(site);
-            const std::string full = site.kind == SiteKind::barrier
-                                         ? tr("{line}: barrier", line)
-                                         : tr("{line}: {lanes}", line, lanes_in(stretch.running));
+            const std::string full =
+                site.waits() ? (site.is_barrier() ? tr("{line}: barrier", line) : tr("{line}: waits", line))
+                             : tr("{line}: {lanes}", line, lanes_in(stretch.running));
             const TextStyle bold{{scene_.type().mark, Face::bold}, theme.ink, Align::center};
             const Rect first = room.take_top(room.height / 2);
             if (!scene_.text_if_fits(first, full, bold) && !scene_.text_if_fits(first, line.text(), bold)) {

@@ -8,6 +8,7 @@
 #include "views/parts/absences.hpp"
 #include "views/parts/access_choice.hpp"
 #include "views/parts/shown_request.hpp"
+#include "views/parts/tile_rows.hpp"
 #include "views/parts/traffic_table.hpp"
 
 namespace ww::viz {
@@ -132,6 +133,7 @@ void draw_memory(Scene& scene, Rect room, const Subject& subject) {
     const ShownRequest shown(subject, *access, MemorySpace::global);
     draw_traffic_table(scene, room, shown);
     shown.draw_heading(scene, room);
+    if (shown.site.kind == SiteKind::copy) return draw_bulk_copy(scene, room, shown);
 
     Rect key = room.take_bottom(kLegendHeight, scene.space().tight);
     const uint32_t moved = shown.cost.units * kSectorBytes;
@@ -187,6 +189,7 @@ Message memory_title(const Subject& subject) {
     const auto access = choose_access(subject, MemorySpace::global);
     if (!access) return no_access_title(subject, MemorySpace::global);
     const ShownRequest shown(subject, *access, MemorySpace::global);
+    if (shown.site.kind == SiteKind::copy) return bulk_copy_title(shown);
     const uint32_t moved = shown.cost.units * kSectorBytes;
     const Message sectors = say_n("view.sectors", "{count} sector", "{count} sectors", shown.cost.units);
     const Message lines = say_n("view.cache-lines", "{count} cache line", "{count} cache lines",

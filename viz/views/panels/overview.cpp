@@ -46,7 +46,7 @@ const View& most_telling(const Analysis& analysis) {
         finding && !finding->view.name.empty() && finding->view != view_id::kOverview)
         return view_of(finding->view);
     if (analysis.schedule.wave_starts.size() > 1) return view_of(view_id::kTimeline);
-    return view_of(analysis.totals.barrier_arrivals > 0 ? view_id::kBarriers : view_id::kGrid);
+    return view_of(analysis.totals.waits > 0 ? view_id::kBarriers : view_id::kGrid);
 }
 
 Subject inner_subject(const Subject& overview) {
@@ -76,9 +76,10 @@ void draw_numbers(Scene& scene, Rect room, const Subject& subject) {
         {percent(analysis.lane_use()),
          analysis.has_branch_data() ? tr("of lanes at work") : tr("of lanes hold a thread")},
         {percent(analysis.theoretical_occupancy()), tr("occupancy possible")}};
-    if (analysis.totals.barrier_arrivals > 0) {
+    if (analysis.totals.waits > 0) {
         tiles.emplace_back(percent(share(analysis.totals.barrier_wait, analysis.totals.warp_cycles)),
-                           tr("of time at barriers"));
+                           analysis.totals.waits == analysis.totals.barrier_arrivals ? tr("of time at barriers")
+                                                                                     : tr("of time waiting"));
     }
     const double gap = scene.space().wide;
     const double width = (room.width + gap) / static_cast<double>(tiles.size()) - gap;

@@ -106,6 +106,8 @@ void draw_timeline(Scene& scene, Rect room, const Subject& subject) {
     std::vector<LegendEntry> entries{
         {{.fill = theme.running}, alternates ? tr("block of an odd wave") : tr("resident block")}};
     if (alternates) entries.push_back({{.fill = theme.nth(1)}, tr("of an even wave")});
+    if (subject.launch.shape.has_clusters())
+        entries = {cluster_legend(), {{}, cluster_seats(subject.launch, subject.block).text()}};
     if (schedule.tail_blocks > 0) entries.push_back({{.fill = theme.emphasis}, tr("of the tail")});
     draw_legend(scene, key, entries);
     const bool thin =
@@ -160,6 +162,9 @@ Message timeline_title(const Subject& subject) {
                      "{blocks} make {count} full waves and a tail of {tail}, which spans {share} of the run",
                      blocks, waves - 1, Count{schedule.tail_blocks}, Share{schedule.tail_share()});
     }
+    if (subject.launch.shape.has_clusters() && waves == 1)
+        return say("title.cluster-together", "A cluster's blocks run together: {seats}",
+                   cluster_seats(subject.launch, subject.block));
     if (waves > 1)
         return say("title.waves", "{blocks} pass through {sms} in {waves} waves of up to {size}", blocks,
                    amount::sms(sms), Count{waves}, Count{schedule.wave_size});

@@ -23,9 +23,7 @@ Message as_far_as_known(bool is_whole, const Message& title) {
     return is_whole ? title : say("title.partial", "{statement} (in what was recorded)", title);
 }
 
-bool has_every_access(const Launch& launch) {
-    return launch.has_every_event() && !launch.has_note("note.unseen-addresses");
-}
+bool has_every_access(const Launch& launch) { return launch.has_every_event() && !launch.has_unseen_accesses(); }
 
 Message no_access_title(const Subject& subject, MemorySpace space) {
     const bool is_global = space == MemorySpace::global;

@@ -22,8 +22,7 @@ std::vector<Traffic> traffic_in_scope(const Subject& subject, MemorySpace space)
     for (uint32_t w = 0; w < launch.shape.warps_per_block(); ++w) {
         if (one_warp && w != subject.warp) continue;
         for_each_access(launch, subject.block * launch.shape.warps_per_block() + w, [&](const AccessAt& at) {
-            const MemoryRequest request = request_of(launch, launch.events[at.event], at.site, space);
-            if (request.lanes != 0) sites[at.site].add(cost_of(request), at);
+            if (const RequestCost cost = cost_at(launch, at, space); cost.units > 0) sites[at.site].add(cost, at);
         });
     }
     return sites;
@@ -49,7 +48,7 @@ std::optional<AccessAt> best_of(const std::vector<Traffic>& sites, const Launch&
         if (!example || (state.line && launch.sites[s].where.line != *state.line)) continue;
         const Region* region = region_at(launch, *example, space);
         if ((!state.buffer.empty() && (region == nullptr || region->name != state.buffer)) ||
-            (prefer_stores && region == nullptr))
+            (prefer_stores && (region == nullptr || launch.sites[s].kind == SiteKind::copy)))
             continue;
         // A buffer that few threads write, such as one sum a block, shows less than the one they all read.
         const bool is_full = sites[s].example_cost.bytes_used > launch.sites[s].access.bytes;
@@ -68,6 +67,10 @@ std::optional<AccessAt> best_of(const std::vector<Traffic>& sites, const Launch&
 }  // namespace
 
 const Region* region_at(const Launch& launch, const AccessAt& at, MemorySpace space) {
+    if (launch.sites[at.site].kind == SiteKind::copy) {
+        const BulkCopy copy = BulkCopy::in(launch, launch.events[at.event]);
+        return region_for(launch, {}, without_rank(space == MemorySpace::shared ? copy.shared : copy.far.start));
+    }
     const MemoryRequest request = request_of(launch, launch.events[at.event], at.site, space);
     return request.lanes == 0
                ? nullptr
@@ -75,6 +78,7 @@ const Region* region_at(const Launch& launch, const AccessAt& at, MemorySpace sp
 }
 
 bool is_access_to(MemorySpace space, const Site& site, const Event& event) {
+    if (site.kind == SiteKind::copy) return space == MemorySpace::shared || !is_shared(event.address());
     return site.kind == SiteKind::access && is_shared(event.address()) == (space == MemorySpace::shared);
 }
 

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "views/parts/clusters.hpp"
 #include "views/parts/names.hpp"
 #include "views/parts/picks.hpp"
 #include "views/parts/playhead.hpp"
@@ -46,6 +47,21 @@ Tiling tile_grid(const LaunchShape& shape, const Rect& room) {
     bounds.width = std::max(bounds.width, std::min(room.width, kThinnestGrid));
     bounds.height = std::max(bounds.height, std::min(room.height, kThinnestGrid));
     return squares.moved_to(bounds);
+}
+
+/// The sides of the cell at `place` that its cluster ends at.
+void draw_cluster_edges(Scene& scene, const LaunchShape& shape, const Tiling& blocks, Dim3 place) {
+    const Dim3 cells{blocks.columns(), blocks.rows(), shape.grid.z};
+    const Rect rect = blocks.cell(cells.linear(place));
+    const auto draw = [&](Dim3 next, Point from, Point to) {
+        if (!cells.contains(next) || cells.linear(next) >= shape.blocks() ||
+            shape.cluster_of(cells.linear(next)) != shape.cluster_of(cells.linear(place)))
+            scene.line(from, to, scene.theme().ink, std::min(3.0, rect.height / 8));
+    };
+    draw({place.x - 1, place.y, place.z}, {rect.x, rect.y}, {rect.x, rect.bottom()});
+    draw({place.x + 1, place.y, place.z}, {rect.right(), rect.y}, {rect.right(), rect.bottom()});
+    draw({place.x, place.y - 1, place.z}, {rect.x, rect.y}, {rect.right(), rect.y});
+    draw({place.x, place.y + 1, place.z}, {rect.x, rect.bottom()}, {rect.right(), rect.bottom()});
 }
 
 }  // namespace
@@ -134,7 +150,11 @@ void BlockMap::draw_block(Scene& scene, const ThreadCells& cells, size_t block, 
         }
         return;
     }
-    scene.box(rect.inset(5), {.fill = theme.panel, .stroke = theme.rule, .radius = 10});
+    BoxStyle card{.fill = theme.panel, .stroke = theme.rule, .radius = 10};
+    if (launch.shape.has_clusters())
+        card = {mix(theme.background, cluster_color(theme, launch, block), 0.22), theme.rule, card.stroke_width,
+                card.radius};
+    scene.box(rect.inset(5), card);
     if (subject_.state.block && block == subject_.block) draw_selection(scene, rect.inset(scene.space().tight));
     Rect caption = rect.inset(scene.space().wide, scene.space().base).take_top(kCaption - scene.space().thin);
     const double size = rect.width > kWideCard ? scene.type().heading : scene.type().fine;
@@ -185,8 +205,10 @@ void BlockMap::draw(Scene& scene, const ThreadCells& cells) const {
                 for (uint32_t x = first(part.x - layer.x, cell.width);
                      x < end(part.right() - layer.x, cell.width, blocks.columns()); ++x) {
                     const uint64_t index = Dim3{blocks.columns(), blocks.rows()}.linear({x, y, z});
-                    if (const auto block = launch.find_block(index))
+                    if (const auto block = launch.find_block(index)) {
                         draw_block(scene, cells, *block, blocks.cell(index));
+                        if (launch.shape.has_clusters()) draw_cluster_edges(scene, launch.shape, blocks, {x, y, z});
+                    }
                 }
             }
         }

@@ -1,6 +1,7 @@
 #include "views/parts/picks.hpp"
 
 #include "base/text.hpp"
+#include "views/parts/clusters.hpp"
 #include "views/parts/thread_facts.hpp"
 
 namespace ww::viz {
@@ -30,7 +31,8 @@ Pick pick_block(const Subject& subject, size_t block) {
     const Cycles length = launch.end_of(block) - start;
     return {.tooltip =
                 tr("{block} on SM {sm}\nstarted at {start}\nran for {time} ({cycles})", subject.block_name(block),
-                   sm, launch.wall_time(sm, start), launch.wall_time(sm, length), length),
+                   sm, launch.wall_time(sm, start), launch.wall_time(sm, length), length) +
+                (launch.shape.has_clusters() ? "\n" + cluster_seats(launch, block).text() : ""),
             .block = launch.blocks[block].index};
 }
 

@@ -65,7 +65,7 @@ std::optional<Nanoseconds> neighbouring_event(const Subject& subject, Nanosecond
             const Site& site = launch.site_of(event);
             if (shows == nullptr || !shows(site, event)) continue;
             offer_stamp(event.time);
-            if (site.kind == SiteKind::barrier) offer_stamp(event.release());
+            if (site.waits()) offer_stamp(event.release());
         }
     }
     return nearest;

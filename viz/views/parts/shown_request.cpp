@@ -15,7 +15,7 @@ ShownRequest::ShownRequest(const Subject& shown, const AccessAt& where, MemorySp
       at(where),
       site(shown.launch.sites[where.site]),
       request(request_of(shown.launch, shown.launch.events[where.event], where.site, space)),
-      cost(cost_of(request)),
+      cost(cost_at(shown.launch, where, space)),
       region(region_at(shown.launch, where, space)) {}
 
 void ShownRequest::draw_heading(Scene& scene, Rect& room) const {
@@ -53,6 +53,8 @@ Pick ShownRequest::pick_lane(uint32_t lane) const {
         deed = for_operation(request.operation, tr("reads {element}", element), tr("writes {element}", element),
                              tr("updates {element}", element));
     }
+    if (request.owners[lane] != 0)
+        deed += "\n" + tr("in the cluster's block of rank {rank}", request.owners[lane] - 1);
     return {tr("lane {lane}: {thread}", lane, thread_name(launch, at.warp, lane)) + "\n" + deed,
             launch.blocks[at.warp / warps].index, number, number * kWarpSize + lane};
 }

@@ -125,7 +125,10 @@ void SmRows::draw_stay(const Stay& stay, const Rect& track) const {
         const TextStyle style{{kBlockNameSizes.clamp(std::floor(label.height * 0.4)), Face::bold},
                               ink_on(fill),
                               open ? Align::left : Align::center};
-        scene_.text_if_fits(label, subject_.block_name(stay.block).text(), style);
+        const Message name = subject_.block_name(stay.block);
+        if (!launch.shape.has_clusters() ||
+            !scene_.text_if_fits(label, tr("{block}, of {cluster}", name, cluster_name(launch, stay.block)), style))
+            scene_.text_if_fits(label, name.text(), style);
     }
 }
 

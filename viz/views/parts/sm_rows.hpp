@@ -1,5 +1,6 @@
 #pragma once
 
+#include "views/parts/clusters.hpp"
 #include "views/subject.hpp"
 
 namespace ww::viz {
@@ -19,7 +20,9 @@ private:
     static constexpr double kFill = 0.92;  ///< the rest of a row parts it from the next
 
     double row_height() const { return y_(1) - y_(0); }
-    const Color& color_of(const Stay& stay) const {
+    Color color_of(const Stay& stay) const {
+        if (subject_.launch.shape.has_clusters() && !schedule_.in_tail(stay))
+            return cluster_color(scene_.theme(), subject_.launch, stay.block);
         if (schedule_.in_tail(stay)) return scene_.theme().emphasis;
         return stay.wave % 2 == 0 ? odd_wave_ : even_wave_;
     }

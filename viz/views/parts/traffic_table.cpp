@@ -33,7 +33,7 @@ std::vector<TableRow> table_rows(const ShownRequest& shown, size_t most) {
         const Traffic& traffic = shown.subject.analysis.memory.at(s, space);
         if (!traffic.example) continue;
         const std::string what =
-            access_label(launch.sites[s].access.operation, region_at(launch, *traffic.example, space));
+            access_label(operation_in(launch.sites[s], space), region_at(launch, *traffic.example, space));
         TableRow& row =
             merged.try_emplace({launch.sites[s].where, what}, TableRow{launch.sites[s].where, what}).first->second;
         row.traffic.add(traffic);

@@ -1,0 +1,33 @@
+#include "compile/alone.hpp"
+
+#include <algorithm>
+
+#include <utility>
+#include "compile/headers.hpp"
+#include "source/host_code.hpp"
+
+namespace ww::compile {
+
+std::vector<std::string> cut_out_kernel(Sources& sources, const UserFlags& user, std::string_view kernel) {
+    const auto rewrite = [](Source& file, std::string text) {
+        if (file.whole_text.empty()) file.whole_text = file.text;
+        file.text = std::move(text);
+    };
+    std::vector<std::string> left_out;
+    while (!sources.missing_header.empty() && std::ranges::count(left_out, sources.missing_header) == 0) {
+        left_out.push_back(std::exchange(sources.missing_header, {}));
+        // Any header of the host's will bring in its names, such as uint and INFINITY, as the missing one did.
+        for (Source& file : sources.files)
+            rewrite(file, source::with_header_replaced(source::Index(file.text), left_out.back(), "<cfloat>"));
+        add_headers(sources, user);
+    }
+    if (left_out.empty()) return left_out;
+    std::vector<source::Index> indices;
+    indices.reserve(sources.files.size());
+    for (const Source& file : sources.files) indices.emplace_back(file.text);
+    std::vector<std::string> texts = source::without_host_code(indices, kernel);
+    for (size_t i = 0; i < texts.size(); ++i) rewrite(sources.files[i], std::move(texts[i]));
+    return left_out;
+}
+
+}  // namespace ww::compile
