@@ -16,7 +16,6 @@ std::vector<std::string> cut_out_kernel(Sources& sources, const UserFlags& user,
     std::vector<std::string> left_out;
     while (!sources.missing_header.empty() && std::ranges::count(left_out, sources.missing_header) == 0) {
         left_out.push_back(std::exchange(sources.missing_header, {}));
-        // Any header of the host's will bring in its names, such as uint and INFINITY, as the missing one did.
         for (Source& file : sources.files)
             rewrite(file, source::with_header_replaced(source::Index(file.text), left_out.back(), "<cfloat>"));
         add_headers(sources, user);
@@ -26,6 +25,8 @@ std::vector<std::string> cut_out_kernel(Sources& sources, const UserFlags& user,
     indices.reserve(sources.files.size());
     for (const Source& file : sources.files) indices.emplace_back(file.text);
     std::vector<std::string> texts = source::without_host_code(indices, kernel);
+    // With <cfloat>, it has the names that kernels take for granted, as the missing headers had.
+    texts[0].insert(0, "#include <cstdint>\n#line 1\n");
     for (size_t i = 0; i < texts.size(); ++i) rewrite(sources.files[i], std::move(texts[i]));
     return left_out;
 }

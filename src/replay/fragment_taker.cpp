@@ -4,8 +4,8 @@
 
 #include <bit>
 
+#include "sim/isa/instructions.hpp"
 #include "sim/isa/matrix_products.hpp"
-#include "sim/isa/narrow_floats.hpp"
 
 namespace ww::replay {
 namespace {
@@ -27,7 +27,7 @@ std::string text_of_element(uint64_t bits, ptx::Type type) {
     if (!type.is_float()) return std::to_string(bits);
     if (type.bits == 64) return fmt::format("{:.6g}", std::bit_cast<double>(bits));
     if (type.bits == 32) return fmt::format("{:.6g}", std::bit_cast<float>(static_cast<uint32_t>(bits)));
-    return fmt::format("{:.4g}", sim::widen_small(bits, type));
+    return fmt::format("{:.4g}", sim::to_double(bits, type, false));
 }
 
 values::Fragment described(std::string name, const ptx::Fragment& layout, const sim::Matrix& matrix, bool is_held) {

@@ -16,6 +16,8 @@ constexpr uint32_t kMatrixRows = 8;  ///< of ldmatrix
 constexpr uint32_t kNoHolder = kWarpSize;
 constexpr double kLargestHolder = 76;
 constexpr double kSignWidth = 44;
+/// In narrower cells, a lane's neighbouring elements share one box and one number.
+constexpr double kNarrowestHolder = 26;
 constexpr double kListedRow = 28;
 constexpr uint32_t kMostHeldListed = 8;
 
@@ -89,7 +91,9 @@ void draw_holders(Scene& scene, const Rect& plot, const MatrixSheet& sheet, cons
     for (uint32_t row = 0; row < sheet.rows; ++row) {
         for (uint32_t first = 0, end = 0; first < sheet.columns; first = end) {
             const uint32_t holder = sheet.holders[sheet.cell_at(row, first)];
-            for (end = first + 1; end < sheet.columns && sheet.holders[sheet.cell_at(row, end)] == holder;) ++end;
+            for (end = first + 1; (cell.width < kNarrowestHolder || holder == kNoHolder) && end < sheet.columns &&
+                                  sheet.holders[sheet.cell_at(row, end)] == holder;)
+                ++end;
             const Rect run = Rect{plot.x + first * cell.width, plot.y + row * cell.height,
                                   (end - first) * cell.width, cell.height}
                                  .inset(1);

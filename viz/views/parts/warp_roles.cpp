@@ -141,19 +141,17 @@ void WarpRoles::add_to_legend(const Theme& theme, std::vector<LegendEntry>& entr
     const auto has = [&](Awaited awaited) {
         return std::ranges::count(hand_offs_, awaited, &HandOff::awaited) > 0;
     };
-    const HandOff for_copy{.awaited = Awaited::copy};
-    if (has(Awaited::copy) || has(Awaited::tensor_cores)) {
-        entries.push_back({wait_style(theme, &for_copy),
-                           !has(Awaited::tensor_cores) ? tr("waiting for a copy")
-                                                       : (has(Awaited::copy) ? tr("waiting for a copy or a wgmma")
-                                                                             : tr("waiting for a wgmma"))});
+    for (const auto& [awaited, text] : {std::pair(Awaited::copy, tr("waiting for a copy")),
+                                        {Awaited::tensor_cores, tr("its wgmma is at work")}}) {
+        const HandOff example{.awaited = awaited};
+        if (has(awaited)) entries.push_back({wait_style(theme, &example), text});
     }
     const auto has_arrows = [&](bool of_copies) {
         return std::ranges::any_of(
             hand_offs_, [&](const HandOff& one) { return has_arrow(one) && is_for_hardware(one) == of_copies; });
     };
     if (has_arrows(false)) entries.push_back({{}, tr("→ a hand-off")});
-    if (has_arrows(true)) entries.push_back({{}, tr("dashed: a copy, until it is waited for")});
+    if (has_arrows(true)) entries.push_back({{}, tr("dashed: a copy under way")});
 }
 
 std::string WarpRoles::cause_of(const HandOff& hand_off) const {
@@ -194,12 +192,19 @@ Message WarpRoles::awaited_by(const Role& role, Awaited awaited) const {
 
 Message WarpRoles::title(double least) const {
     if (hand_offs_.empty()) return {};
-    // A producer that is ahead waits by design, and the consumers' waits are the bubbles.
-    const auto weight = [](const Role& role) {
-        return std::ranges::max(role.waits).real() * (role.kind == Role::Kind::producer ? 0.5 : 1);
+    // A producer that is ahead waits by design, as does a warp for its own product. The others are the bubbles.
+    constexpr double kByDesign = 0.25;
+    const auto weight = [](const Role& role, const Cycles& wait) {
+        const bool is_meant =
+            role.kind == Role::Kind::producer || &wait == &role.waits[static_cast<size_t>(Awaited::tensor_cores)];
+        return wait.real() * (is_meant ? kByDesign : 1);
     };
-    const Role& role = *std::ranges::max_element(roles_, {}, weight);
-    const auto* longest = std::ranges::max_element(role.waits);
+    const auto heaviest = [&](const Role& role) {
+        return std::ranges::max_element(role.waits, {}, [&](const Cycles& wait) { return weight(role, wait); });
+    };
+    const Role& role =
+        *std::ranges::max_element(roles_, {}, [&](const Role& one) { return weight(one, *heaviest(one)); });
+    const auto* longest = heaviest(role);
     const Share part{share(longest->count, role.life.count)};
     if (part.value < least) return {};
     const Message awaited = awaited_by(role, static_cast<Awaited>(longest - role.waits.begin()));
@@ -215,7 +220,8 @@ Message WarpRoles::title(double least) const {
 
 BoxStyle wait_style(const Theme& theme, const HandOff* hand_off) {
     if (hand_off == nullptr || !is_for_hardware(*hand_off)) return style_of(theme, LaneState::at_barrier);
-    return {.fill = mix(theme.background, theme.barrier, 0.45), .texture = Texture::dots};
+    return {.fill = mix(theme.background, hand_off->awaited == Awaited::copy ? theme.barrier : theme.running, 0.45),
+            .texture = Texture::dots};
 }
 
 }  // namespace ww::viz

@@ -40,7 +40,8 @@ private:
     std::vector<Role> roles_;
 };
 
-/// A wait for threads looks like one at a barrier, and one for the hardware is paler. `hand_off` may be null.
+/// A wait for threads looks like one at a barrier, one for a copy is paler, and one for a product is pale work.
+/// `hand_off` may be null.
 BoxStyle wait_style(const Theme& theme, const HandOff* hand_off);
 
 }  // namespace ww::viz
