@@ -40,9 +40,8 @@ void calibrate_hopper(session::Backend& gpu, double l2_latency) {
     const double each = (cycles("wgmma_group<9>", "128") - one) / 8;
     show("wgmma_latency", one - each);
     show("wgmma_issue", each / 8);
-    const double mbarrier = cycles("mbarrier_latency", "1");
-    show("mbarrier_latency", mbarrier);
-    show("bulk_latency", cycles("bulk_copy", "1") - l2_latency - mbarrier);
+    show("mbarrier_latency", cycles("mbarrier_latency", "1"));
+    show("bulk_latency", cycles("bulk_copy", "1") - l2_latency);
     for (const char* kernel : {"cluster_barrier_latency", "cluster_shared_latency"})
         show(kernel, cycles(kernel, "32", "2"));
 }

@@ -79,7 +79,7 @@ cudaError_t cudaCreateTextureObject(cudaTextureObject_t* handle, const cudaResou
         require(!facts.normalizes_values || facts.channel_bytes < 4, cudaErrorInvalidNormSetting);
         require(!facts.filters || is_float || facts.normalizes_values, cudaErrorInvalidFilterSetting);
         for (size_t axis = 0; axis < facts.edges.size(); ++axis)
-            facts.edges[axis] = sampling->addressMode[axis] % 4;
+            facts.edges[axis] = static_cast<uint8_t>(sampling->addressMode[axis] % 4);
         std::memcpy(facts.border.data(), sampling->borderColor, sizeof facts.border);
         made_textures()[at(handle) = gpu().add_texture(facts)] = {*resource, *sampling};
     });

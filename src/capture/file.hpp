@@ -9,7 +9,7 @@
 // The .wwcap container; docs/capture-format.md describes it.
 namespace ww {
 
-inline constexpr uint32_t kCaptureFormatVersion = 2;
+inline constexpr uint32_t kCaptureFormatVersion = 3;
 
 std::string encode_capture(const Capture& capture);
 

@@ -24,17 +24,17 @@ struct Speeds {
     double l2_sectors_per_cycle = 1;
     double dram_efficiency = 1;  ///< the share of peak bandwidth that can be had
 
-    // A profile need not give these, and then has an H100's.
-    double mma_latency = 24;  ///< of an f16 m16n8k16, as is the next. Other forms go by their bits
-    double mma_issue = 3.2;
-    double mma_f64_issue = 8;      ///< of an m8n8k4
-    double wgmma_latency = 60;     ///< beyond its issue
-    double wgmma_issue = 2;        ///< for each 8 columns
-    double bulk_latency = 170;     ///< beyond a load's
-    double mbarrier_latency = 30;  ///< from the last arrival to the end of a wait
-    double cluster_barrier_latency = 200;
-    double cluster_shared_latency = 180;  ///< of a load from another block
-    double texture_latency = 80;          ///< beyond a load's
+    // A profile need not give these, and then has what was measured on an H200.
+    double mma_latency = 24.9;  ///< of an f16 m16n8k16, as is the next. Other forms go by their bits
+    double mma_issue = 6.17;
+    double mma_f64_issue = 16;       ///< of an m8n8k4
+    double wgmma_latency = 53.4;     ///< beyond its issue
+    double wgmma_issue = 4.03;       ///< for each 8 columns
+    double bulk_latency = 25.3;      ///< beyond a load's, up to the end of the wait for it
+    double mbarrier_latency = 47.2;  ///< from the last arrival to the end of a wait
+    double cluster_barrier_latency = 327;
+    double cluster_shared_latency = 190;  ///< of a load from another block
+    double texture_latency = 48.9;        ///< beyond a load's
 };
 
 struct Profile {

@@ -163,6 +163,13 @@ TEST(Probes, RecordEveryKindOfAccessAsTheSimulatorDoes) {
     }
 }
 
+TEST(Probes, RecordACopyAndItsWaitAsTheSimulatorDoes) {
+    NEEDS_TOOLKIT();
+    const Request request{.target = test_kernel("asynchronous"), .launch = {.kernel = "sound_copy"}};
+    const PreparedKernel prepared(request, open_target(request), h100());
+    for (const ProbeLevel level : kProbeLevels) expect_same_trace(prepared.job(), level);
+}
+
 TEST(Probes, RecordRandomKernelsAndShapesAsTheSimulatorDoes) {
     for (uint32_t seed = 0; seed < 150; ++seed) {
         SCOPED_TRACE(seed);

@@ -61,8 +61,9 @@ TEST(Instruction, KnowsWhetherItIsAMemoryAccess) {
     EXPECT_EQ(access_of("ld.global.v4.f32 {%a, %b, %c, %d}, [%p]"), std::pair(load, 16U));
     EXPECT_EQ(access_of("st.u8 [%p], %a"), std::pair(store, 1U));
     EXPECT_EQ(access_of("red.shared.add.u64 [%p], %a"), std::pair(atomic, 8U));
-    for (const char* other : {"prefetch.global.L2 [%p]", "st.async.shared::cluster.b32 [%p], %a, [%m]",
-                              "tex.1d.v4.f32.s32 {%a, %b, %c, %d}, [%t, {%x}]", "ld.global.f32 %a, %p"})
+    EXPECT_EQ(access_of("st.async.shared::cluster.b32 [%p], %a, [%m]"), std::pair(store, 4U));
+    for (const char* other :
+         {"prefetch.global.L2 [%p]", "tex.1d.v4.f32.s32 {%a, %b, %c, %d}, [%t, {%x}]", "ld.global.f32 %a, %p"})
         EXPECT_EQ(access_of(other).first, none) << other;
 }
 

@@ -182,11 +182,49 @@ TEST_P(Programs, ForkedChildrenLoseNoLaunch) {
 }
 
 TEST_P(Programs, ACallThatTheSimulatorLacksIsNamed) {
-    write_file(scratch / "array.cu", "int main() { return cudaFreeArray(nullptr); }");
+    write_file(scratch / "array.cu", "int main() { return cudaFreeMipmappedArray(nullptr); }");
     const Ran ran = run({"array.cu"});
     EXPECT_EQ(ran.status, GetParam() == Backend::sim ? 1 : 0);
-    EXPECT_THAT(ran.messages, HasSubstr(GetParam() == Backend::sim ? "calls cudaFreeArray, which the simulator"
-                                                                   : "0 launches recorded"));
+    EXPECT_THAT(ran.messages,
+                HasSubstr(GetParam() == Backend::sim ? "come to cudaFreeMipmappedArray, which the simulator"
+                                                     : "0 launches recorded"));
+}
+
+TEST_P(Programs, StopAfterEndsALoopOfLaunches) {
+    write_file(scratch / "loop.cu", R"(#include <cstdio>
+__global__ void step() {}
+int main() { for (int i = 0; i < 100; ++i) step<<<1, 1>>>(); puts("end"); })");
+    const Ran ran = run({"loop.cu", "--stop-after", "5"});
+    EXPECT_EQ(std::tuple(ran.status, ran.out, ran.capture.launches.size()), std::tuple(0, "", 5U)) << ran.messages;
+}
+
+TEST_P(Programs, AloneTakesAKernelFromAmongPyTorchBindings) {
+    write_file(scratch / "ops.cu", R"(#include <torch/extension.h>
+constexpr float kTwo = 2;
+__device__ float twice(float x) { return kTwo * x; }
+__global__ void scale(float* data) { data[threadIdx.x] = twice(data[threadIdx.x]); }
+void bound(torch::Tensor t) { scale<<<1, 3>>>(t.data_ptr<float>()); }
+PYBIND11_MODULE(TORCH_EXTENSION_NAME, m) { m.def("scale", &bound); }
+)");
+    EXPECT_THAT(run({"ops.cu"}).messages, HasSubstr("--alone"));
+    const Ran ran = run({"ops.cu", "--alone", "--kernel", "scale", "--block", "3", "--arg", "data=[3]:iota",
+                         "--save", "data=out.npy"});
+    ASSERT_EQ(ran.status, 0) << ran.messages;
+    EXPECT_THAT(saved("out.npy"), testing::ElementsAre(0, 2, 4));
+}
+
+TEST_P(Programs, ClusterGathersALoneKernelsBlocks) {
+    const Ran ran = run({test_kernel("asynchronous"), "--kernel", "ranks", "--grid", "4", "--block", "1",
+                         "--cluster", "2", "--arg", "out=[4]", "--save", "out=out.npy"});
+    ASSERT_EQ(ran.status, 0) << ran.messages;
+    EXPECT_EQ(ran.capture.launches.at(0).shape.cluster, Dim3{2});
+    EXPECT_THAT(saved("out.npy"), testing::ElementsAre(0, 1, 0, 1));
+}
+
+TEST_P(Programs, DynamicParallelismIsNamed) {
+    write_file(scratch / "nested.cu",
+               "__global__ void child() {}\n__global__ void parent() { child<<<1, 1>>>(); }\nint main() {}");
+    EXPECT_THAT(run({"nested.cu", "--nvcc=-rdc=true"}).messages, HasSubstr("which is dynamic parallelism"));
 }
 
 TEST_P(Programs, ALoneKernelMayIncludeTheHostsHeaders) {

@@ -41,7 +41,8 @@ TEST(Replay, ChangesNothingElseInTheCaptureAndIsSavedWithIt) {
 
 TEST(Replay, TheGallerysTwoRunsAgreeToTheBit) {
     for (const std::string& name : gallery::names()) {
-        const values::Trace trace = simulated({.target = name, .launch = {.grid = "1"}}).launches.at(0).values;
+        const std::string grid = name == "cluster_histogram" ? "4" : "1";
+        const values::Trace trace = simulated({.target = name, .launch = {.grid = grid}}).launches.at(0).values;
         EXPECT_EQ(trace.agreement, Agreement::same) << name << trace.difference << trace.why_none;
         EXPECT_THAT(trace.notes, testing::IsEmpty()) << name;
     }

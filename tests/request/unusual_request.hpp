@@ -7,7 +7,7 @@ namespace ww::test {
 /// No field has its default.
 inline Request unusual_request() {
     return {.target = "my prog.cu",
-            .launch = {"2x3", "32", "1K", "n*4", "n,n", "flip<32, 33>", {"a=iota", "b=2"}},
+            .launch = {"2x3", "32", "1K", "n*4", "2x1", "n,n", "flip<32, 33>", {"a=iota", "b=2"}},
             .sources = {"util.cu"},
             .flags = {.include_directories = {"inc"},
                       .library_directories = {"lib"},

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+#include <cstring>
+
 #include <cstring>
 
 #include "base/text.hpp"
@@ -103,7 +106,7 @@ ptx::Instruction parsed_form(const std::string& spelling) {
                                   "{{%a}}, {{%a}}, {{%a}}; }}",
                                   spelling))
         .functions[0]
-        .body.back()
+        .body.front()
         .instruction;
 }
 
@@ -198,7 +201,13 @@ std::vector<MatrixCase> matrix_cases() {
     return cases;
 }
 
-Bytes digest_of(const Bytes& results) {
+Bytes MatrixCase::digest_of(Bytes results) const {
+    // Of several NaNs, f64 arithmetic may pass on any.
+    for (size_t at = 0; form.ends_with("f64.f64") && at < results.size(); at += sizeof(double)) {
+        double value = 0;
+        std::memcpy(&value, &results[at], sizeof value);
+        if (std::isnan(value)) std::memset(&results[at], 0xFF, sizeof value);
+    }
     const std::string print = fingerprint({reinterpret_cast<const char*>(results.data()), results.size()});
     const auto bytes = std::as_bytes(std::span(print));
     return {bytes.begin(), bytes.end()};

@@ -16,11 +16,10 @@ struct MatrixCase {
 
     /// Its second argument receives each thread's registers, or after a store the shared memory.
     Job job() const;
+    /// What is kept of a GPU's results.
+    Bytes digest_of(Bytes results) const;
 };
 
 std::vector<MatrixCase> matrix_cases();
-
-/// What is kept of a GPU's results.
-Bytes digest_of(const Bytes& results);
 
 }  // namespace ww::test

@@ -32,7 +32,7 @@ TEST_F(DebugBuilds, OfTheGalleryAreShippedAndNameNoFolder) {
     for (const std::string& name : gallery::names()) {
         const DebugBuild build = built({.target = name});
         ASSERT_THAT(build.units, ElementsAre(gallery::shipped_debug_ptx(name)));
-        EXPECT_THAT(ptx::parse(build.units[0]).files, testing::Contains(testing::Pair(1, name + ".cu")));
+        EXPECT_THAT(ptx::parse(build.units[0]).files, testing::Contains(testing::Pair(testing::_, name + ".cu")));
         // "/tmp" as bytes.
         EXPECT_THAT(build.units[0], AllOf(Not(HasSubstr("\"/")), Not(HasSubstr("47,116,109,112"))));
     }

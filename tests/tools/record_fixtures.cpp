@@ -52,7 +52,7 @@ Recording record_matrices(session::GpuBackend& gpu) {
     for (const MatrixCase& matrix : matrix_cases()) {
         const LoneLaunch lone(gpu, matrix.job());
         gpu.launch(lone.call());
-        recording[matrix.form] = digest_of(lone.outputs()[1]);
+        recording[matrix.form] = matrix.digest_of(lone.outputs()[1]);
     }
     return recording;
 }

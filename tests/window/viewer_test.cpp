@@ -84,7 +84,8 @@ TEST_F(OpenViewer, ASelectionAndThePlayheadEachChangeEveryView) {
          view_id::kOverview);
     viewer.resize({960, 540});
     for (const viz::View& view : viz::all_views()) {
-        if (view.id == view_id::kCells) continue;  // it shows a mistake, and this kernel has none
+        // These show a mistake and a matrix, and this kernel has neither.
+        if (view.id == view_id::kCells || view.id.name == "fragments") continue;
         SCOPED_TRACE(view.id.name);
         viewer.show(view.id);
         viewer.perform(Action::clear);

@@ -55,6 +55,8 @@ TEST_F(OpenWorkbench, DigitsAndTabChooseTheView) {
     EXPECT_EQ(bench.viewer().state().view, view_id::kData);
     bench.press("Y");
     EXPECT_EQ(bench.viewer().state().view, view_id::kCells);
+    bench.press("H");
+    EXPECT_EQ(bench.viewer().state().view.name, "fragments");
     bench.press("Tab");
     EXPECT_EQ(bench.viewer().state().view, view_id::kOverview);
 }

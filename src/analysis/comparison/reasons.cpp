@@ -112,7 +112,15 @@ std::vector<Suspect> suspects_for(const Analysis& a, const Analysis& b) {
                   Share{a.lane_use()}, Share{b.lane_use()})},
              share(a.lane_use() / a.lanes_filled(), b.lane_use() / b.lanes_filled())});
     }
-    if (a.has_barrier_data() && b.has_barrier_data()) {
+    if (a.totals.waits > a.totals.barrier_arrivals && b.totals.waits > b.totals.barrier_arrivals) {
+        // Other warps can work through such a wait.
+        suspects.push_back({{QuantityId::barrier_wait,
+                             say("reason.waits",
+                                 "The likeliest reason is waiting: its share of warp time goes {before} → {after}.",
+                                 Share{a.barrier_share()}, Share{b.barrier_share()})},
+                            share(1 - a.barrier_share(), 1 - b.barrier_share()),
+                            true});
+    } else if (a.has_barrier_data() && b.has_barrier_data()) {
         suspects.push_back(
             {{QuantityId::barrier_wait,
               say("reason.barriers",

@@ -74,8 +74,10 @@ void CostObserver::copying(const Group& group, const Transfer& transfer) {
     // A copy that signals an mbarrier is in no group, and must not take the group's work with it.
     const Mechanism queue = transfer.gates.empty() ? Mechanism::bulk_group : Mechanism::mbarrier;
     Demand& work = warps_[group.warp].queues[queue].unsent;
-    work.latency = static_cast<float>(profile_.speeds.bulk_latency +
-                                      (is_global ? prices_.far_latency : profile_.speeds.cluster_shared_latency));
+    const Speeds& speeds = profile_.speeds;
+    const double load = is_global ? prices_.far_latency : speeds.cluster_shared_latency;
+    const double added_by_gate = transfer.gates.empty() ? 0 : speeds.mbarrier_latency;
+    work.latency = static_cast<float>(std::max(load + speeds.bulk_latency - added_by_gate, 0.0));
     work.wavefronts += static_cast<float>(copy.shared_bytes) / (kBanks * kBankBytes);
     work.l2_sectors += bytes / kSectorBytes;
     work.dram_bytes += bytes;

@@ -10,7 +10,8 @@
 namespace ww::sim {
 namespace {
 
-constexpr double kWeightSteps = 256;  ///< a GPU keeps 8 bits of a place between two texels
+constexpr double kWeightSteps = 256;         ///< a GPU keeps 8 bits of a place between two texels
+constexpr double kCoordinateSteps = 0x1p21;  ///< and cuts a normalized coordinate off about here
 
 uint32_t float_bits(double value) { return std::bit_cast<uint32_t>(static_cast<float>(value)); }
 
@@ -68,7 +69,10 @@ Texel Sampler::at_or_beyond(std::array<int64_t, 3> index) const {
 Sampler::Between Sampler::between(uint32_t axis, float coordinate, bool filters) const {
     constexpr double kFarthest = 0x1p40;
     const double scale = texture_.has_normalized_coordinates ? texture_.size[axis] : 1;
-    double place = std::isnan(coordinate) ? 0 : std::clamp(coordinate * scale, -kFarthest, kFarthest);
+    const double kept = texture_.has_normalized_coordinates
+                            ? std::floor(coordinate * kCoordinateSteps) / kCoordinateSteps
+                            : coordinate;
+    double place = std::isnan(kept) ? 0 : std::clamp(kept * scale, -kFarthest, kFarthest);
     if (filters) place = std::floor((place - 0.5) * kWeightSteps + 0.5) / kWeightSteps;
     return {static_cast<int64_t>(std::floor(place)), filters ? place - std::floor(place) : 0};
 }

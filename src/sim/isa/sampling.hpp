@@ -13,8 +13,9 @@ using Texel = std::array<uint32_t, 4>;
 class Sampler {
 public:
     /// `bytes_at` gives the texel at an address. The first `axes` coordinates are filtered, and wrap.
+    /// As on a GPU, a line is a plane of one row, whose border is blended in.
     Sampler(const Texture& texture, uint32_t axes, std::function<const std::byte*(uint64_t)> bytes_at)
-        : texture_(texture), axes_(axes), bytes_at_(std::move(bytes_at)) {}
+        : texture_(texture), axes_(std::max(axes, 2U)), bytes_at_(std::move(bytes_at)) {}
 
     /// Zeros outside, as tex1Dfetch gives.
     Texel at_index(std::array<int64_t, 3> index) const;

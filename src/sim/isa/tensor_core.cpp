@@ -80,6 +80,7 @@ double power_of_two(int32_t exponent) {
 uint64_t finished(double sum, Type type, int32_t result_bits) {
     const double size = std::abs(sum);
     if (type.bits == 16) {
+        if (size <= 0x1p-25) return 0;  // never -0
         if (size < 0x1p-14 || size >= 0x1p15) return narrow_float(sum, kHalf);
         const uint64_t bits = std::bit_cast<uint64_t>(size) - (uint64_t{1023 - 15} << 52);
         return (bits + (uint64_t{1} << 41) - 1 + (bits >> 42 & 1)) >> 42 | (sum < 0 ? 0x8000U : 0);
@@ -207,7 +208,7 @@ void multiply_doubles(const Op& op, const Matrix& a, const Matrix& b, Matrix& c)
 void multiply_by_fma(const Matrix& a, const Matrix& b, Matrix& c, Type result) {
     for_each_cell(c, [&](uint32_t row, uint32_t column) {
         const auto single = [](uint64_t bits, Type type) { return static_cast<float>(number_in(bits, type)); };
-        float sum = 0;
+        float sum = -0.0F;
         for (uint32_t k = 0; k < a.columns; ++k)
             sum = std::fma(single(a.at(row, k), a.type), single(b.at(k, row / 8 * 8 + column), b.type), sum);
         return from_double(sum + single(c.at(row, column), c.type), {.type = result});

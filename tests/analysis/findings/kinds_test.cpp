@@ -70,6 +70,8 @@ TEST_P(Lessons, TheGallerysFindingsAreThoseItTeaches) {
                AllOf(says("finding.blind-shuffle", {{"place", line_number(7)}}),
                      says("shuffle.many-read-missing-lanes",
                           {{"readers", lanes_in(0xFFF0)}, {"warp", 5}, {"sources", lanes_in(0xFFF00000)}})))}},
+        {"mma_gemm", {is_a("bank-conflict"), is_a("bank-conflict")}},
+        {"wmma_gemm", {is_a("uncoalesced"), is_a("uncoalesced")}},
         {"transpose_naive", {is_a("uncoalesced")}},
         {"transpose_tiled",
          {is_a("bank-conflict", AllOf(says("finding.bank-conflict", {{"place", line_number(12)}, {"passes", 32}}),

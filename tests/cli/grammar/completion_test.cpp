@@ -28,7 +28,7 @@ TEST_F(Cli, CompletesCommandsOptionsValuesAndTargets) {
     EXPECT_EQ(offered("run fma --block ''"), "");
     EXPECT_EQ(offered("report a --fail-on w"), "wrong-output wrong");
     EXPECT_EQ(offered("report a --fail-on sh"), "shared-race");
-    EXPECT_EQ(offered("export a --table ''"), "threads warps blocks barriers values data all");
+    EXPECT_EQ(offered("export a --table ''"), "threads warps blocks barriers values data waits all");
     EXPECT_EQ(offered("run fma --val"), "--values");
     EXPECT_EQ(offered("run fma --values ''"), "auto off");
     EXPECT_EQ(offered("sweep fma --val"), "");

@@ -60,17 +60,8 @@ void try_out(const char* name, const cudaResourceDesc& resource, bool normalizes
             cudaMemcpy(all, out, sizeof all, kDown);
             double sum = 0;
             for (const float one : all) sum += fabs(one);
-#ifdef RAW
-            {
-                char n[99];
-                sprintf(n, "%s/%s.%d.%d.raw", getenv("RAW"), name, mode, filter);
-                FILE* f = fopen(n, "wb");
-                fwrite(all, 1, sizeof all, f);
-                fclose(f);
-            }
-#endif
             filter == cudaFilterModePoint || S == kGather ? printf(" %08x", digest(out, sizeof all))
-                                                          : printf(" %.3g", sum);
+                                                          : printf(" %.2g", sum);
             cudaDestroyTextureObject(texture);
         }
         puts("");

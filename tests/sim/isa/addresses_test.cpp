@@ -29,9 +29,9 @@ TEST(ReservedShared, OverlapsNoVariable) {
     EXPECT_EQ(words[1], 5U);
 }
 
-TEST(Mapa, RefusesAnotherBlock) {
+TEST(Mapa, ToABlockOutsideTheClusterIsAFault) {
     EXPECT_THAT(thrown_by<Error>([] { words_after(".shared .b32 s;\nmapa.shared::cluster.u32 %r0, s, 1;"); }),
-                says("unsupported.async"));
+                says("fault.stopped"));
 }
 
 }  // namespace

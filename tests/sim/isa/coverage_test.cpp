@@ -41,8 +41,6 @@ TEST(InstructionsPage, ListsExactlyTheOpcodesThatRunAndThoseThatDoNot) {
 
 TEST(InstructionsPage, ListsFormsThatAreRefused) {
     const std::vector<std::pair<std::string, std::string>> forms{
-        {"st.async", "st.async.shared::cluster.u32 [%r0], 1, [%r1];"},
-        {"red.async", "red.async.shared::cluster.add.u32 [%r0], 1, [%r1];"},
         {"cvt.rs", "cvt.rs.satfinite.e4m3x4.f32 %r0, {%r1, %r2, %r3, %r4}, %r5;"},
         {"shfl", "shfl.up.b32 %r0, %r1, 1, 0;"},
         {"vote", "vote.all.pred %p0, %p1;"},

@@ -52,8 +52,14 @@ TEST(Instructions, GiveTheBitsThatAGpuGave) {
 TEST(Instructions, MatrixFormsGiveAGpusBits) {
     const Recording recording = load_recording("matrices.zst");
     const sim::Profile profile = sim::load_profile("h100");
-    for (const MatrixCase& matrix : matrix_cases())
-        EXPECT_EQ(digest_of(simulate(profile, matrix.job()).outputs[1]), recording.at(matrix.form)) << matrix.form;
+    std::vector<std::string> differing;
+    for (const MatrixCase& matrix : matrix_cases()) {
+        const auto kept = recording.find(matrix.form);
+        if (const Bytes own = matrix.digest_of(simulate(profile, matrix.job()).outputs[1]);
+            kept == recording.end() || own != kept->second)
+            differing.push_back(matrix.form);
+    }
+    EXPECT_EQ(join(differing, "\n"), "");
 }
 
 TEST(Instructions, VectorHandlersMatchTheScalarDefinitions) {

@@ -231,9 +231,13 @@ std::optional<Opening> first_with_fragments(const Analysis& analysis, const View
     return Opening{block.value_or(0), trace.matrices.empty() ? 0 : trace.matrices[0].warp};
 }
 
+bool moves_a_matrix(const Site& site, const Event& /*event*/) {
+    return site.kind == SiteKind::access && site.access.route == Route::matrix;
+}
+
 }  // namespace
 
 extern const Panel kFragmentsPanel{
-    .title = fragments_title, .draw = draw_fragments, .opening = first_with_fragments};
+    .title = fragments_title, .draw = draw_fragments, .opening = first_with_fragments, .shows = moves_a_matrix};
 
 }  // namespace ww::viz
