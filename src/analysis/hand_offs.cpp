@@ -115,7 +115,7 @@ private:
         const Nanoseconds release = wall(wait.event->release());
         const auto latest =
             std::make_reverse_iterator(std::ranges::upper_bound(signals, release, {}, &Stamped::time));
-        const auto is_copy = [&](auto one) {
+        const auto is_copy = [&](const auto& one) {
             return one != signals.rend() && one->site->sync.signal == Signal::copy;
         };
         if (latest == signals.rend() || !knows_cluster_)

@@ -155,7 +155,8 @@ void SiteTable::add_memory_sites(const ptx::Module& module, const ptx::Function&
             points[i].memory = add(SiteKind::shuffle, places[i]);
             sites_.back().shuffle = shuffle_mode(instruction.modifiers);
             sites_.back().access = {.synchronizes = true, .observes = flow.is_result_always_used(statement)};
-        } else if (instruction.info().memory > ptx::Memory::atomic && !is_unseen(instruction)) {
+        } else if (const ptx::Memory memory = instruction.info().memory;
+                   memory > ptx::Memory::atomic && memory != ptx::Memory::opaque && !is_unseen(instruction)) {
             add_transfer(statement, places[i], flow, points[i]);
         }
     }

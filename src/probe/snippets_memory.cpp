@@ -120,7 +120,7 @@ std::string Snippets::find_address(const Place& place) const {
                            base) +
                with_rank("", place.offset);
     }
-    const std::string code = fmt::format(
+    std::string code = fmt::format(
         "mov.u64 %ww_wide, {};\nadd.s64 %ww_wide, %ww_wide, {};\nmov.b64 {{%ww_lower, %ww_upper}}, %ww_wide;\n",
         base, place.offset);
     if (place.space != generic) return code;

@@ -1,4 +1,6 @@
-// These files were written in format version 1, and are never made again: every release must read them whole.
+// These files were written in earlier versions of the format, and are never made again: every release must read
+// them whole.
+#include "analysis/analysis.hpp"
 #include "base/text.hpp"
 #include "capture/file.hpp"
 #include "support/common.hpp"
@@ -6,7 +8,7 @@
 namespace ww::test {
 namespace {
 
-Capture version_1(const std::string& name) {
+Capture earlier(const std::string& name) {
     return load_capture(in_checkout("tests/data/captures/" + name + ".wwcap"));
 }
 
@@ -32,7 +34,7 @@ std::string digest_of_records(const Launch& launch) {
 }
 
 TEST(Version1, AMeasuredCaptureOpensWhole) {
-    const Capture capture = version_1("v1_measured");
+    const Capture capture = earlier("v1_measured");
     EXPECT_EQ(capture.origin, Origin::measured);
     EXPECT_EQ(capture.device.name, "NVIDIA H200");
     EXPECT_EQ(capture.device.sm_count, 132U);
@@ -47,7 +49,7 @@ TEST(Version1, AMeasuredCaptureOpensWhole) {
 }
 
 TEST(Version1, AProgramsCaptureOpensWhole) {
-    const Capture capture = version_1("v1_program");
+    const Capture capture = earlier("v1_program");
     EXPECT_TRUE(capture.is_program && capture.origin == Origin::simulated);
     EXPECT_EQ(capture.command, "warpwatch run mishaps.cu --backend sim -- shared");
     ASSERT_EQ(capture.launches.size(), 3U);
@@ -57,6 +59,16 @@ TEST(Version1, AProgramsCaptureOpensWhole) {
                 testing::StartsWith("50,000 bytes of dynamic and 0 of static"));
     EXPECT_EQ(capture.unrecorded.back().shape.dynamic_shared, 50000U);
     EXPECT_EQ(digest_of_records(capture.launches[2]), "8e272d45a0436061");
+}
+
+TEST(Version2, ACaptureKeepsItsValuesAndItsFindings) {
+    const Capture capture = earlier("v2_race");
+    const Launch& launch = capture.launches.at(0);
+    EXPECT_EQ(launch.kernel + to_string(launch.shape), "missing_barrier<<<1, 64>>>");
+    EXPECT_TRUE(launch.complete());
+    EXPECT_EQ(launch.values.agreement, values::Agreement::same);
+    EXPECT_EQ(launch.values.blocks.size(), 1U);
+    EXPECT_THAT(Analysis(capture, 0).findings.at(0).message, says("deed.writes-value"));
 }
 
 }  // namespace

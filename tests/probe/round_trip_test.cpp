@@ -170,6 +170,24 @@ TEST(Probes, RecordACopyAndItsWaitAsTheSimulatorDoes) {
     for (const ProbeLevel level : kProbeLevels) expect_same_trace(prepared.job(), level);
 }
 
+TEST(Probes, LeaveAloneAnInstructionThatEditsATensorMap) {
+    const ptx::Module module = ptx::parse(R"(.version 8.3
+.target sm_90a
+.address_size 64
+.visible .entry edit() {
+.reg .b64 %map;
+tensormap.replace.tile.rank.global.b1024.b32 [%map], 1;
+cp.async.bulk.tensor.1d.global.shared::cta.bulk_group [%map, {0}], [%map];
+ret;
+})");
+    const SiteTable sites(module, *module.kernels()[0], {});
+    const std::string probed = ptx::print(
+        probe::instrument(module, sites, probe::plan_layout({{1}, {32}}, ProbeLevel::memory, {}, 1 << 16, sites)));
+    const std::string reads_the_map = "[%ww_wide+0]";
+    EXPECT_GT(probed.find(reads_the_map), probed.find("tensormap.replace"));
+    EXPECT_LT(probed.find(reads_the_map), probed.find("cp.async.bulk"));
+}
+
 TEST(Probes, RecordRandomKernelsAndShapesAsTheSimulatorDoes) {
     for (uint32_t seed = 0; seed < 150; ++seed) {
         SCOPED_TRACE(seed);

@@ -40,7 +40,11 @@ TEST_P(RecordedProgram, PrintsWhatItDidOnAnH100) {
     if (constexpr std::string_view kFlag = "// nvcc: "; source.starts_with(kFlag))
         arguments.push_back("--nvcc=" + source.substr(kFlag.size(), source.find('\n') - kFlag.size()));
     const Finished ran = run(arguments);
-    EXPECT_EQ(read_file(scratch / "stdout"), read_file(stem + ".txt")) << ran.output;
+    std::string expected = read_file(stem + ".txt");
+    // cuBLAS prints a complaint of its own before it returns an error.
+    if (const size_t at = expected.find(" ** On entry to "); at != std::string::npos)
+        expected.erase(at, expected.find('\n', at) + 1 - at);
+    EXPECT_EQ(read_file(scratch / "stdout"), expected) << ran.output;
 }
 
 INSTANTIATE_TEST_SUITE_P(, RecordedProgram,

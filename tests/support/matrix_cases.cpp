@@ -5,8 +5,6 @@
 #include <cmath>
 #include <cstring>
 
-#include <cstring>
-
 #include "base/text.hpp"
 #include "ptx/matrix.hpp"
 #include "support/common.hpp"

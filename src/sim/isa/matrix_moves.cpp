@@ -81,10 +81,11 @@ Deal deal_between(const ptx::Instruction& instruction, const ptx::Fragment& frag
     std::map<std::pair<uint32_t, uint32_t>, Spot> in_memory;
     uint32_t first_word = 0;
     for (const ptx::Piece& piece : pieces) {
-        for (uint8_t lane = 0; lane < piece.lanes; ++lane) {
+        for (uint32_t lane = 0; lane < piece.lanes; ++lane) {
             for (uint32_t byte = 0; byte < piece.bytes; byte += deal.unit)
                 in_memory[{piece.line[lane], piece.byte[lane] + byte}] = {
-                    static_cast<uint8_t>(first_word + byte / 4), lane, static_cast<uint8_t>(byte % 4)};
+                    static_cast<uint8_t>(first_word + byte / 4), static_cast<uint8_t>(lane),
+                    static_cast<uint8_t>(byte % 4)};
         }
         first_word += ceil_div<uint32_t>(piece.bytes, 4);
     }
@@ -120,10 +121,10 @@ void decode_matrix_move(Decoding& d) {
     dealing.outputs = loads ? registers : words;
     use_deal(dealing, std::move(deal));
     if (!loads) d.add_step(dealing);
-    for (uint8_t i = 0; i < pieces.size(); ++i) {
+    for (size_t i = 0; i < pieces.size(); ++i) {
         Op access = access_for(d, *fragment, pieces[i]);
-        access.piece = i;
-        std::ranges::copy(std::span(words).subspan(size_t{i} * words_each, words_each),
+        access.piece = static_cast<uint8_t>(i);
+        std::ranges::copy(std::span(words).subspan(i * words_each, words_each),
                           std::back_inserter(loads ? access.outputs : access.inputs));
         d.add_step(std::move(access), pieces[i].lanes < kWarpSize
                                           ? std::optional(d.operands.lanes(lowest_lanes(pieces[i].lanes)))

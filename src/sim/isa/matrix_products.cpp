@@ -216,8 +216,8 @@ void bind_wgmma(Decoding& d, Multiplication& product) {
     for (size_t which = 0, next = 6; which < 2; ++which) {
         Factor& factor = product.factors[which];
         factor.is_negated = 4 + which < all.size() && all[4 + which].value < 0;
-        factor.is_transposed =
-            factor.is_in_shared && a.type.bits == 16 && next < all.size() && all[next++].value != 0;
+        if (factor.is_in_shared && a.type.bits == 16 && next < all.size())
+            factor.is_transposed = all[next++].value != 0;
     }
 }
 

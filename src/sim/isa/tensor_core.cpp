@@ -208,7 +208,7 @@ void multiply_doubles(const Op& op, const Matrix& a, const Matrix& b, Matrix& c)
 void multiply_by_fma(const Matrix& a, const Matrix& b, Matrix& c, Type result) {
     for_each_cell(c, [&](uint32_t row, uint32_t column) {
         const auto single = [](uint64_t bits, Type type) { return static_cast<float>(number_in(bits, type)); };
-        float sum = -0.0F;
+        float sum = result.bits == 16 ? -0.0F : 0.0F;
         for (uint32_t k = 0; k < a.columns; ++k)
             sum = std::fma(single(a.at(row, k), a.type), single(b.at(k, row / 8 * 8 + column), b.type), sum);
         return from_double(sum + single(c.at(row, column), c.type), {.type = result});
