@@ -56,7 +56,7 @@ size_t ww::shim::texel_bytes(const cudaChannelFormatDesc& format) {
                 (bits == 32 || bits == 16 || (bits == 8 && !is_float)) && format.y == (channels > 1 ? bits : 0) &&
                 format.z == (channels > 2 ? bits : 0) && format.w == format.z,
             cudaErrorInvalidChannelDescriptor);
-    return static_cast<size_t>(bits / 8 * channels);
+    return static_cast<size_t>(bits / 8) * static_cast<size_t>(channels);
 }
 
 cudaMemcpy3DParms ww::shim::without_arrays(cudaMemcpy3DParms copy) {

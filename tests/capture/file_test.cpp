@@ -30,7 +30,7 @@ TEST(CaptureFile, TellsWrongKindTooNewTruncatedAndDamagedApart) {
     const std::string good = encode_capture(simulated({.target = "copy"}));
     EXPECT_THAT(refusal_to_decode(""), says("capture.empty"));
     EXPECT_THAT(refusal_to_decode("\x89PNG and so on, for some bytes"), says("capture.other-kind"));
-    EXPECT_THAT(refusal_to_decode(std::string(good).replace(8, 1, "\x03")), says("capture.too-new"));
+    EXPECT_THAT(refusal_to_decode(std::string(good).replace(8, 1, "\x04")), says("capture.too-new"));
     for (size_t size = 1; size < good.size(); ++size)
         ASSERT_THAT(refusal_to_decode(good.substr(0, size)),
                     testing::AnyOf(says("capture.truncated"), says("capture.header-truncated")));

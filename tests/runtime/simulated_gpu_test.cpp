@@ -4,6 +4,7 @@
 
 #include "base/process.hpp"
 #include "base/text.hpp"
+#include "compile/fixture.hpp"
 #include "support/common.hpp"
 
 namespace ww::test {
@@ -71,6 +72,7 @@ TEST_F(SimulatedRuntime, LacksExactlyTheFunctionsThatTheManualListsAndNamesThem)
     write_file(scratch / "plain.cpp", "#define PREFIX(name) void* plain_##name\n" + uses + "int main() {}\n");
     write_file(scratch / "per_thread.cpp",
                "#define CUDA_API_PER_THREAD_DEFAULT_STREAM\n#define PREFIX(name) void* own_##name\n" + uses);
+    const VariableSetting cache("WARPWATCH_CACHE", scratch / "cache");  // only a fresh link lists them
     const Finished refused = run({"plain.cpp", "per_thread.cpp", "-v"});
 
     const size_t start = refused.output.find("the simulator lacks ");
