@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include <utility>
 #include "analysis/words.hpp"
 
 namespace ww {

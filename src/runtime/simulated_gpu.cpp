@@ -5,6 +5,7 @@
 
 #include "base/log.hpp"
 #include "base/signals.hpp"
+#include "capture/note.hpp"
 #include "kernel/legality.hpp"
 #include "runtime/descriptors.hpp"
 #include "runtime/host_libraries.hpp"

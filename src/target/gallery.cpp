@@ -6,6 +6,7 @@
 #include <charconv>
 #include <utility>
 
+#include "base/error.hpp"
 #include "base/locations.hpp"
 #include "base/log.hpp"
 #include "base/text.hpp"

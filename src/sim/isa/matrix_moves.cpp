@@ -2,6 +2,7 @@
 // it, and a step that deals bytes out among the lanes.
 #include <map>
 
+#include "capture/note.hpp"
 #include "ptx/matrix.hpp"
 #include "sim/isa/instructions.hpp"
 

@@ -5,6 +5,7 @@
 // since ptxas adds a wait wherever the code has none.
 #include "sim/isa/matrix_products.hpp"
 
+#include "capture/note.hpp"
 #include "sim/isa/instructions.hpp"
 
 namespace ww::sim {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "sim/exec/context.hpp"
 #include "sim/memory.hpp"
 
 namespace ww::sim {

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "base/text.hpp"
 #include "compile/ptxas.hpp"
 #include "support/hardware.hpp"
 #include "support/instruction_cases.hpp"
