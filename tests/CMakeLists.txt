@@ -31,7 +31,7 @@ endif()
 gtest_discover_tests(warpwatch_tests DISCOVERY_MODE PRE_TEST
                      PROPERTIES TIMEOUT 900 ENVIRONMENT WARPWATCH_CACHE=${PROJECT_BINARY_DIR}/test-cache)
 
-foreach(tool record_fixtures launch_counted)
+foreach(tool record_fixtures record_times launch_counted)
     add_executable(${tool} tools/${tool}.cpp)
     target_link_libraries(${tool} PRIVATE ww_test_support)
 endforeach()
