@@ -7,15 +7,19 @@ target_link_libraries(bench_model_error PRIVATE ww_test_support)
 add_executable(bench_counters counters.cpp)
 target_link_libraries(bench_counters PRIVATE ww_test_support)
 
-add_executable(bench_simulator simulator.cpp)
-target_link_libraries(bench_simulator PRIVATE ww_record benchmark::benchmark_main)
+find_package(OpenCL QUIET)
+if(OpenCL_FOUND)
+    add_executable(bench_simulator simulator.cpp)
+    target_link_libraries(bench_simulator PRIVATE ww_record OpenCL::OpenCL)
+    target_compile_definitions(bench_simulator PRIVATE WARPWATCH_PEERS="${CMAKE_CURRENT_SOURCE_DIR}/peers.cl")
+endif()
 
 if(WARPWATCH_VIZ)
     add_executable(bench_window window.cpp)
     target_link_libraries(bench_window PRIVATE ww_cli)
 endif()
 
-add_executable(bench_calibrate calibrate.cpp)
+add_executable(bench_calibrate calibration/main.cpp calibration/bench.cpp calibration/pipes.cpp calibration/memory.cpp)
 target_link_libraries(bench_calibrate PRIVATE ww_record)
 
 add_executable(bench_scale scale.cpp)

@@ -1,37 +1,122 @@
-// Warp instructions a second on one core, with no events recorded.
-#include <benchmark/benchmark.h>
+// The simulator against the same kernels as native code, which PoCL compiles, each on one core.
+// usage: bench_simulator [KERNEL]
+#define CL_HPP_ENABLE_EXCEPTIONS
+#define CL_HPP_MINIMUM_OPENCL_VERSION 120
+#define CL_HPP_TARGET_OPENCL_VERSION 120
+#include <fmt/core.h>
 
+#include <CL/opencl.hpp>
+#include <chrono>
+#include <cmath>
+
+#include "base/locations.hpp"
 #include "record/lone_launch.hpp"
-#include "session/session.hpp"
 #include "session/simulated_backend.hpp"
 #include "session/simulator_options.hpp"
 
 namespace ww {
 namespace {
 
-void tiled_matmul(benchmark::State& state, bool allow_avx2) {
-    Request request{.target = "matmul_tiled", .launch = {.n = "256"}, .probes = {ProbeLevel::schedule}};
-    request.values = "off";
-    const sim::Profile profile = profile_for(request);
-    const PreparedKernel prepared(request, open_target(request), profile.device);
-    uint64_t instructions = 0;
-    const sim::Settings settings{
-        .host_threads = 1, .allow_avx2 = allow_avx2, .on_progress = [&](uint64_t /*blocks*/, uint64_t so_far) {
-            instructions = so_far;
-        }};
-    while (state.KeepRunning()) {
-        session::SimulatedBackend backend(profile, settings);
-        Capture capture;
-        session::CaptureSink sink(capture);
-        session::Session(backend, sink, {}).launch(LoneLaunch(backend, prepared).call());
-        benchmark::DoNotOptimize(capture);
+constexpr int kTimedRuns = 9;
+
+/// The median, in milliseconds, after a run that warms up.
+double time_of(const std::function<void()>& run) {
+    run();
+    std::vector<double> times;
+    for (int i = 0; i < kTimedRuns; ++i) {
+        const auto began = std::chrono::steady_clock::now();
+        run();
+        times.push_back(
+            std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - began).count());
     }
-    state.counters["warp_instructions"] = {static_cast<double>(instructions),
-                                           benchmark::Counter::kIsIterationInvariantRate};
+    std::ranges::sort(times);
+    return times[kTimedRuns / 2];
 }
 
-BENCHMARK_CAPTURE(tiled_matmul, avx2, true)->Unit(benchmark::kMillisecond);
-BENCHMARK_CAPTURE(tiled_matmul, portable, false)->Unit(benchmark::kMillisecond);
+cl::Device pocl_device() {
+    std::vector<cl::Platform> platforms;
+    cl::Platform::get(&platforms);
+    for (const cl::Platform& platform : platforms) {
+        std::vector<cl::Device> devices;
+        if (platform.getInfo<CL_PLATFORM_NAME>().starts_with("Portable"))
+            platform.getDevices(CL_DEVICE_TYPE_CPU, &devices);
+        if (!devices.empty()) return devices[0];
+    }
+    throw std::runtime_error("PoCL is not installed\n");
+}
+
+class Pocl {
+public:
+    Pocl() { program_.build(); }
+
+    /// From the buffers' `contents`, which must then be the simulator's `results`.
+    double time(const std::string& name, const Job& job, Outputs contents, const Outputs& results) {
+        cl::Kernel kernel(program_, name.c_str());
+        std::map<cl_uint, cl::Buffer> buffers;
+        for (cl_uint i = 0; i < job.arguments.size(); ++i) {
+            if (job.arguments[i].is_buffer()) {
+                kernel.setArg(i, buffers[i] = cl::Buffer(context_, CL_MEM_COPY_HOST_PTR, contents[i].size(),
+                                                         contents[i].data()));
+            } else {
+                kernel.setArg(i, job.arguments[i].value.size(), job.arguments[i].value.data());
+            }
+        }
+        const auto [grid, block] = std::pair(job.shape.grid, job.shape.block);
+        const double time = time_of([&] {
+            queue_.enqueueNDRangeKernel(kernel, cl::NullRange, {size_t{grid.x} * block.x, size_t{grid.y} * block.y},
+                                        {block.x, block.y});
+            queue_.finish();
+        });
+        for (const auto& [i, buffer] : buffers)
+            queue_.enqueueReadBuffer(buffer, CL_TRUE, 0, contents[i].size(), contents[i].data());
+        if (contents != results) throw std::runtime_error(name + " gives other results in PoCL\n");
+        return time;
+    }
+
+private:
+    cl::Context context_{pocl_device()};
+    cl::CommandQueue queue_{context_};
+    cl::Program program_{context_, read_file(WARPWATCH_PEERS)};
+};
+
+void print_table(std::string_view only) {
+    Pocl pocl;
+    fmt::print(
+        "| launch | PoCL | not recorded | ratio | recorded, with `schedule` probes |\n| --- | --- | --- | --- | "
+        "--- |\n");
+    double product = 1;
+    int count = 0;
+    for (const Request& request : {Request{.target = "matmul_tiled", .launch = {.n = "256"}},
+                                   Request{.target = "reduce_sequential", .launch = {.n = "4M"}},
+                                   Request{.target = "stencil", .launch = {.block = "256", .n = "4M"}},
+                                   Request{.target = "collatz", .launch = {.block = "256", .n = "256K"}}}) {
+        if (!only.empty() && request.target != only) continue;
+        const sim::Profile profile = profile_for(request);
+        const PreparedKernel prepared(request, open_target(request), profile.device);
+        session::SimulatedBackend backend(profile, {.host_threads = 1});
+        const LoneLaunch launch(backend, prepared);
+        const Outputs inputs = launch.outputs();
+        const double plain = time_of([&] { backend.launch(launch.call()); });
+        session::Call scheduled = launch.call();
+        scheduled.job.probes.level = ProbeLevel::schedule;
+        const double recorded = only.empty() ? time_of([&] { backend.trace(scheduled, {})->run(); }) : 0;
+        const double native = pocl.time(request.target, prepared.job(), inputs, launch.outputs());
+        fmt::print("| `{} --n {}` | {:.1f} ms | {:.1f} ms | {:.2f} | {:.0f} ms |\n", request.target,
+                   request.launch.n, native, plain, plain / native, recorded);
+        product *= plain / native;
+        ++count;
+    }
+    fmt::print("| geometric mean | | | {:.2f} | |\n", std::pow(product, 1.0 / count));
+}
 
 }  // namespace
 }  // namespace ww
+
+int main(int argc, char** argv) try {
+    setenv("POCL_MAX_PTHREAD_COUNT", "1", 1);
+    ww::print_table(argc > 1 ? argv[1] : "");
+    return 0;
+} catch (const std::exception& error) {
+    std::fputs(error.what(), stderr);
+    return 1;
+}

@@ -46,16 +46,6 @@ __global__ void global_latency(float* out, const unsigned* zeros, unsigned strid
 __global__ void empty(float* out) {
 }
 
-__global__ void read_repeatedly(float* out, const float4* in, int n, int passes) {
-    float sum = 0;
-    for (int pass = 0; pass < passes; ++pass) {
-#pragma unroll 8
-        for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += gridDim.x * blockDim.x)
-            sum += __ldcg(in + i).x;
-    }
-    if (sum == 7.0f) out[0] = 0;
-}
-
 __global__ void copy_wide(float4* out, const float4* in, int n) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
     if (i < n) out[i] = in[i];

@@ -122,7 +122,8 @@ Analysis::Analysis(const Capture& whole, size_t launch_index)
       index(launch_index),
       schedule(make_schedule(whole.device, launch)),
       memory(tally_memory(launch)),
-      residency(launch, schedule) {
+      residency(launch, schedule),
+      limits(Limits::of(whole.device, launch)) {
     Tally tally(*this);
     for (size_t block = 0; block < launch.blocks.size(); ++block) {
         if (launch.blocks[block].has_events) tally.add_block(block);

@@ -52,6 +52,7 @@ struct Analysis {
     Totals totals;
     MemoryTotals memory;
     Residency residency;
+    std::optional<Limits> limits;
     size_t most_divergent_warp = 0;  ///< position in Launch::warps; a partial warp if none diverged
     size_t most_waiting_block = 0;   ///< position in Launch::blocks
     Findings findings;               ///< in order of rank

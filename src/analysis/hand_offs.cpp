@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <map>
-
 #include <utility>
+
 #include "analysis/words.hpp"
 
 namespace ww {
@@ -22,15 +22,38 @@ struct Stamped {
 };
 using Stamps = std::vector<Stamped>;
 
+void for_each_event(const Launch& launch, size_t block, const auto& visit) {
+    const uint32_t per_block = launch.shape.warps_per_block();
+    for (size_t warp = block * per_block; warp < (block + 1) * per_block; ++warp) {
+        for (const Event& event : launch.events_of(launch.warps[warp])) {
+            const Site& site = launch.site_of(event);
+            if (!site.has_object()) continue;
+            visit(Stamped{{warp, static_cast<size_t>(&event - launch.events.data())},
+                          launch.wall_time(launch.blocks[block].sm, event.time),
+                          &event,
+                          &site});
+        }
+    }
+}
+
+/// Keeps the latest of each warp's `round`th.
+void offer(Stamps& latest, size_t round, const Stamped& one) {
+    if (round == latest.size()) latest.push_back(one);
+    if (latest[round].time < one.time) latest[round] = one;
+}
+
 class HandOffFinder {
 public:
-    HandOffFinder(const Launch& launch, size_t block)
-        : launch_(launch), block_(block), rank_(launch.shape.rank_of(launch.blocks[block].index)) {
+    HandOffFinder(const Launch& launch, size_t block, std::span<const EventAt> grid_arrivals)
+        : launch_(launch),
+          block_(block),
+          grid_arrivals_(grid_arrivals),
+          rank_(launch.shape.rank_of(launch.blocks[block].index)) {
         const uint64_t cluster = launch.shape.cluster_of(launch.blocks[block].index);
         for (uint32_t rank = 0; rank < launch.shape.blocks_per_cluster(); ++rank) {
             const std::optional<size_t> member = launch.find_block(launch.shape.block_at(cluster, rank));
             knows_cluster_ &= member && is_whole(*member);
-            if (member) for_each_event(*member, [&](const Stamped& one) { take(one, rank); });
+            if (member) for_each_event(launch, *member, [&](const Stamped& one) { take(one, rank); });
         }
         for (auto* objects : {&mbarriers_, &named_}) {
             for (auto& [object, all] : *objects) std::ranges::stable_sort(all, {}, &Stamped::time);
@@ -42,7 +65,7 @@ public:
         std::vector<HandOff> all;
         size_t warp = SIZE_MAX;
         std::map<Mechanism, Stamps> earlier;  // the warp's commits of groups, and its waits for a cluster or grid
-        for_each_event(block_, [&](const Stamped& one) {
+        for_each_event(launch_, block_, [&](const Stamped& one) {
             if (std::exchange(warp, one.at.warp) != one.at.warp) earlier.clear();
             const Mechanism mechanism = one.site->sync.mechanism;
             const bool is_group = mechanism == Mechanism::copy_group || mechanism == Mechanism::bulk_group;
@@ -55,26 +78,6 @@ public:
 private:
     bool is_whole(size_t block) const {
         return launch_.blocks[block].has_events && std::ranges::none_of(launch_.warps_of(block), &Warp::truncated);
-    }
-
-    void for_each_event(size_t block, const auto& visit) const {
-        const uint32_t per_block = launch_.shape.warps_per_block();
-        for (size_t warp = block * per_block; warp < (block + 1) * per_block; ++warp) {
-            for (const Event& event : launch_.events_of(launch_.warps[warp])) {
-                const Site& site = launch_.site_of(event);
-                if (!site.has_object()) continue;
-                visit(Stamped{{warp, static_cast<size_t>(&event - launch_.events.data())},
-                              launch_.wall_time(launch_.blocks[block].sm, event.time),
-                              &event,
-                              &site});
-            }
-        }
-    }
-
-    /// Keeps the latest of each warp's `round`th.
-    static void offer(Stamps& latest, size_t round, const Stamped& one) {
-        if (round == latest.size()) latest.push_back(one);
-        if (latest[round].time < one.time) latest[round] = one;
     }
 
     void take(const Stamped& one, uint32_t rank) {
@@ -147,18 +150,6 @@ private:
         return last;
     }
 
-    /// One thread of each block polls, once the others have come.
-    const Stamps& grid_rounds() {
-        if (!grid_rounds_.empty() || !launch_.has_every_event()) return grid_rounds_;
-        for (size_t block = 0; block < launch_.blocks.size(); ++block) {
-            size_t round = 0;
-            for_each_event(block, [&](const Stamped& one) {
-                if (one.site->sync.mechanism == Mechanism::grid_barrier) offer(grid_rounds_, round++, one);
-            });
-        }
-        return grid_rounds_;
-    }
-
     HandOff hand_off_to(const Stamped& wait, const Stamps& earlier) {
         const auto nth = [](const Stamps& all, size_t n) {
             return n < all.size() ? std::optional(all[n].at) : std::nullopt;
@@ -173,7 +164,10 @@ private:
             case Mechanism::cluster_barrier:
                 return {wait.at, Awaited::cluster,
                         nth(cluster_rounds_, knows_cluster_ ? earlier.size() : SIZE_MAX)};
-            case Mechanism::grid_barrier: return {wait.at, Awaited::grid, nth(grid_rounds(), earlier.size())};
+            case Mechanism::grid_barrier:
+                return {wait.at, Awaited::grid,
+                        earlier.size() < grid_arrivals_.size() ? std::optional(grid_arrivals_[earlier.size()])
+                                                               : std::nullopt};
             case Mechanism::flag: break;
         }
         return {wait.at, Awaited::flag};
@@ -181,20 +175,40 @@ private:
 
     const Launch& launch_;
     size_t block_;
+    std::span<const EventAt> grid_arrivals_;
     uint32_t rank_;
     bool knows_cluster_ = true;
     std::map<uint32_t, Stamps> mbarriers_;  ///< by offset, the signals to this block's
     std::map<uint32_t, Stamps> named_;      ///< by number, all arrivals
     std::map<size_t, size_t> arrivals_;     ///< by warp, at the cluster's barrier
-    Stamps cluster_rounds_;                 ///< the last arrival of each, as are the next
-    Stamps grid_rounds_;
+    Stamps cluster_rounds_;                 ///< the last arrival of each
 };
 
 }  // namespace
 
+/// One thread of each block polls, once the others have come.
+std::vector<EventAt> last_arrivals_of_grid(const Launch& launch) {
+    const auto is_of_grid = [](const Site& site) { return site.sync.mechanism == Mechanism::grid_barrier; };
+    if (std::ranges::none_of(launch.sites, is_of_grid) || !launch.has_every_event()) return {};
+    Stamps latest;
+    for (size_t block = 0; block < launch.blocks.size(); ++block) {
+        size_t round = 0;
+        for_each_event(launch, block, [&](const Stamped& one) {
+            if (is_of_grid(*one.site)) offer(latest, round++, one);
+        });
+    }
+    std::vector<EventAt> arrivals(latest.size());
+    std::ranges::transform(latest, arrivals.begin(), &Stamped::at);
+    return arrivals;
+}
+
 std::vector<HandOff> hand_offs_of(const Launch& launch, size_t block) {
+    return hand_offs_of(launch, block, last_arrivals_of_grid(launch));
+}
+
+std::vector<HandOff> hand_offs_of(const Launch& launch, size_t block, std::span<const EventAt> grid_arrivals) {
     if (std::ranges::count(launch.sites, SiteKind::wait, &Site::kind) == 0) return {};
-    return HandOffFinder(launch, block).find();
+    return HandOffFinder(launch, block, grid_arrivals).find();
 }
 
 std::string_view mechanism_key(const Site& site) {

@@ -28,6 +28,9 @@ struct HandOff {
 
 /// One for each wait of `launch.blocks[block]` other than at a barrier of the whole block, in the order of events.
 std::vector<HandOff> hand_offs_of(const Launch& launch, size_t block);
+/// For going through many blocks: the same, given the last arrival at each grid.sync().
+std::vector<HandOff> hand_offs_of(const Launch& launch, size_t block, std::span<const EventAt> grid_arrivals);
+std::vector<EventAt> last_arrivals_of_grid(const Launch& launch);
 
 /// "mbarrier", "copy-group": for JSON and CSV. A barrier of the whole block is "block-barrier".
 std::string_view mechanism_key(const Site& site);

@@ -21,6 +21,13 @@ MemoryRequest request_of(const Launch& launch, const Event& event, uint32_t site
     return request;
 }
 
+MemoryRequest as_merged(MemoryRequest request, Merge merge) {
+    if (merge.bytes == 0) return request;
+    request.bytes = merge.bytes;
+    for (uint64_t& address : request.addresses) address -= address % merge.bytes;
+    return request;
+}
+
 std::vector<uint64_t> units_touched(const MemoryRequest& request, uint32_t size) {
     std::vector<uint64_t> units;
     for_each_lane(request.lanes, [&](uint32_t lane) { units.push_back(request.addresses[lane] / size * size); });
@@ -64,8 +71,13 @@ RequestCost cost_of(const BulkCopy& copy, MemorySpace space) {
 RequestCost cost_at(const Launch& launch, const AccessAt& at, MemorySpace space) {
     const Event& event = launch.events[at.event];
     if (launch.sites[at.site].kind == SiteKind::copy) return cost_of(BulkCopy::in(launch, event), space);
-    const MemoryRequest request = request_of(launch, event, at.site, space);
-    return request.lanes != 0 ? cost_of(request) : RequestCost{};
+    return cost_of(request_of(launch, event, at.site, space), launch.sites[at.site].access.merge);
+}
+
+RequestCost cost_of(const MemoryRequest& request, Merge merge) {
+    if (request.lanes == 0) return {};
+    if (merge.bytes != 0 && request.addresses[first_lane(request.lanes)] % merge.bytes != merge.lead) return {};
+    return cost_of(as_merged(request, merge));
 }
 
 RequestCost cost_of(const MemoryRequest& request) {

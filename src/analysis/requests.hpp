@@ -42,6 +42,9 @@ std::vector<LaneMask> phases_in(const MemoryRequest& request);
 /// and nor has a bulk copy's.
 MemoryRequest request_of(const Launch& launch, const Event& event, uint32_t site, MemorySpace space);
 
+/// The request that ptxas has made of this one and its neighbours, or else this one.
+MemoryRequest as_merged(MemoryRequest request, Merge merge);
+
 /// What serving a request takes: sectors for global memory, and wavefronts for shared.
 struct RequestCost {
     uint32_t units = 0;
@@ -50,6 +53,8 @@ struct RequestCost {
 };
 
 RequestCost cost_of(const MemoryRequest& request);
+/// Of requests that are merged, one has the whole cost and the others none.
+RequestCost cost_of(const MemoryRequest& request, Merge merge);
 /// A bulk copy moves 128 bytes of shared memory a pass, and no lanes can get in each other's way.
 RequestCost cost_of(const BulkCopy& copy, MemorySpace space);
 /// Either of those.

@@ -20,21 +20,20 @@ public:
 
     const Shape& of(const Event& event, uint32_t site) {
         const Access& access = launch_.sites[site].access;
-        const uint32_t kind = access.bytes * 4U +
+        const uint32_t kind = (access.merge.lead * 32U + access.merge.bytes) * 256U + access.bytes * 4U +
                               (access.operation == Operation::load && access.route != Route::matrix ? 2 : 0) +
                               (is_shared(event.address()) ? 1 : 0);
         const uint64_t phase = (event.address() + access.offset) % kLineBytes;
         Shape& shape =
-            cache_[mix_bits(uint64_t{event.pattern} << 32 ^ event.active ^ uint64_t{kind} << 56 ^ phase << 48) %
+            cache_[mix_bits(uint64_t{event.pattern} << 32 ^ event.active ^ uint64_t{kind} << 46 ^ phase << 39) %
                    cache_.size()];
         const std::tuple key{event.pattern, event.active, kind, phase};
         if (shape.key == key) return shape;
 
         shape = {.key = key};
-        for (const MemorySpace space : {MemorySpace::global, MemorySpace::shared}) {
-            const MemoryRequest request = request_of(launch_, event, site, space);
-            if (request.lanes != 0) shape.costs[static_cast<size_t>(space)] = cost_of(request);
-        }
+        for (const MemorySpace space : {MemorySpace::global, MemorySpace::shared})
+            shape.costs[static_cast<size_t>(space)] =
+                cost_of(request_of(launch_, event, site, space), access.merge);
         for (const uint64_t delta : launch_.patterns[event.pattern]) {
             shape.lowest = std::min(shape.lowest, static_cast<int64_t>(delta));
             shape.highest = std::max(shape.highest, static_cast<int64_t>(delta));

@@ -26,6 +26,7 @@ inline constexpr ViewId kBanks{"banks"};
 inline constexpr ViewId kStep{"step"};
 inline constexpr ViewId kData{"data"};
 inline constexpr ViewId kCells{"cells"};
+inline constexpr ViewId kLimits{"limits"};
 }  // namespace view_id
 
 }  // namespace ww

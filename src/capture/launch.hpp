@@ -13,6 +13,7 @@
 #include "capture/sample.hpp"
 #include "capture/trace.hpp"
 #include "capture/values.hpp"
+#include "capture/workload.hpp"
 
 namespace ww {
 
@@ -89,6 +90,7 @@ struct Launch {
     std::vector<Event> events;    ///< warp by warp, each in time order
     ww::values::Trace values;
     ww::checks::Results checks;
+    Workload workload;
 
     bool operator==(const Launch&) const = default;
 

@@ -68,6 +68,11 @@ void fields(SourceFile& file, auto&& field) {
     field("text", file.text);
 }
 
+void fields(Merge& merge, auto&& field) {
+    field("bytes", merge.bytes);
+    field("lead", merge.lead);
+}
+
 void fields(Access& access, auto&& field) {
     field("operation", access.operation);
     field("bytes", access.bytes);
@@ -78,6 +83,7 @@ void fields(Access& access, auto&& field) {
     field("observes", access.observes);
     field("value_axes", access.value_axes);
     field("route", access.route);
+    field("merge", access.merge);
 }
 
 void fields(Synchronization& sync, auto&& field) {
@@ -244,6 +250,28 @@ void fields(checks::Results& results, auto&& field) {
     field("coverage", results.coverage);
 }
 
+void fields(Workload::Spot& spot, auto&& field) {
+    field("kind", spot.kind);
+    field("line", spot.line);
+    field("requests", spot.requests);
+    field("operations", spot.operations);
+    field("busy_ns", spot.busy);
+}
+
+void fields(Workload& workload, auto&& field) {
+    field("profile", workload.profile);
+    field("blocks", workload.blocks);
+    field("totals", workload.totals);
+    field("busy_ns", workload.busy);
+    field("spots", workload.spots);
+    field("span_ns", workload.span);
+    field("launch_ns", workload.launch_cost);
+    field("peak_gflops", workload.peak_gflops);
+    field("l2_gbs", workload.l2_gbs);
+    field("dram_gbs", workload.dram_gbs);
+    field("why_none", workload.why_none);
+}
+
 void fields(Launch& launch, auto&& field) {
     field("kernel", launch.kernel);
     field("lesson", launch.lesson);
@@ -274,6 +302,7 @@ void fields(Launch& launch, auto&& field) {
     field("checks", launch.checks);
     field("guesses", launch.guesses);
     field("library_call", launch.library_call);
+    field("workload", launch.workload);
 }
 
 void fields(Unrecorded& launch, auto&& field) {
@@ -303,6 +332,7 @@ constexpr auto last_value(ProbeLevel /*unused*/) { return ProbeLevel::memory; }
 constexpr auto last_value(Operation /*unused*/) { return Operation::atomic; }
 constexpr auto last_value(ShuffleMode /*unused*/) { return ShuffleMode::index; }
 constexpr auto last_value(SiteKind /*unused*/) { return SiteKind::copy; }
+constexpr auto last_value(Workload::Spot::Kind /*unused*/) { return Workload::Spot::Kind::spill; }
 constexpr auto last_value(Route /*unused*/) { return Route::texture; }
 constexpr auto last_value(Mechanism /*unused*/) { return Mechanism::flag; }
 constexpr auto last_value(Signal /*unused*/) { return Signal::copy; }

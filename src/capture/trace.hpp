@@ -73,6 +73,15 @@ struct Synchronization {
     bool operator==(const Synchronization&) const = default;
 };
 
+/// How ptxas joins an access to shared memory with its neighbours. The one whose address lies `lead` bytes into an
+/// aligned stretch of `bytes` makes a request for all of that, and the others make none.
+struct Merge {
+    uint8_t bytes = 0;  ///< 0 if it stands alone
+    uint8_t lead = 0;
+
+    bool operator==(const Merge&) const = default;
+};
+
 /// What is known of a memory instruction before it runs.
 struct Access {
     static constexpr uint32_t kNoRegion = UINT32_MAX;
@@ -88,6 +97,7 @@ struct Access {
     bool observes = false;        ///< it synchronizes, and the kernel uses the value that it read
     uint8_t value_axes = 0;       ///< for a store, the axes of threadIdx that its value depends on: bit 0 for x
     Route route = Route::plain;
+    Merge merge;
 
     bool operator==(const Access&) const = default;
 };

@@ -38,6 +38,7 @@ inline Duration to_value(Nanoseconds time) { return {time.count}; }
 std::string to_string(Nanoseconds time);
 
 inline constexpr uint32_t kWarpSize = 32;
+inline constexpr uint32_t kWarpsInGroup = 4;  ///< that make a wgmma together
 
 /// Bit i stands for lane i.
 using LaneMask = uint32_t;

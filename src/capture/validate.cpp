@@ -31,6 +31,8 @@ void validate_device(const Device& device) {
 void validate_access(const Launch& launch, size_t site) {
     const Access& access = launch.sites[site].access;
     require(std::has_single_bit(access.bytes) && access.bytes <= 32, "access size");
+    require(access.merge.bytes == 0 || (std::has_single_bit(access.merge.bytes) && access.merge.bytes <= 16),
+            "access size");
     require(access.region == Access::kNoRegion || access.region < launch.regions.size(), "region");
     for (size_t next = site + 1; next <= site + access.followers; ++next) {
         require(next < launch.sites.size() && launch.sites[next].kind == SiteKind::access &&
@@ -54,6 +56,22 @@ void validate_incident(const Capture& capture, const checks::Incident& incident)
     for (const checks::Extent& extent : incident.extents) {
         require(within(extent.offset, end, size) && extent.bytes <= size - extent.offset, "extent");
         end = extent.offset + extent.bytes;
+    }
+}
+
+void validate_workload(const Capture& capture, const Workload& workload) {
+    if (!workload.known()) return;
+    const auto is_amount = [](double amount) { return within(amount, 0, 1e30); };
+    const auto is_time = [&](Nanoseconds time) { return is_amount(time.count); };
+    require(workload.totals.size() >= kTotals && std::ranges::all_of(workload.totals, is_amount) &&
+                workload.busy.size() >= kResources && std::ranges::all_of(workload.busy, is_time) &&
+                is_time(workload.span) && is_time(workload.launch_cost) &&
+                workload.peak_gflops.size() >= kFlopKinds && std::ranges::all_of(workload.peak_gflops, is_amount) &&
+                is_amount(workload.l2_gbs) && is_amount(workload.dram_gbs),
+            "total");
+    for (const Workload::Spot& spot : workload.spots) {
+        validate_line(capture, spot.line);
+        require(is_amount(spot.requests) && is_amount(spot.operations) && is_time(spot.busy), "total");
     }
 }
 
@@ -81,6 +99,7 @@ void validate_launch(const Capture& capture, const Launch& launch) {
     validate_line(capture, launch.library_call);
     for (const SourceLine line : launch.selects) validate_line(capture, line);
     validate_line(capture, launch.stray.line);
+    validate_workload(capture, launch.workload);
     for (const checks::Incident& incident : launch.checks.incidents) validate_incident(capture, incident);
     for (size_t s = 0; s < launch.sites.size(); ++s) {
         validate_line(capture, launch.sites[s].where);

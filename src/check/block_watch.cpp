@@ -24,8 +24,8 @@ void BlockWatch::watch(const Script& script, sim::LaunchState& launch) {
     for (const sim::Routine& routine : launch.program.routines) {
         for (const sim::Run& run : routine.runs) {
             for (const sim::Op& op : run.ops) {
-                launch.watchlist[op.number].executed |=
-                    op.statement->sync() == ptx::Sync::fence || fills_shared(op);
+                launch.watchlist[op.number].executed |= op.statement->sync() == ptx::Sync::fence ||
+                                                        fills_shared(op) || op.opcode == sim::Opcode::wgmma_wait;
             }
         }
     }
@@ -138,10 +138,18 @@ void BlockWatch::accessing(const sim::Group& group, const sim::Op& op, const Add
 
 void BlockWatch::executed(const sim::Group& group, const sim::Op& op) {
     if (op.statement->sync() == ptx::Sync::fence) return races.order().fence(group.warp, reaches_grid(op));
+    if (op.opcode == sim::Opcode::wgmma_wait)
+        return races.await_products(group.warp, static_cast<uint32_t>(group.read(op.inputs[0], 0)));
     for_each_lane(fills_shared(op) && op.inputs.size() >= 2 ? group.lanes : 0, [&](uint32_t lane) {
         wrote_shared(shared_address(static_cast<uint32_t>(group.context->address_of(op, lane))),
                      op.has(Modifier::bulk) ? group.read(op.inputs[1], lane) : sizeof(uint64_t));
     });
+}
+
+void BlockWatch::ran(const sim::Group& group, const sim::Run& run, LaneMask chosen) {
+    taint.ran(group, run, chosen);
+    if (run.end == sim::Run::End::barrier && run.last.opcode == sim::Opcode::wgmma_commit && chosen != 0)
+        races.commit_products(group.warp);
 }
 
 void BlockWatch::exchanged(const sim::Group& group, const sim::Op& op) {

@@ -19,9 +19,7 @@ public:
     void reached(const sim::Group& group, const sim::Run& run) override { taint.reached(group, run); }
     void accessing(const sim::Group& group, const sim::Op& op, const Addresses& addresses) override;
     void executed(const sim::Group& group, const sim::Op& op) override;
-    void ran(const sim::Group& group, const sim::Run& run, LaneMask chosen) override {
-        taint.ran(group, run, chosen);
-    }
+    void ran(const sim::Group& group, const sim::Run& run, LaneMask chosen) override;
     void exchanged(const sim::Group& group, const sim::Op& op) override;
     void called(const sim::Group& group, const sim::Routine& callee, uint32_t base) override;
     void finished(uint32_t warp) override;

@@ -93,7 +93,7 @@ void BlockWatch::copied(const sim::Transfer& transfer, std::optional<sim::Gate> 
 void BlockWatch::multiplying(const sim::Group& group, const sim::Op& op, std::span<const uint32_t> chunks) {
     if (chunks.empty()) return;
     Batcher batcher([&](LaneMask lanes, const Addresses& addresses) {
-        races.access({stage_.script.transfers.at(op.number), group.warp, lanes, addresses});
+        races.multiply({stage_.script.transfers.at(op.number), group.warp, lanes, addresses});
     });
     races.order().meet(group.warp, group.lanes, true);
     for (const uint32_t chunk : chunks) batcher.add(race_address(shared_address(chunk)));

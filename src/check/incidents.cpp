@@ -55,6 +55,9 @@ Incident race_incident(const Stage& stage, const Atlas& atlas, race::Race race) 
     for (const race::Side& side : {race.first, race.second}) {
         if (stage.script.code.instructions[side.instruction].is_async) incident.cause = note("race.of-copy");
     }
+    if (race.sort == race::Race::Sort::not_awaited &&
+        stage.script.code.instructions[race.first.instruction].multiplies)
+        incident.what = note("race.still-multiplying");
     incident.extents = {{race.address, std::min(incident.witnesses[0].bytes, incident.witnesses[1].bytes)}};
     const bool first_names_it = stage.script.reaches[race.first.instruction].shared != Script::kNone;
     place_in(incident,

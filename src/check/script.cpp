@@ -181,6 +181,7 @@ private:
             race::Instruction instruction =
                 describe(op, statement, habits, {writes ? ptx::Memory::store : ptx::Memory::load, Script::kChunk});
             instruction.is_async = is_copy;
+            instruction.multiplies = !is_copy;
             instruction.is_atomic = writes && op.has(ptx::Modifier::reducing);
             if (instruction.is_atomic) instruction.operation = Operation::atomic;
             Script::Reach reach{.op = op.number, .is_transfer = true};

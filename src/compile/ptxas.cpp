@@ -55,11 +55,27 @@ std::string run_ptxas(const std::string& ptx, uint32_t architecture) {
     return run.output;
 }
 
+std::string report_on(const std::string& ptx, uint32_t architecture) {
+    return cached(fmt::format("ptxas {} {}", architecture, fingerprint(ptx)),
+                  [&] { return run_ptxas(ptx, architecture); });
+}
+
 }  // namespace
 
+std::pair<uint32_t, uint32_t> spills_of(const std::string& ptx, uint32_t architecture, const std::string& kernel) {
+    const std::string report = report_on(ptx, architecture);
+    const std::string_view line = field_after(report, "Function properties for " + kernel + "\n", '\n');
+    const auto number_after = [&](std::string_view label) {
+        uint32_t number = 0;
+        const std::string_view digits = field_after(line, label, ' ');
+        std::from_chars(digits.data(), digits.data() + digits.size(), number);
+        return number;
+    };
+    return {number_after("stack frame, "), number_after("spill stores, ")};
+}
+
 RegisterCounts assemble(const std::string& ptx, uint32_t architecture) {
-    const std::string report = cached(fmt::format("ptxas {} {}", architecture, fingerprint(ptx)),
-                                      [&] { return run_ptxas(ptx, architecture); });
+    const std::string report = report_on(ptx, architecture);
     RegisterCounts counts;
     std::string kernel;
     for (const std::string_view line : split(report, '\n')) {

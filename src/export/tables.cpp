@@ -16,11 +16,13 @@ namespace {
 /// Writes the rows of one block, each of which starts with the same cells.
 class BlockRows {
 public:
-    BlockRows(const Analysis& run, size_t position, uint32_t wave, const Sink& sink)
+    BlockRows(const Analysis& run, size_t position, uint32_t wave, std::span<const EventAt> grid_arrivals,
+              const Sink& sink)
         : run_(run),
           launch_(run.launch),
           position_(position),
           wave_(wave),
+          grid_arrivals_(grid_arrivals),
           block_(launch_.blocks[position]),
           first_(run.index, launch_.kernel, to_string(run.capture.origin), block_.index),
           sink_(sink) {
@@ -79,7 +81,7 @@ public:
 
     void waits() const {
         const uint32_t warps = launch_.shape.warps_per_block();
-        for (const auto& [wait, awaited, giver] : hand_offs_of(launch_, position_)) {
+        for (const auto& [wait, awaited, giver] : hand_offs_of(launch_, position_, grid_arrivals_)) {
             constexpr std::array<std::string_view, kAwaitedKinds> kAwaited{"warps",   "copy", "tensor-cores",
                                                                            "cluster", "grid", "flag"};
             const InEnglish english;
@@ -107,6 +109,7 @@ private:
     const Launch& launch_;
     size_t position_;
     uint32_t wave_;
+    std::span<const EventAt> grid_arrivals_;
     const Block& block_;
     CsvRow first_;
     const Sink& sink_;
@@ -166,8 +169,9 @@ void write_table(Table table, const std::vector<const Analysis*>& launches, cons
     sink(fmt::format("launch,kernel,origin,block,block_x,block_y,block_z,sm,{}\n", layout.columns));
     for (const Analysis* run : launches) {
         const std::vector<uint32_t> waves = waves_of_blocks(*run);
+        const std::vector<EventAt> grid_arrivals = last_arrivals_of_grid(run->launch);
         for (size_t position = 0; position < run->launch.blocks.size(); ++position)
-            std::invoke(layout.write, BlockRows(*run, position, waves[position], sink));
+            std::invoke(layout.write, BlockRows(*run, position, waves[position], grid_arrivals, sink));
     }
 }
 

@@ -11,7 +11,7 @@ namespace ww {
 enum class Table : uint8_t { threads, warps, blocks, barriers, values, data, waits };
 
 /// Whether its rows come from a launch's values, and not from its events.
-constexpr bool needs_values(Table table) { return table >= Table::values; }
+constexpr bool needs_values(Table table) { return table == Table::values || table == Table::data; }
 
 std::string_view to_string(Table table);
 

@@ -23,4 +23,17 @@ uint32_t barriers_of(const ptx::Module& module, const ptx::Function& kernel) {
     return static_cast<uint32_t>(std::min<uint64_t>(highest_count, kBarriersPerBlock));
 }
 
+/// The driver tells through %envreg1 and %envreg2.
+bool finds_grid_barrier(const ptx::Statement& statement) {
+    const std::vector<ptx::Operand>& operands = statement.instruction.operands;
+    return statement.is(ptx::Opcode::mov) && !operands.empty() &&
+           operands.back().special.name == ptx::Special::envreg;
+}
+
+bool syncs_grid(const ptx::Module& module, const ptx::Function& kernel) {
+    return std::ranges::any_of(module.reachable_from(kernel), [](const ptx::Function* function) {
+        return std::ranges::any_of(function->body, finds_grid_barrier);
+    });
+}
+
 }  // namespace ww

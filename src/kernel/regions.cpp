@@ -136,6 +136,29 @@ std::string source_name(const std::string& symbol) {
     return name.substr(name.rfind(':') + 1);
 }
 
+uint64_t footprint_of(const SiteTable& sites, const std::vector<Bytes>& parameters,
+                      const std::vector<Allocation>& memory) {
+    const bool reaches_all =
+        std::ranges::count(sites.sites(), SiteKind::copy, &Site::kind) > 0 ||
+        std::ranges::any_of(sites.roots(), [](const auto& site) { return site.second == Roots{{"", 0}}; });
+    std::set<uint64_t> words;
+    for (const Bytes& parameter : parameters) {
+        for (size_t at = 0; at + sizeof(uint64_t) <= parameter.size(); at += sizeof(uint64_t)) {
+            uint64_t word = 0;
+            std::memcpy(&word, &parameter[at], sizeof word);
+            words.insert(word);
+        }
+    }
+    uint64_t bytes = 0;
+    for (const Allocation& allocation : memory) {
+        const auto word = words.lower_bound(allocation.base);
+        if (reaches_all || !allocation.name.empty() ||
+            (word != words.end() && *word - allocation.base < allocation.bytes))
+            bytes += allocation.bytes;
+    }
+    return bytes;
+}
+
 void describe_memory(Launch& launch, const Job& job, const SiteTable& sites, const MemoryMap& map) {
     if (!sites.names_shared_memory(launch.level)) return;
     RegionsByRoot by_root;

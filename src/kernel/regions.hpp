@@ -21,6 +21,11 @@ constexpr uint64_t texel_of(uint64_t handle, uint32_t index) { return handle << 
 /// "values" for "_ZZ3mixPiiE6values".
 std::string source_name(const std::string& symbol);
 
+/// The bytes of the allocations that a launch's parameters point into, and of its module's variables; of them
+/// all, if it takes addresses from memory or from tensor maps.
+uint64_t footprint_of(const SiteTable& sites, const std::vector<Bytes>& parameters,
+                      const std::vector<Allocation>& memory);
+
 /// At the memory level, names the launch's regions, ties each access to the one its address was computed from, and
 /// notes what the kernel does to memory that events do not show. A lighter level has only the regions that its
 /// mbarriers lie in.

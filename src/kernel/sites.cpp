@@ -24,6 +24,21 @@ std::optional<SiteKind> kind_of(const ptx::FlowGraph& graph, const ptx::Statemen
     return std::nullopt;
 }
 
+/// Of bulk copies that follow each other to one mbarrier, the last stands for all: a wait there is for every one.
+bool is_followed_by_its_like(const ptx::Function& function, std::span<const uint32_t> rest) {
+    const ptx::Instruction& own = function.body[rest[0]].instruction;
+    const ptx::Operand* object = own.opcode == ptx::Opcode::bulk_copy ? object_of(own) : nullptr;
+    for (const uint32_t at : object != nullptr ? rest.subspan(1) : rest.first(0)) {
+        const ptx::Statement& next = function.body[at];
+        if (next.sync() != ptx::Sync::none || std::ranges::count(results_of(next), object->name) > 0) break;
+        const ptx::Operand* other = object_of(next.instruction);
+        if (other == nullptr) continue;
+        return other->name == object->name && other->value == object->value && !next.is_guarded() &&
+               signal_of(next.instruction) == signal_of(own);
+    }
+    return false;
+}
+
 /// Adds what `statement` waits at or signals through.
 Site with_synchronization(Site site, const ptx::Statement& statement) {
     const ptx::Instruction& instruction = statement.instruction;
@@ -173,7 +188,8 @@ void SiteTable::add_function(const ptx::Function& function, const FileMap& files
             if (const Site here = locate(function, statement.location, files); here.where.known()) latest = here;
             point.leaves_unless_taken = i + 1 == block.instructions.size() && graph.falls_to_exit(b);
             const auto kind = point.leaves_unless_taken ? SiteKind::leave : kind_of(graph, statement);
-            if (kind && (!is_waiting || kind == SiteKind::leave || kind == SiteKind::exit))
+            if (kind && !is_followed_by_its_like(function, std::span(block.instructions).subspan(i)) &&
+                (!is_waiting || kind == SiteKind::leave || kind == SiteKind::exit))
                 point.own = add(*kind, with_synchronization(latest, statement));
             is_new_group = statement.is(ptx::Opcode::call);
         }

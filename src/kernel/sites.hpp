@@ -6,6 +6,7 @@
 
 #include "capture/launch.hpp"
 #include "kernel/dataflow.hpp"
+#include "kernel/merges.hpp"
 #include "ptx/matrix.hpp"
 #include "ptx/module.hpp"
 
@@ -78,6 +79,7 @@ public:
         ptx::Space space = ptx::Space::generic;  ///< of that group
         std::string_view base;                   ///< the register or variable in its addresses, if any
         int64_t offset = 0;                      ///< added to `base` to give the group's address
+        MergedAccess merged;
     };
 
     /// What a wmma.load or wmma.store does, given its address and its stride.
@@ -108,6 +110,7 @@ private:
     void add_function(const ptx::Function& function, const FileMap& files);
     void add_wait_loops(const ptx::Function& function, const FileMap& files);
     void find_shared_variables(const ptx::Module& module);
+    std::map<std::string, uint64_t> shared_alignments() const;
     void add_memory_sites(const ptx::Module& module, const ptx::Function& function, const FileMap& files);
     void add_transfer(const ptx::Statement& statement, const Site& place, const Dataflow& flow, Point& point);
     uint32_t add(SiteKind kind, Site site);

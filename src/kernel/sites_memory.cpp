@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <bit>
 #include "kernel/sites.hpp"
 
 namespace ww {
@@ -124,12 +125,33 @@ void SiteTable::find_shared_variables(const ptx::Module& module) {
     }
 }
 
+/// ptxas lays them out in order, and so knows more of their addresses than their declarations say.
+std::map<std::string, uint64_t> SiteTable::shared_alignments() const {
+    constexpr uint64_t kOfStart = 1024;
+    constexpr uint64_t kOfDynamic = 16;
+    std::map<std::string, uint64_t> alignments;
+    uint64_t end = 0;
+    for (const SharedVariable& shared : shared_) {
+        const ptx::Variable& variable = *shared.variable;
+        const uint64_t start = round_up<uint64_t>(end, variable.alignment);
+        alignments[variable.name] =
+            variable.is_extern ? kOfDynamic : uint64_t{1} << std::countr_zero(start | kOfStart);
+        if (!variable.is_extern) end = start + variable.bytes();
+    }
+    return alignments;
+}
+
 void SiteTable::add_memory_sites(const ptx::Module& module, const ptx::Function& function, const FileMap& files) {
     const Spaces variables = variables_in_memory(module, function);
     const Dataflow flow(function, variables);
     const std::vector<Site> places = places_in(function, files, calls_[&function]);
     std::vector<Point>& points = points_[&function];
 
+    // A debug build is assembled as it stands.
+    if (module.target.find("debug") == std::string::npos) {
+        for (const auto& [statement, merged] : merged_accesses(function, shared_alignments()))
+            points[statement].merged = merged;
+    }
     for (const AccessGroup& group : group_accesses(function, variables)) {
         Point& point = points[group.members[0].statement];
         point.memory = static_cast<uint32_t>(sites_.size());
@@ -141,6 +163,7 @@ void SiteTable::add_memory_sites(const ptx::Module& module, const ptx::Function&
         for (const auto& [statement, access] : group.members) {
             roots_[add(SiteKind::access, places[statement])] = flow.roots_of(access.address->name);
             sites_.back().access = describe_access(function.body[statement], access, flow);
+            sites_.back().access.merge = points[statement].merged.merge;
             sites_.back().access.offset = static_cast<uint32_t>(access.address->value - point.offset);
         }
         sites_[point.memory].access.followers = static_cast<uint16_t>(group.members.size() - 1);
@@ -156,7 +179,7 @@ void SiteTable::add_memory_sites(const ptx::Module& module, const ptx::Function&
             sites_.back().shuffle = shuffle_mode(instruction.modifiers);
             sites_.back().access = {.synchronizes = true, .observes = flow.is_result_always_used(statement)};
         } else if (const ptx::Memory memory = instruction.info().memory;
-                   memory > ptx::Memory::atomic && memory != ptx::Memory::opaque && !is_unseen(instruction)) {
+                   memory > ptx::Memory::atomic && memory <= ptx::Memory::texture && !is_unseen(instruction)) {
             add_transfer(statement, places[i], flow, points[i]);
         }
     }
@@ -211,7 +234,7 @@ bool is_unseen(const ptx::Instruction& instruction) {
             return instruction.opcode != ptx::Opcode::tex || !instruction.has(ptx::Modifier::one_d) ||
                    instruction.types.size() != 2 || instruction.types[1].is_float() || operands.size() != 2 ||
                    operands[1].items.size() != 1 || !operands[1].name.starts_with('%');
-        case ptx::Memory::opaque: return instruction.opcode != ptx::Opcode::tensormap;
+        case ptx::Memory::opaque: return true;
         default: return false;
     }
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "kernel/barriers.hpp"
 #include "kernel/dataflow.hpp"
 
 namespace ww {
@@ -176,11 +177,7 @@ private:
             if (std::ranges::none_of(loop.exits,
                                      [&](const auto& exit) { return answered.contains(&body_[exit.first]); }))
                 return;
-            // The driver tells where a grid's barrier lies through %envreg1 and %envreg2.
-            const auto from_driver = flow_->downstream_of([](const ptx::Statement& one) {
-                return one.is(ptx::Opcode::mov) && !one.instruction.operands.empty() &&
-                       one.instruction.operands.back().special.name == ptx::Special::envreg;
-            });
+            const auto from_driver = flow_->downstream_of(finds_grid_barrier);
             loop.mechanism = flow_->is_written_by(body_[poll].instruction.operands[1].name, from_driver)
                                  ? Mechanism::grid_barrier
                                  : Mechanism::flag;

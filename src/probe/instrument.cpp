@@ -6,6 +6,8 @@
 
 #include "base/error.hpp"
 #include "capture/note.hpp"
+#include "kernel/synchronization.hpp"
+#include "kernel/uniformity.hpp"
 #include "probe/snippets.hpp"
 #include "ptx/lexer.hpp"
 
@@ -115,7 +117,7 @@ private:
                 case SiteKind::barrier:
                     return add(is_recorded ? snippets_.barrier(site, statement) : statement.text);
                 case SiteKind::wait: return add(is_recorded ? snippets_.wait(site, statement) : statement.text);
-                case SiteKind::signal: return add(is_recorded ? snippets_.signal(site, statement) : statement.text);
+                case SiteKind::signal: return add(is_recorded ? signal_probe(statement, site) : statement.text);
                 default:
                     if (is_recorded) add(branch_probe(statement, site));
             }
@@ -125,6 +127,14 @@ private:
         if (crosses) add(snippets_.save_cursor());
         body_.push_back(statement);
         if (crosses && statement.is(ptx::Opcode::call)) add(snippets_.restore_cursor());
+    }
+
+    std::string signal_probe(const ptx::Statement& statement, uint32_t site) {
+        if (!varying_) varying_ = varying_registers(function_);
+        const ptx::Operand* object = object_of(statement.instruction);
+        return snippets_.signal(site, statement,
+                                (object != nullptr && varying_->contains(object->name)) ||
+                                    varying_->contains(count_of(statement.instruction).name));
     }
 
     std::string branch_probe(const ptx::Statement& statement, uint32_t site) {
@@ -138,6 +148,7 @@ private:
     ProbeLevel level_;
     bool names_shared_memory_ = sites_.names_shared_memory(level_);
     Snippets snippets_;
+    std::optional<std::set<std::string>> varying_;
     std::vector<ptx::Statement> body_;
 };
 

@@ -11,7 +11,7 @@
 //   %ww_below   the lanes below this one; all lanes outside the sample, so that none is ever the lowest active one
 //   %ww_cursor  the byte offset of this lane's next event; at or past the matrix's end when it has no room
 //   %ww_last    the lanes this one last ran with
-// Every branch added here is uniform, so probes never split a warp.
+// No branch added here leaves a warp split.
 namespace ww::probe {
 namespace {
 
@@ -89,6 +89,11 @@ std::string Snippets::label() { return fmt::format("$ww_{}", labels_++); }
 
 std::string Snippets::skip_unless(const std::string& uniform_condition, const std::string& code) {
     return fmt::format("@!{0} bra.uni {1};\n{2}{1}:\n", uniform_condition, label(), code);
+}
+
+std::string Snippets::only_where(const std::string& condition, const std::string& code) {
+    const std::string opposite = condition.starts_with('!') ? condition.substr(1) : "!" + condition;
+    return fmt::format("@{0} bra {1};\n{2}{1}:\n", opposite, label(), code);
 }
 
 /// BlockSample::contains for %ww_block: sets %ww_sampled, and %ww_group to the block's group.
@@ -184,7 +189,9 @@ std::string Snippets::find_leader() {
 /// For the lane that has %ww_p set. With the buffer full it gets the slot past the end, and every further event
 /// claims again, which is how dropped events are counted.
 std::string Snippets::claim_chunk() const {
-    return find_owner() + load_table(offsetof(Config, next_chunk)) +
+    // The index is 0 in a leader. ptxas cannot tell, and so does not add its long code for summing over the warp.
+    return find_owner() + "shr.u32 %ww_d, %ww_below, 31;\n" +
+           element(offsetof(Config, next_chunk), "%ww_d", sizeof(uint64_t)) +
            fmt::format(R"(mov.u64 %ww_wide, 0;
 @%ww_p atom.global.add.u64 %ww_wide, [%ww_at], 1;
 min.u64 %ww_wide, %ww_wide, {0};
@@ -255,9 +262,7 @@ std::string Snippets::for_each_group(const std::string& code) {
 
 /// Has only the lanes whose guard holds run `code`.
 std::string Snippets::under_guard(const ptx::Instruction& instruction, const std::string& code) {
-    if (instruction.guard.empty()) return code;
-    return fmt::format("@{0}{1} bra {2};\n{3}{2}:\n", instruction.guard_negated ? "" : "!", instruction.guard,
-                       label(), code);
+    return instruction.guard.empty() ? code : only_where(instruction.condition(), code);
 }
 
 std::string Snippets::branch(uint32_t site, const std::string& condition) {

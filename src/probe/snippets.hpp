@@ -54,7 +54,8 @@ public:
     // Waits and signals, in snippets_waits.cpp. The first two have the instruction itself within them.
 
     std::string wait(uint32_t site, const ptx::Statement& statement);
-    std::string signal(uint32_t site, const ptx::Statement& statement);
+    /// `may_differ` if its lanes may have different objects or counts.
+    std::string signal(uint32_t site, const ptx::Statement& statement, bool may_differ);
     /// Before each poll of a WaitLoop, and before each branch by which the lanes that meet `condition` leave it.
     std::string poll(const ptx::Instruction& instruction) const;
     std::string end_of_polling(uint32_t site, const std::string& condition);
@@ -91,6 +92,7 @@ private:
     std::string claim_chunk() const;
     std::string ensure_room();
     std::string reserve_slot();
+    std::string reserve_own_slot();
     std::string store_event(const std::string& detail, const std::string& lanes = "%ww_mask") const;
     std::string append(uint32_t site, const std::string& detail, const std::string& lanes = "%ww_mask");
     std::string addresses(uint32_t site, const std::string& set_up, bool is_wide, bool is_partial);
@@ -112,6 +114,7 @@ private:
     static std::string any_lane(const std::string& condition);
 
     std::string skip_unless(const std::string& uniform_condition, const std::string& code);
+    std::string only_where(const std::string& condition, const std::string& code);
     std::string label();
 
     const Layout& layout_;

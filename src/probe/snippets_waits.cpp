@@ -9,13 +9,28 @@
 
 namespace ww::probe {
 
+/// As reserve_slot(), but only the leader goes off to claim a chunk. A vote would cost as much as all the rest.
+std::string Snippets::reserve_own_slot() {
+    has_room_ = true;
+    const std::string claim = only_where("%ww_p", claim_chunk());
+    return fmt::format("setp.ge.and.u32 %ww_p, %ww_cursor, {}, %ww_lead;\n", layout_.event_bytes()) + claim +
+           reserve_slot();
+}
+
 /// Sets %ww_object.
 std::string Snippets::find_object(const ptx::Instruction& instruction) const {
     const ptx::Operand* object = object_of(instruction);
     if (object == nullptr) return "mov.u32 %ww_object, 0;\n";
     if (object->kind != ptx::Operand::Kind::address)
         return fmt::format("mov.u32 %ww_object, {};\n", text_of(*object));
+    const bool is_in_shared =
+        instruction.space == ptx::Space::shared || instruction.space == ptx::Space::cluster_shared;
     const bool is_plain = instruction.opcode != ptx::Opcode::bulk_copy && instruction.space == ptx::Space::shared;
+    if ((is_plain || (is_in_shared && !setting_.reaches_ranks)) && object->name.starts_with('%')) {
+        return fmt::format(
+            "cvt.u32.u32 %ww_a, {};\nadd.u32 %ww_a, %ww_a, {};\nbfe.u32 %ww_object, %ww_a, {}, {};\n", object->name,
+            static_cast<uint32_t>(object->value), kObjectShift, kObjectBits);
+    }
     const bool is_generic = instruction.space == ptx::Space::generic;
     const ptx::Space space =
         is_generic ? ptx::Space::generic : (is_plain ? ptx::Space::shared : ptx::Space::cluster_shared);
@@ -44,7 +59,7 @@ shr.u32 %ww_d, %ww_object, {4};
 std::string Snippets::wait(uint32_t site, const ptx::Statement& statement) {
     if (statement.is_guarded()) forget_lanes();
     std::string code = find_leader();
-    code += find_object(statement.instruction) + reserve_slot();
+    code += find_object(statement.instruction) + reserve_own_slot();
     // As at a barrier, the second stamp needs something to hold it back. A test's answer comes late, too.
     const ptx::Instruction& instruction = statement.instruction;
     const std::string hold = instruction.opcode == ptx::Opcode::mbarrier ? any_lane(instruction.operands[0].name)
@@ -59,38 +74,39 @@ std::string Snippets::wait(uint32_t site, const ptx::Statement& statement) {
 
 std::string Snippets::poll(const ptx::Instruction& instruction) const {
     return find_object(instruction) +
-           "mov.u64 %ww_clock, %clock64;\nselp.b64 %ww_since, %ww_since, %ww_clock, %ww_waiting;\n"
-           "setp.eq.u32 %ww_waiting, 0, 0;\n";
+           "@!%ww_waiting mov.u64 %ww_since, %clock64;\nsetp.eq.u32 %ww_waiting, 0, 0;\n";
 }
 
 std::string Snippets::end_of_polling(uint32_t site, const std::string& condition) {
-    std::string code = find_leader();
-    code += fmt::format("and.pred %ww_in, %ww_waiting, {};\n", condition) +
-            "vote.sync.ballot.b32 %ww_taken, %ww_in, %ww_mask;\nsetp.ne.u32 %ww_q, %ww_taken, 0;\n";
-    std::string record = "mov.u64 %ww_clock, %clock64;\n" + reserve_slot() + store_wait(site, "%ww_taken");
-    if (layout_.level >= ProbeLevel::branches) record += "@%ww_in mov.u32 %ww_last, %ww_taken;\n";
-    return code + skip_unless("%ww_q", record) + "xor.pred %ww_waiting, %ww_waiting, %ww_in;\n";
+    forget_lanes();
+    std::string record = "mov.u64 %ww_clock, %clock64;\n" + find_leader();
+    record += reserve_own_slot() + store_wait(site, "%ww_mask") + "setp.ne.u32 %ww_waiting, 0, 0;\n";
+    if (layout_.level >= ProbeLevel::branches) record += "mov.u32 %ww_last, %ww_mask;\n";
+    forget_lanes();
+    return fmt::format("and.pred %ww_in, %ww_waiting, {};\n", condition) + only_where("%ww_in", record);
 }
 
 /// The stamp comes before the signal and the event after it, so that whoever waits is not kept waiting for a probe.
-std::string Snippets::signal(uint32_t site, const ptx::Statement& statement) {
+std::string Snippets::signal(uint32_t site, const ptx::Statement& statement, bool may_differ) {
     const ptx::Instruction& instruction = statement.instruction;
-    std::string code = find_leader();
-    code += guard_of(instruction) + find_object(instruction) +
-            fmt::format(
-                "mov.u32 %ww_upper, {};\nand.b32 %ww_lower, %ww_upper, {};\nmad.lo.u32 %ww_lower, %ww_object, {}, "
-                "%ww_lower;\n"
-                "mov.u64 %ww_clock, %clock64;\n{}\n",
-                text_of(count_of(instruction)), (1U << kLowCountBits) - 1, 1U << kLowCountBits, statement.text);
-    // One event for each object that some lanes signal.
-    std::string record =
-        "shfl.sync.idx.b32 %ww_first, %ww_lower, %ww_a, 31, %ww_mask;\n"
-        "shfl.sync.idx.b32 %ww_jump, %ww_upper, %ww_a, 31, %ww_mask;\n"
-        "setp.eq.and.u32 %ww_p, %ww_lower, %ww_first, %ww_in;\n"
-        "vote.sync.ballot.b32 %ww_taken, %ww_p, %ww_mask;\n" +
-        fmt::format("shr.u32 %ww_jump, %ww_jump, {};\n", kLowCountBits);
-    record += reserve_slot();
-    return code + for_each_group(record + store_wide_event(site, "%ww_first", "%ww_jump", "%ww_taken"));
+    // The lowest lane of those that signal one object records them.
+    const char* group =
+        may_differ ? "match.any.sync.b32 %ww_taken, %ww_lower, %ww_mask;\n" : "mov.u32 %ww_taken, %ww_mask;\n";
+    const std::string pack = fmt::format(R"(mov.u32 %ww_upper, {};
+and.b32 %ww_lower, %ww_upper, {};
+mad.lo.u32 %ww_lower, %ww_object, {}, %ww_lower;
+shr.u32 %ww_upper, %ww_upper, {};
+activemask.b32 %ww_mask;
+{}and.b32 %ww_a, %ww_taken, %ww_below;
+setp.eq.u32 %ww_lead, %ww_a, 0;
+)",
+                                         text_of(count_of(instruction)), (1U << kLowCountBits) - 1,
+                                         1U << kLowCountBits, kLowCountBits, group);
+    forget_lanes();
+    const std::string record =
+        pack + reserve_own_slot() + store_wide_event(site, "%ww_lower", "%ww_upper", "%ww_taken");
+    return find_object(instruction) + fmt::format("mov.u64 %ww_clock, %clock64;\n{}\n", statement.text) +
+           under_guard(instruction, record);
 }
 
 }  // namespace ww::probe

@@ -26,6 +26,7 @@ enum class Memory : uint8_t {
     bulk,     ///< many bytes, for each lane
     matrix,   ///< a matrix, for the warp as a whole
     texture,  ///< or a surface
+    map,      ///< a field of a tensor map, which is no data of the kernel's
     opaque,   ///< in a way that nothing here follows
 };
 

@@ -23,6 +23,11 @@ Detector::Feed::Feed(Detector& detector, uint64_t block)
     if (!detector.code_.extern_arrays.empty()) aliases_.emplace(detector.code_);
 }
 
+bool Detector::Feed::knows_of(uint32_t warp, uint64_t block, uint32_t other, Time time) const {
+    return (block == order_.block() && (other == warp || time.phase < order_.phase())) ||
+           order_.known_to(warp).covers(block, other, time);
+}
+
 /// A copy that is not known to have begun is left to the judge, for whom it is an ordinary access.
 void Detector::Feed::look_for_flights(const Access& access, uint32_t instruction, int64_t offset) {
     const Instruction& facts = detector_.code_.instructions[instruction];
@@ -31,9 +36,11 @@ void Detector::Feed::look_for_flights(const Access& access, uint32_t instruction
         const Flights::Flight* flight = cluster_->flights.at(address, facts.bytes);
         if (flight == nullptr || (flight->writes ? facts.is_async && !facts.is_load() : facts.is_load())) return;
         const Side& copy = flight->side;
-        const uint32_t warp = copy.thread / kWarpSize;
-        if ((copy.block == order_.block() && (warp == access.warp || copy.phase < order_.phase())) ||
-            order_.known_to(access.warp).covers(copy.block, warp, flight->time))
+        const auto is_known = [&](const auto& wait) {
+            return knows_of(access.warp, copy.block, wait.first, wait.second);
+        };
+        if (is_known(std::pair(copy.thread / kWarpSize, flight->time)) &&
+            (!flight->waits || std::ranges::none_of(*flight->waits, is_known)))
             races_.add_unawaited(copy, {order_.block(), access.thread(lane), instruction, order_.phase()}, address);
     });
 }
@@ -58,6 +65,27 @@ void Detector::Feed::access(const Access& access) {
         flights.take(access.addresses[lane], facts.bytes);
     });
     log(access);
+}
+
+const std::shared_ptr<Flights::Waits>& Detector::Feed::waits_for(uint32_t warp, uint32_t group) {
+    auto& waits = waits_[{warp / kWarpsInGroup, group}];
+    if (!waits) waits = std::make_shared<Flights::Waits>();
+    return waits;
+}
+
+void Detector::Feed::multiply(const Access& access) {
+    this->access(access);
+    cluster_->flights.begin({{order_.block(), access.thread(0), access.instruction, order_.phase()},
+                             order_.stamp(access.warp),
+                             false,
+                             waits_for(access.warp, products_[access.warp].committed)});
+    const uint32_t bytes = detector_.code_.instructions[access.instruction].bytes;
+    for_each_lane(access.lanes, [&](uint32_t lane) { cluster_->flights.take(access.addresses[lane], bytes); });
+}
+
+void Detector::Feed::await_products(uint32_t warp, uint32_t groups_left) {
+    for (Products& own = products_[warp]; own.awaited + groups_left < own.committed; ++own.awaited)
+        waits_for(warp, own.awaited)->emplace_back(warp, order_.stamp(warp));
 }
 
 void Detector::Feed::abandon(const Access& access) {

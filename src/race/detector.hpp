@@ -35,6 +35,11 @@ public:
         void land(const Access& access);
         void abandon(const Access& access);
 
+        /// A wgmma begins to read; its warp closes a group of them; and waits for all but the latest groups.
+        void multiply(const Access& access);
+        void commit_products(uint32_t warp) { ++products_[warp].committed; }
+        void await_products(uint32_t warp, uint32_t groups_left);
+
         /// A gate is an mbarrier, or the cluster's barrier. Those who pass it learn of all who had arrived when its
         /// latest phase was complete.
         void release(uint32_t warp, uint32_t gate) { cluster_->gates[gate].arrived.learn(order_.release(warp)); }
@@ -57,6 +62,15 @@ public:
             std::unordered_map<uint32_t, Gate> gates;
         };
 
+        /// One warp's counts of groups of wgmmas.
+        struct Products {
+            uint32_t committed = 0;
+            uint32_t awaited = 0;
+        };
+
+        const std::shared_ptr<Flights::Waits>& waits_for(uint32_t warp, uint32_t group);
+        /// Whether `warp` is sure to come after what `other` of that side's block did at `time`.
+        bool knows_of(uint32_t warp, uint64_t block, uint32_t other, Time time) const;
         void log(const Access& access);
         void look_for_flights(const Access& access, uint32_t instruction, int64_t offset);
         void check_shared();
@@ -66,6 +80,9 @@ public:
         Log shared_;
         Log global_;
         std::shared_ptr<Cluster> cluster_ = std::make_shared<Cluster>();
+        std::map<uint32_t, Products> products_;  ///< by warp
+        /// By warpgroup and group.
+        std::map<std::pair<uint32_t, uint32_t>, std::shared_ptr<Flights::Waits>> waits_;
         std::optional<Judge> judge_;  ///< of this phase's shared memory
         std::optional<Aliases> aliases_;
         std::unordered_set<uint64_t> racy_phases_;

@@ -16,7 +16,9 @@ uint32_t word_of(uint64_t address) { return ((address - kSharedBias) & kSharedMa
 
 void Flights::begin(const Flight& flight) {
     if (empty()) flights_.clear();
-    flights_.push_back(flight);
+    const bool repeats = !flights_.empty() && flight.waits && flights_.back().waits == flight.waits &&
+                         flights_.back().side.instruction == flight.side.instruction;
+    if (!repeats) flights_.push_back(flight);
 }
 
 void Flights::mark(uint64_t address, uint32_t bytes, uint32_t number) {

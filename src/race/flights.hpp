@@ -11,10 +11,15 @@ namespace ww::race {
 /// for. Addresses are a capture's.
 class Flights {
 public:
+    /// When each warp of a warpgroup waited for one group of wgmmas. Any one of them shows that it is over.
+    using Waits = std::vector<std::pair<uint32_t, Time>>;
+
     struct Flight {
         Side side;
         Time time;
         bool writes = false;
+        /// Of a wgmma. It keeps its words until others take them, since a writer may not know of its end.
+        std::shared_ptr<const Waits> waits;
     };
 
     bool empty() const { return words_in_use_ == 0; }

@@ -26,6 +26,7 @@ struct Instruction {
 
     bool is_atomic = false;  ///< or marked relaxed, acquire or release
     bool is_volatile = false;
+    bool multiplies = false;  ///< a wgmma, which reads until it is waited for
     bool is_async = false;    ///< a copy, which takes effect at any time until it is waited for
     bool signals = false;     ///< a write that may be a flag, a ticket or the opening of a lock
     bool observes = false;    ///< a read that may be of such a thing

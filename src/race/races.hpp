@@ -24,7 +24,7 @@ struct Race {
         block_barrier,  ///< they are of two blocks, and only __syncthreads() stands between them
         lost_update,    ///< each thread reads, and writes back
         no_fence,       ///< a flag or a lock stands between them, but no fence
-        not_awaited,    ///< the first is a copy that had begun, and had yet to be waited for
+        not_awaited,    ///< the first is a copy or a wgmma that had begun, and had yet to be waited for
     };
     enum class Width : uint8_t { lanes, warps, blocks };
 

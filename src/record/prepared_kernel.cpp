@@ -1,5 +1,6 @@
 #include "record/prepared_kernel.hpp"
 
+#include "kernel/barriers.hpp"
 #include "record/fitting.hpp"
 
 namespace ww {
@@ -13,6 +14,7 @@ PreparedKernel::PreparedKernel(const Request& request, const Target& target, con
       job_(job_for(request, compiled_.module, compiled_.kernel(), compiled_.files)) {
     job_.shape = plan_.shape;
     job_.arguments = plan_.arguments;
+    job_.cooperative = syncs_grid(compiled_.module, compiled_.kernel());
     if (target.gallery_name.empty()) job_.guesses = plan_.guesses();
 }
 

@@ -50,7 +50,8 @@ public:
           prompter_(std::make_shared<Prompter>(replica, state)) {}
 
     Rehearsal run() {
-        const uint64_t clusters = state_.shape.clusters().volume();
+        const bool is_listed = !plan_.clusters.empty();
+        const uint64_t clusters = is_listed ? plan_.clusters.size() : state_.shape.clusters().volume();
         limit_ = plan_.most_instructions;
         try {
             uint64_t next = 0;
@@ -61,7 +62,7 @@ public:
                 for (; running_.empty() && next < clusters && has_budget(); ++next) begin(next);
             }
             limit_ = outcome_.instructions + plan_.most_instructions / 4;
-            if (next < clusters) begin(clusters - 1, plan_.inspects_last_block);
+            if (next < clusters && !is_listed) begin(clusters - 1, plan_.inspects_last_block);
         } catch (const sim::ThreadFault& fault) {
             outcome_.fault = fault;
         }
@@ -70,13 +71,16 @@ public:
 
 private:
     bool has_budget() const {
-        return outcome_.instructions < limit_ && !stop_requested() &&
+        // A listed block is of no use unless it ends, so the first may take longer.
+        constexpr uint64_t kFirstBlockBudgets = 8;
+        const uint64_t limit = plan_.clusters.empty() || has_finished_one_ ? limit_ : kFirstBlockBudgets * limit_;
+        return outcome_.instructions < limit && !stop_requested() &&
                std::chrono::steady_clock::now() - began_ < plan_.job.timeout;
     }
 
     void begin(uint64_t index, bool is_inspected = true) {
         sim::ClusterRunner& cluster = running_.emplace_back(state_);
-        cluster.start(index, [&](uint64_t member) {
+        cluster.start(plan_.clusters.empty() ? index : plan_.clusters[index], [&](uint64_t member) {
             sim::Audience audience{.observers = {prompter_}, .clock = prompter_.get()};
             if (is_inspected) audience.observers.push_back(inspector_.observe(member));
             return audience;
@@ -97,6 +101,7 @@ private:
         for (const auto& [result, audience] : cluster->take()) {
             if (audience.observers.back() != prompter_) inspector_.finished(result, *audience.observers.back());
         }
+        has_finished_one_ = true;
         running_.erase(cluster);
     }
 
@@ -107,6 +112,7 @@ private:
     std::list<sim::ClusterRunner> running_;
     std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
     uint64_t limit_ = 0;
+    bool has_finished_one_ = false;
     Rehearsal outcome_;
 };
 

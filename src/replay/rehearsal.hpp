@@ -21,6 +21,8 @@ struct RehearsalPlan {
     uint64_t most_instructions = 0;
     /// Alone, the last block of a kernel whose blocks work together seems to read too early.
     bool inspects_last_block = false;
+    /// If given, those of these that the plan allows are run in place of the first and the last.
+    std::vector<uint64_t> clusters;
 };
 
 /// Runs the first blocks that the plan allows, and the last, where most overruns are. Throws Error if the simulator

@@ -3,11 +3,15 @@
 #include "base/signals.hpp"
 #include "kernel/legality.hpp"
 #include "session/measurement.hpp"
+#include "session/survey.hpp"
 
 namespace ww::session {
 namespace {
 
 using Cause = Unrecorded::Cause;
+
+/// Warp instructions, which take about a quarter of a second. A GEMM's block can have two million.
+constexpr uint64_t kSurveyOfGpu = 8'000'000;
 
 Launch trace_exactly(Backend& backend, const Call& call) {
     const std::unique_ptr<Tracer> tracer = backend.trace(call, {});
@@ -106,7 +110,12 @@ Nanoseconds Session::run_checked(const Call& call, bool is_recorded) {
 
 Nanoseconds Session::record(const Call& call, Checks::Turn& checks) {
     std::future<void> second_run;
-    timed([&] { second_run = values_.before(call); });
+    Workload workload;
+    timed([&] {
+        second_run = values_.before(call);
+        if (!backend_.is_exact())
+            workload = survey(backend_, call, sim::profile_like(backend_.device()), kSurveyOfGpu);
+    });
     std::optional<Launch> launch = backend_.is_exact() ? trace_exactly(backend_, call) : measure(call);
     if (!launch) {
         checks.conclude();
@@ -116,6 +125,7 @@ Nanoseconds Session::record(const Call& call, Checks::Turn& checks) {
         if (second_run.valid()) second_run.get();
         done.values = values_.after(call, done);
         done.guesses = call.job.guesses;
+        if (!backend_.is_exact()) done.workload = std::move(workload);
         done.checks = checks.conclude(done);
     });
     const Nanoseconds time = launch->plain_time.known() ? launch->plain_time.median() : Nanoseconds{};

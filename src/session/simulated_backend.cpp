@@ -6,6 +6,7 @@
 #include "capture/note.hpp"
 #include "compile/toolkit.hpp"
 #include "kernel/barriers.hpp"
+#include "session/survey.hpp"
 #include "target/gallery.hpp"
 
 namespace ww::session {
@@ -52,7 +53,7 @@ std::optional<uint32_t> SimulatedBackend::count_registers(const Kernel& kernel) 
 
 std::unique_ptr<SimulatedFunction> SimulatedBackend::load_function(const Kernel& kernel) {
     const std::optional<uint32_t> registers = count_registers(kernel);
-    const Resources resources{.registers = registers.value_or(settings_.registers),
+    const Resources resources{.registers = registers.value_or(settings_.code.registers),
                               .static_shared = simulator_.static_shared(
                                   {.module = kernel.module, .kernel = kernel.code, .files = kernel.files}),
                               .barriers = barriers_of(*kernel.module, *kernel.code)};
@@ -89,11 +90,20 @@ void SimulatedBackend::clear(uint64_t start, uint64_t bytes, Stream /*stream*/) 
     std::ranges::fill(bytes_at(start, bytes), std::byte{});
 }
 
-sim::Settings SimulatedBackend::settings_for(const Call& call) const {
+sim::Settings SimulatedBackend::settings_for(const Call& call) {
     sim::Settings settings = settings_;
-    settings.registers = call.function.resources().registers;
+    if (!code_.contains(call.kernel.code))
+        code_[call.kernel.code] = machine_code_of(call.kernel, device(), call.function.resources().registers);
+    settings.code = code_[call.kernel.code];
     settings.carveout = call.function.resources().carveout;
     settings.finish_grid = settings.finish_grid || call.owner == Owner::program || call.job.keep_outputs;
+    // A few seconds' work.
+    constexpr uint64_t kSurveyParts = 16;
+    if (!settings.finish_grid && !settings.repeats_first_blocks && !call.job.cooperative)
+        settings.survey = [this, &call] {
+            return survey(*this, call, simulator_.profile(),
+                          std::min<uint64_t>(settings_.instruction_budget, INT32_MAX) / kSurveyParts);
+        };
     return settings;
 }
 

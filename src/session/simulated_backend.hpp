@@ -12,7 +12,7 @@ namespace ww::session {
 /// The simulator. Work is done when it is asked for, so every stream is always idle.
 class SimulatedBackend final : public Backend {
 public:
-    /// Settings::registers serves for a kernel whose own cannot be counted.
+    /// Settings::code serves for a kernel whose own cannot be counted.
     SimulatedBackend(sim::Profile profile, sim::Settings settings);
 
     /// For what only a simulated device lets its client see or do.
@@ -46,13 +46,14 @@ private:
 
     /// Per thread, as ptxas counts them; nothing if that takes a toolkit and there is none.
     std::optional<uint32_t> count_registers(const Kernel& kernel);
-    sim::Settings settings_for(const Call& call) const;
+    sim::Settings settings_for(const Call& call);
     std::span<std::byte> bytes_at(uint64_t address, uint64_t size) const;
 
     sim::Simulator simulator_;
     sim::GlobalMemory& memory_ = simulator_.memory();
     sim::Settings settings_;
     std::map<const ptx::Module*, compile::RegisterCounts> registers_;
+    std::map<const ptx::Function*, sim::MachineCode> code_;
 };
 
 }  // namespace ww::session

@@ -35,6 +35,40 @@ struct Speeds {
     double cluster_barrier_latency = 327;
     double cluster_shared_latency = 190;  ///< of a load from another block
     double texture_latency = 48.9;        ///< beyond a load's
+
+    // Nor these. Each issue is a scheduler's cycles for one warp instruction.
+    double integer_issue = 2;
+    double multiply_issue = 2;  ///< of integers
+    double special_issue = 8;
+    double barrier_warp_cycles = 2;            ///< for each warp beyond the four that `barrier_latency` is of
+    double constant_cycles = 2;                ///< for each different address in a warp
+    double shared_float_atomic_cycles = 3.45;  ///< for each thread that wants the same word
+    double l1_latency = 36;
+    double l1_bytes = 0;  ///< with shared memory. If not given, an eighth more than that can have
+    double l1_lines_per_cycle = 4;
+    double loads_in_flight = 64;    ///< of a warp
+    double lines_in_flight = 1024;  ///< of an SM
+    double port_read_cycles = 0.5;  ///< for a sector from L2 to an SM. A line takes at least a cycle
+    double port_write_cycles = 1;   ///< likewise back. Parts of sectors take one more, for their mask
+    double l2_usable = 0.65;        ///< the share of L2 that holds different data
+    double l2_spread = 30;          ///< the mean of the part of its latency that is luck
+    // In the time that L2 takes to give a sector.
+    double l2_line_cost = 1.9;  ///< the least for a line, read or written
+    double l2_write_cost = 2;
+    double l2_atomic_cost = 3;
+    double float_atomic_cycles = 3.48;  ///< between two at one address
+    double integer_atomic_cycles = 1.45;
+    double atomic_sector_cycles = 1.25;  ///< between two sectors in one slice of L2
+    double dram_line_bytes = 104;   ///< however little of a lone line DRAM moves, it takes as long as for these
+    double dram_write_cost = 1.13;  ///< against a read
+    double dram_spread = 175;
+    double dram_queue_latency = 400;   ///< more, when DRAM is always busy
+    double dram_write_latency = 1300;  ///< and more again, when it is always writing
+    double turnover_warp_cycles = 0;   ///< for each of a block's warps, beyond `block_turnover`
+
+    double barrier_latency_for(size_t warps) const {
+        return barrier_latency + barrier_warp_cycles * static_cast<double>(warps > 4 ? warps - 4 : 0);
+    }
 };
 
 struct Profile {
@@ -48,5 +82,8 @@ std::vector<std::string> profile_names();
 
 /// A name from profile_names(), or the path of a file like theirs. Throws InputError.
 Profile load_profile(const std::string& name);
+
+/// The model of a real GPU: its own limits, with the speeds of the profile that is most like it, whose name it has.
+Profile profile_like(const Device& device);
 
 }  // namespace ww::sim

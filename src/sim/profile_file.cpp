@@ -74,6 +74,33 @@ std::vector<NumberKey> number_keys(Profile& profile) {
         {"cluster_barrier_latency", &speeds.cluster_barrier_latency, 0, kMostCycles, "327", 1, false},
         {"cluster_shared_latency", &speeds.cluster_shared_latency, 0, kMostCycles, "190", 1, false},
         {"texture_latency", &speeds.texture_latency, 0, kMostCycles, "48.9", 1, false},
+        {"integer_issue", &speeds.integer_issue, 0.01, kMostCycles, "2", 1, false},
+        {"multiply_issue", &speeds.multiply_issue, 0.01, kMostCycles, "2", 1, false},
+        {"special_issue", &speeds.special_issue, 0.01, kMostCycles, "8", 1, false},
+        {"barrier_warp_cycles", &speeds.barrier_warp_cycles, 0, kMostCycles, "2", 1, false},
+        {"constant_cycles", &speeds.constant_cycles, 0, kMostCycles, "2", 1, false},
+        {"shared_float_atomic_cycles", &speeds.shared_float_atomic_cycles, 0, kMostCycles, "3.45", 1, false},
+        {"l1_latency", &speeds.l1_latency, 0, kMostCycles, "36", 1, false},
+        {"l1_bytes", &speeds.l1_bytes, 0, kMostShared, "262144", 1, false},
+        {"l1_lines_per_cycle", &speeds.l1_lines_per_cycle, 1, kMostCycles, "4", 1, false},
+        {"loads_in_flight", &speeds.loads_in_flight, 1, kMostCycles, "64", 1, false},
+        {"lines_in_flight", &speeds.lines_in_flight, 1, kMostCycles, "1024", 1, false},
+        {"port_read_cycles", &speeds.port_read_cycles, 0, kMostCycles, "0.5", 1, false},
+        {"port_write_cycles", &speeds.port_write_cycles, 0, kMostCycles, "1", 1, false},
+        {"l2_usable", &speeds.l2_usable, 0, 1, "0.65", 1, false},
+        {"l2_spread", &speeds.l2_spread, 0, kMostCycles, "30", 1, false},
+        {"l2_line_cost", &speeds.l2_line_cost, 0, kMostCycles, "1.9", 1, false},
+        {"l2_write_cost", &speeds.l2_write_cost, 0, kMostCycles, "2", 1, false},
+        {"l2_atomic_cost", &speeds.l2_atomic_cost, 0, kMostCycles, "3", 1, false},
+        {"float_atomic_cycles", &speeds.float_atomic_cycles, 0, kMostCycles, "3.45", 1, false},
+        {"integer_atomic_cycles", &speeds.integer_atomic_cycles, 0, kMostCycles, "1.45", 1, false},
+        {"atomic_sector_cycles", &speeds.atomic_sector_cycles, 0, kMostCycles, "1.25", 1, false},
+        {"dram_line_bytes", &speeds.dram_line_bytes, 0, kMostCycles, "104", 1, false},
+        {"dram_write_cost", &speeds.dram_write_cost, 0, kMostCycles, "1.13", 1, false},
+        {"dram_spread", &speeds.dram_spread, 0, kMostCycles, "175", 1, false},
+        {"dram_write_latency", &speeds.dram_write_latency, 0, kMostCycles, "1300", 1, false},
+        {"turnover_warp_cycles", &speeds.turnover_warp_cycles, 0, kMostCycles, "8", 1, false},
+        {"dram_queue_latency", &speeds.dram_queue_latency, 0, kMostCycles, "400", 1, false},
     };
 }
 
@@ -187,6 +214,7 @@ Profile parse_profile(std::string_view text) {
         reject(say("profile.all-reserved", "shared_reserved_per_block should be less than shared_per_sm"));
     device.shared_per_block_opt_in = device.shared_per_sm - device.shared_reserved_per_block;
     device.shared_per_block = std::min(device.shared_per_block, device.shared_per_block_opt_in);
+    if (profile.speeds.l1_bytes == 0) profile.speeds.l1_bytes = device.shared_per_sm * 1.125;
     if (profile.memory_bus_bits == 0) profile.memory_bus_bits = guessed_bus_bits(device);
     return profile;
 }

@@ -28,32 +28,6 @@ uint64_t events_asked_for(const ProbeChoice& probes) {
     return probes.level ? events : std::min(events, std::max(kMostAutomaticEvents, events / kAutomaticShare));
 }
 
-TimingModel::Conditions conditions_of(const LaunchState& state, const Costing& costing, uint64_t most_events = 0) {
-    return {state.placement, costing.fits_in_l2, state.program.reads_placement, most_events};
-}
-
-std::shared_ptr<CostObserver> cost_observer(const LaunchState& state, const Costing& costing, uint64_t block) {
-    return std::make_shared<CostObserver>(costing.prices, costing.profile,
-                                          state.program.reads_clock ? &costing.clock : nullptr,
-                                          state.shape.cluster_of(block), state.shape.warps_per_block());
-}
-
-/// A cluster's blocks, as they are handed over one by one.
-struct Gathered {
-    uint32_t blocks = 0;
-    uint64_t instructions = 0;
-    BlockDemand demand;
-    std::vector<BlockTrace> traces;
-
-    /// Gives them all, once `result` is the last.
-    std::optional<Gathered> add(const LaunchShape& shape, const BlockResult& result, BlockDemand more) {
-        instructions += result.instructions;
-        demand.join(std::move(more));
-        if (++blocks < shape.blocks_per_cluster()) return std::nullopt;
-        return std::exchange(*this, {});
-    }
-};
-
 /// `expected` is as much of `shape` as will be kept. Samples are of the whole grid, so less of it needs denser
 /// ones.
 Launch empty_launch(const LaunchShape& shape, const LaunchShape& expected, const Recording& recording) {
@@ -76,51 +50,109 @@ Message extent_note(Count done, Count blocks, bool ran_all, bool is_scaled) {
     return is_scaled ? note("note.run-and-scaled", done, blocks) : note("note.run-too-few", done, blocks);
 }
 
-/// The time of the whole launch, given that of the blocks that were kept, with a note if those were not all.
-void settle_time(Launch& launch, Nanoseconds span, Estimator& estimator, const Profile& profile,
+/// The workload and the time of the whole launch, given those of the blocks that were kept, with a note if those
+/// were not all.
+void settle_time(Launch& launch, const Workload& kept, Estimator& estimator, const Profile& profile,
                  const Settings& settings) {
-    const auto set_span = [&](double nanoseconds) {
-        launch.plain_time.runs = {{profile.speeds.launch_ns + nanoseconds}};
+    const auto settle = [&](Workload workload) {
+        launch.plain_time.runs = {workload.launch_cost + workload.span};
+        launch.workload = std::move(workload);
     };
-    if (launch.has_every_block()) return set_span(span.count);
+    if (launch.has_every_block()) return settle(kept);
     const Count done{launch.blocks.size()};
     const Count blocks{launch.shape.blocks()};
     if (estimator.has_every_block()) {
-        set_span(estimator.span().count);
+        settle(estimator.workload());
         launch.notes.push_back(note("note.sampled", note("note.recorded-and-estimated", done, blocks)));
         return;
     }
     const bool can_scale = done.value >= 2 * uint64_t{profile.device.sm_count} * launch.plain.blocks_per_sm;
-    if (can_scale) set_span(span.count * share(blocks.value, done.value));
-    const Message extent = extent_note(done, blocks, settings.finish_grid, can_scale);
+    if (can_scale) settle(scaled(kept, share(blocks.value, done.value), share(blocks.value, done.value)));
     const bool interrupted = settings.interrupted != nullptr && *settings.interrupted;
+    if (!interrupted && settings.survey) {
+        if (Workload workload = settings.survey(); workload.known()) {
+            launch.notes.push_back(
+                note("note.sampled", note("note.run-and-surveyed", done, blocks, Count{workload.blocks})));
+            return settle(std::move(workload));
+        }
+    }
+    const Message extent = extent_note(done, blocks, settings.finish_grid, can_scale);
     launch.notes.push_back(interrupted ? note("note.interrupted", extent) : note("note.sampled", extent));
+}
+
+/// A launch that will not end within its budget gets only a part of that, since it is timed in another way.
+bool is_within_budget(const Settings& settings, uint64_t instructions, double done) {
+    constexpr uint64_t kSampleParts = 20;
+    if (!settings.survey || instructions < settings.instruction_budget / kSampleParts)
+        return instructions < settings.instruction_budget;
+    return static_cast<double>(instructions) <= done * static_cast<double>(settings.instruction_budget);
 }
 
 }  // namespace
 
+TimingModel::Conditions Costing::conditions_of(const LaunchState& state, uint64_t most_events) const {
+    return {state.placement, memory, state.program.reads_placement, most_events};
+}
+
+Estimator Costing::estimator_for(const LaunchState& state) const {
+    return {profile, prices, conditions_of(state), state.shape, hindsight};
+}
+
+std::shared_ptr<CostObserver> Costing::observer_for(const LaunchState& state, uint64_t block) const {
+    constexpr uint64_t kMostResidentTouches = 1 << 23;
+    const LaunchShape& shape = state.shape;
+    const uint64_t resident =
+        std::min<uint64_t>(shape.blocks(), uint64_t{state.placement.seats()} * shape.blocks_per_cluster());
+    return std::make_shared<CostObserver>(prices, profile, state.program.reads_clock ? &clock : nullptr,
+                                          shape.cluster_of(block), shape.warps_per_block(),
+                                          kMostResidentTouches / resident / shape.warps_per_block());
+}
+
+MemorySystem::Conditions memory_conditions(const Profile& profile, const LaunchShape& shape,
+                                           const Resources& resources, uint64_t footprint) {
+    const Device& device = profile.device;
+    const uint64_t resident =
+        std::min<uint64_t>(shape.blocks(), uint64_t{resources.blocks_per_sm} * device.sm_count);
+    const double shared = 1.0 * resources.blocks_per_sm *
+                          (resources.static_shared + shape.dynamic_shared + device.shared_reserved_per_block);
+    return {profile.speeds.l1_bytes - std::min<double>(shared, device.shared_per_sm),
+            static_cast<double>(footprint + resident * shape.threads_per_block() * resources.local_bytes)};
+}
+
+double far_latency(const Speeds& speeds, const MemorySystem::Conditions& memory) {
+    return MemorySystem::fits_in_l2(speeds, memory.footprint) ? speeds.l2_latency : speeds.dram_latency;
+}
+
+std::optional<Gathered> Gathered::add(const LaunchShape& shape, const BlockResult& result, BlockDemand more) {
+    instructions += result.instructions;
+    demand.join(std::move(more));
+    if (++blocks < shape.blocks_per_cluster()) return std::nullopt;
+    return std::exchange(*this, {});
+}
+
 Nanoseconds time_launch(LaunchState state, const GridOptions& options, const Costing& costing) {
     costing.prices.watch(state.watchlist);
-    Estimator estimator(costing.profile, conditions_of(state, costing), state.shape, costing.hindsight);
+    Estimator estimator = costing.estimator_for(state);
     Gathered gathered;
     run_grid(state, options, [&](uint64_t block) {
         const uint64_t cluster = state.shape.cluster_of(block);
         Audience audience;
         std::shared_ptr<CostObserver> cost;
         // A kernel must read the same times as it does when it is recorded.
-        if (state.program.reads_clock || estimator.observes(cluster)) {
-            cost = cost_observer(state, costing, block);
+        if (state.program.reads_clock || estimator.wants(cluster)) {
+            cost = costing.observer_for(state, block);
             audience = {.observers = {cost}, .clock = cost.get()};
         }
         audience.on_finish = [&, cluster, observer = cost.get()](const BlockResult& result) {
-            if (const auto all =
-                    gathered.add(state.shape, result, observer != nullptr ? observer->take() : BlockDemand{}))
-                estimator.add(cluster, all->instructions, all->demand);
+            auto all = gathered.add(state.shape, result, observer != nullptr ? observer->take() : BlockDemand{});
+            if (all) estimator.count(cluster, all->instructions);
+            if (all && estimator.wants(cluster))
+                estimator.observe(cluster, all->instructions, std::move(all->demand));
             return true;
         };
         return audience;
     });
-    return estimator.has_every_block() ? Nanoseconds{costing.profile.speeds.launch_ns} + estimator.span()
+    return estimator.has_every_block() ? Nanoseconds{costing.profile.speeds.launch_ns} + estimator.workload().span
                                        : Nanoseconds{};
 }
 
@@ -137,8 +169,8 @@ Launch record_launch(LaunchState state, const GridOptions& options, const Record
     costing.prices.watch(state.watchlist);
     plan.watch(state.watchlist);
 
-    TimingModel timing(costing.profile, conditions_of(state, costing, most_events), launch);
-    Estimator estimator(costing.profile, conditions_of(state, costing), shape, costing.hindsight);
+    TimingModel timing(costing.profile, costing.prices, costing.conditions_of(state, most_events), launch);
+    Estimator estimator = costing.estimator_for(state);
     uint64_t instructions = 0;
     bool keeps_blocks = true;
     std::vector<BlockDemand> repeated;
@@ -151,15 +183,19 @@ Launch record_launch(LaunchState state, const GridOptions& options, const Record
         if (!all) return true;
         const uint64_t cluster = shape.cluster_of(result.index);
         const uint64_t done = (cluster + 1) * shape.blocks_per_cluster();
-        if (settings.repeats_first_blocks && repeated.size() < kMostRepeatedBlocks) repeated.push_back(all->demand);
-        if (settings.finish_grid) estimator.add(cluster, all->instructions, all->demand);
+        if (settings.repeats_first_blocks && repeated.size() < kMostRepeatedBlocks)
+            repeated.push_back(all->demand.stand_in());
+        if (settings.finish_grid) estimator.count(cluster, all->instructions);
+        if (settings.finish_grid && estimator.wants(cluster))
+            estimator.observe(cluster, all->instructions, all->demand);
         if (keeps_blocks) timing.add(std::move(all->demand), std::move(all->traces));
         if (settings.on_progress) settings.on_progress(done, instructions);
-        keeps_blocks = instructions < settings.instruction_budget && done < expected.blocks();
+        keeps_blocks &=
+            is_within_budget(settings, instructions, share(done, shape.blocks())) && done < expected.blocks();
         return keeps_blocks || settings.finish_grid;
     };
     run_grid(state, options, [&](uint64_t block) {
-        const auto cost = cost_observer(state, costing, block);
+        const auto cost = costing.observer_for(state, block);
         Audience audience{.observers = {cost}, .clock = cost.get()};
         BlockTrace wanted{.has_events = launch.level != ProbeLevel::schedule &&
                                         launch.event_sample.contains(block, shape.blocks()),

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/cost/device_clock.hpp"
+#include "sim/cost/cost_observer.hpp"
 #include "sim/cost/estimator.hpp"
 #include "sim/cost/prices.hpp"
 #include "sim/exec/grid.hpp"
@@ -12,9 +12,30 @@ namespace ww::sim {
 struct Costing {
     const Profile& profile;
     const Prices& prices;
-    bool fits_in_l2 = false;
+    MemorySystem::Conditions memory;
     DeviceClock& clock;
     Estimator::Hindsight& hindsight;
+
+    TimingModel::Conditions conditions_of(const LaunchState& state, uint64_t most_events = 0) const;
+    Estimator estimator_for(const LaunchState& state) const;
+    std::shared_ptr<CostObserver> observer_for(const LaunchState& state, uint64_t block) const;
+};
+
+/// `footprint` is the bytes of the buffers that the launch is given.
+MemorySystem::Conditions memory_conditions(const Profile& profile, const LaunchShape& shape,
+                                           const Resources& resources, uint64_t footprint);
+/// What a trip to memory is taken to cost, before the caches have been asked.
+double far_latency(const Speeds& speeds, const MemorySystem::Conditions& memory);
+
+/// A cluster's blocks, as they are handed over one by one.
+struct Gathered {
+    uint32_t blocks = 0;
+    uint64_t instructions = 0;
+    BlockDemand demand;
+    std::vector<BlockTrace> traces;
+
+    /// Gives them all, once `result` is the last.
+    std::optional<Gathered> add(const LaunchShape& shape, const BlockResult& result, BlockDemand more);
 };
 
 /// And what recording it takes.

@@ -31,7 +31,7 @@ struct Simulator::Decoded {
     SiteTable sites;
     Program program;
     uint32_t barriers = 0;
-    std::map<bool, Prices> prices;  ///< by whether all the buffers fit in L2
+    std::map<std::pair<double, MachineCode>, Prices> prices;  ///< by Prices::far_latency, first
     Estimator::Hindsight hindsight;
 };
 
@@ -78,13 +78,16 @@ Simulator::Decoded& Simulator::decoded(const Job& job, const Settings& settings)
     return *known;
 }
 
-Costing Simulator::costing_for(Decoded& kernel) {
-    if (!kernel.prices.contains(fits_in_l2())) {
-        Speeds speeds = profile_.speeds;
-        if (fits_in_l2()) speeds.dram_latency = speeds.l2_latency;
-        kernel.prices[fits_in_l2()] = prices_of(kernel.program, kernel.sites, speeds);
-    }
-    return {profile_, kernel.prices.at(fits_in_l2()), fits_in_l2(), clock_, kernel.hindsight};
+Costing Simulator::costing_for(const Job& job, Decoded& kernel, const std::vector<Bytes>& parameters,
+                               const Settings& settings) {
+    const MemorySystem::Conditions memory =
+        memory_conditions(profile_, job.shape, resources_for(job, kernel, settings),
+                          footprint_of(kernel.sites, parameters, allocations(*job.module)));
+    const double far = far_latency(profile_.speeds, memory);
+    const auto [prices, is_new] = kernel.prices.try_emplace({far, settings.code});
+    if (is_new)
+        prices->second = prices_of(kernel.program, kernel.sites, job.files, settings.code, profile_.speeds, far);
+    return {profile_, prices->second, memory, clock_, kernel.hindsight};
 }
 
 std::vector<Allocation> Simulator::allocations(const ptx::Module& module) {
@@ -100,8 +103,9 @@ std::vector<Allocation> Simulator::allocations(const ptx::Module& module) {
 
 Resources Simulator::resources_for(const Job& job, const Decoded& kernel, const Settings& settings) const {
     const Device& device = profile_.device;
-    Resources resources{.registers = settings.registers,
+    Resources resources{.registers = settings.code.registers,
                         .static_shared = kernel.program.static_shared,
+                        .local_bytes = kernel.program.routines.front().stack_bytes,
                         .barriers = kernel.barriers,
                         .carveout = settings.carveout};
     resources.blocks_per_sm = std::max(occupancy(device, job.shape, resources).blocks(), 1U);
@@ -133,7 +137,7 @@ Nanoseconds Simulator::run(const Job& job, const std::vector<Bytes>& parameters,
     Decoded& kernel = decoded(job, settings);
     const Nanoseconds time =
         time_launch(prepare(job, kernel, parameters, resources_for(job, kernel, settings), settings.seed),
-                    grid_options(job, settings), costing_for(kernel));
+                    grid_options(job, settings), costing_for(job, kernel, parameters, settings));
     clock_.end_launch(time);
     return time;
 }
@@ -143,8 +147,9 @@ Launch Simulator::launch(const Job& job, const std::vector<Bytes>& parameters, c
     const Resources resources = resources_for(job, kernel, settings);
     LaunchState state = prepare(job, kernel, parameters, resources, settings.seed);
     if (job.shape.blocks() > limits::kGridBlocks) reject(note("sim.huge-grid", job.shape.grid));
-    Launch launch = record_launch(std::move(state), grid_options(job, settings),
-                                  {costing_for(kernel), kernel.sites, job.probes, resources}, settings);
+    Launch launch = record_launch(
+        std::move(state), grid_options(job, settings),
+        {costing_for(job, kernel, parameters, settings), kernel.sites, job.probes, resources}, settings);
     if (launch.plain_time.known()) clock_.end_launch(launch.plain_time.median());
     describe_memory(launch, job, kernel.sites,
                     {parameters, allocations(*job.module), kernel.program.shared_addresses, [&](uint64_t handle) {

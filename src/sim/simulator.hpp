@@ -8,6 +8,7 @@
 
 #include "kernel/job.hpp"
 #include "sim/cost/device_clock.hpp"
+#include "sim/cost/prices.hpp"
 #include "sim/device_limits.hpp"
 #include "sim/globals.hpp"
 #include "sim/memory.hpp"
@@ -20,7 +21,7 @@ struct Costing;
 struct LaunchState;
 
 struct Settings {
-    uint32_t registers = 32;    ///< per thread, as ptxas counts them
+    MachineCode code;
     uint32_t carveout = 100;    ///< as in Resources
     uint32_t host_threads = 0;  ///< 0 for one a core
     uint64_t seed = 0;          ///< decides where blocks run, and in which order
@@ -37,6 +38,8 @@ struct Settings {
     const std::atomic<bool>* interrupted = nullptr;  ///< when set, what has been run is kept and the rest left out
     std::function<void(uint64_t blocks_done, uint64_t instructions)> on_progress;
     std::function<void(std::string_view)> on_print;  ///< the kernel's printf, a block at a time
+    /// If given, a launch that would outrun its budget is cut short early, and this is asked what all of it takes.
+    std::function<Workload()> survey;
     Inspector* inspector = nullptr;
 };
 
@@ -71,9 +74,9 @@ public:
 private:
     struct Decoded;
 
-    bool fits_in_l2() const { return static_cast<double>(memory_.used()) <= profile_.speeds.l2_bytes; }
     Decoded& decoded(const Job& job, const Settings& settings);
-    Costing costing_for(Decoded& kernel);
+    Costing costing_for(const Job& job, Decoded& kernel, const std::vector<Bytes>& parameters,
+                        const Settings& settings);
     Resources resources_for(const Job& job, const Decoded& kernel, const Settings& settings) const;
     LaunchState prepare(const Job& job, const Decoded& kernel, const std::vector<Bytes>& parameters,
                         const Resources& resources, uint64_t seed);

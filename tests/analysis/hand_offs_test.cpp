@@ -38,6 +38,38 @@ TEST_P(Asynchronous, AWaitHasItsLengthAndWhoEndedIt) {
     expect_long_wait("sound_bulk", "mbarrier", Awaited::copy, 0);
     expect_long_wait("sound_named", "named-barrier", Awaited::warps, 0);
     expect_long_wait("sound_cluster", "cluster-barrier", Awaited::cluster, 1);
+    expect_long_wait("sound_grid", "grid-barrier", Awaited::grid, 1);
+}
+
+TEST_P(Asynchronous, AWaitForAFlagHasItsLengthButNoGiver) {
+    const Capture capture = run("sound_flag");
+    const Launch& launch = capture.launches.at(0);
+    const HandOff first = hand_offs_of(launch, 0).at(0);
+    EXPECT_EQ(first.awaited, Awaited::flag);
+    EXPECT_GT(launch.events[first.wait.event].wait().count, 15'000);
+    EXPECT_FALSE(first.giver);
+}
+
+TEST_P(Asynchronous, LanesThatSignalDifferentMbarriersHaveAnEventForEach) {
+    const Capture capture = run("sound_halves");
+    const Launch& launch = capture.launches.at(0);
+    std::map<LaneMask, std::string> arrivals;
+    for (const Event& event : events_at(launch, launch.warps.at(0), SiteKind::signal)) {
+        if (launch.site_of(event).sync.signal == Signal::arrive)
+            arrivals[event.active] = object_name(launch, event).text();
+    }
+    EXPECT_THAT(arrivals,
+                testing::ElementsAre(testing::Pair(0xFFFF, "full[0]"), testing::Pair(0xFFFF0000, "full[1]")));
+}
+
+TEST_P(Asynchronous, RefillingATileUnderARunningWgmmaIsARace) {
+    const auto alarms_of = [](const char* kernel) {
+        return alarms_in(recorded({.target = test_kernel("warpgroup"), .launch = {.kernel = kernel}}));
+    };
+    EXPECT_THAT(alarms_of("racy_refill"),
+                testing::ElementsAre(
+                    AllOf(is_a("shared-race"), testing::Field(&Finding::advice, says("advice.await-wgmma")))));
+    EXPECT_THAT(alarms_of("sound_refill"), testing::IsEmpty());
 }
 
 TEST_P(Asynchronous, ALoopThatPollsIsOneWait) {

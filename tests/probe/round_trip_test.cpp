@@ -163,11 +163,17 @@ TEST(Probes, RecordEveryKindOfAccessAsTheSimulatorDoes) {
     }
 }
 
-TEST(Probes, RecordACopyAndItsWaitAsTheSimulatorDoes) {
+TEST(Probes, RecordWaitsAndSignalsAsTheSimulatorDoes) {
     NEEDS_TOOLKIT();
-    const Request request{.target = test_kernel("asynchronous"), .launch = {.kernel = "sound_copy"}};
-    const PreparedKernel prepared(request, open_target(request), h100());
-    for (const ProbeLevel level : kProbeLevels) expect_same_trace(prepared.job(), level);
+    for (const auto& [file, kernel] : {std::pair("asynchronous", "sound_copy"),
+
+                                       {"asynchronous", "sound_halves"},
+                                       {"warpgroup", "sound_refill"}}) {
+        SCOPED_TRACE(kernel);
+        const Request request{.target = test_kernel(file), .launch = {.kernel = kernel}};
+        const PreparedKernel prepared(request, open_target(request), h100());
+        for (const ProbeLevel level : kProbeLevels) expect_same_trace(prepared.job(), level);
+    }
 }
 
 TEST(Probes, LeaveAloneAnInstructionThatEditsATensorMap) {

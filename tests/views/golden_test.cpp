@@ -72,6 +72,12 @@ TEST(Golden, StepsWithValues) {
     expect_golden("step_values", listing);
 }
 
+TEST(Golden, PipelinesAndMatrices) {
+    expect_golden("modern", listing_of({"producer_consumer"}, view_id::kBarriers, {1920, 1080}) +
+                                listing_of({"wmma_gemm"}, ViewId{"fragments"}, {1920, 1080}) +
+                                listing_of({"mma_gemm", "mma_gemm_swizzled"}, view_id::kBanks, {1920, 1080}));
+}
+
 TEST(Golden, Sweeps) {
     std::string listing;
     for (const char* name : {"fma_blocks", "fma_grids"}) {

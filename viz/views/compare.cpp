@@ -110,10 +110,11 @@ void draw_comparison(Scene& scene, const Runs& runs, const ViewState& state) {
         // The verdict and the table are of the launches, whatever the view.
         footers.emplace_back(footer_of({*run, state, view})).of_launch = provenance(run->capture, run->launch);
     }
-    Rect room = draw_frame(scene, {.title = state.title.empty() ? comparison.verdict.text() : state.title,
-                                   .remark = sentences({comparison.reason, comparison.warning}).text(),
-                                   .footer = footer_for(runs, footers, comparison),
-                                   .warnings = lines_by_run(footers, &Footer::warning, comparison)});
+    Rect room =
+        draw_frame(scene, {.title = state.title.empty() ? comparison.verdict.text() : state.title,
+                           .remark = sentences({comparison.reason, comparison.caveat, comparison.warning}).text(),
+                           .footer = footer_for(runs, footers, comparison),
+                           .warnings = lines_by_run(footers, &Footer::warning, comparison)});
     draw_change_table(scene, room, runs, comparison);
 
     const double width = (room.width + kGutter) / static_cast<double>(runs.size()) - kGutter;

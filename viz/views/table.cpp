@@ -8,7 +8,8 @@ namespace ww::viz {
 
 // Each is defined in its file in views/panels.
 extern const Panel kOverviewPanel, kGridPanel, kTimelinePanel, kLanesPanel, kBarriersPanel, kOccupancyPanel,
-    kIndexPanel, kMemoryPanel, kBanksPanel, kChipPanel, kStepPanel, kDataPanel, kCellsPanel, kFragmentsPanel;
+    kIndexPanel, kMemoryPanel, kBanksPanel, kChipPanel, kStepPanel, kDataPanel, kCellsPanel, kFragmentsPanel,
+    kLimitsPanel;
 
 namespace {
 
@@ -87,6 +88,7 @@ constexpr auto kViews = std::to_array<View>({
      .panel = &kFragmentsPanel,
      .scope = Scope::warp,
      .needs_values = true},
+    {.id = view_id::kLimits, .label = phrase("limits"), .key = "/", .panel = &kLimitsPanel, .has_own_legend = true},
 });
 
 }  // namespace

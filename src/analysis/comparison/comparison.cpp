@@ -114,6 +114,7 @@ void judge_times(const Runs& runs, Comparison& result) {
     result.ratio = ratio;
     result.within_noise = inside_noise(first.launch.plain_time, second.launch.plain_time);
     if (first.capture.origin != second.capture.origin) return judge_model(first, second, ratio, result);
+    result.caveat = too_small_to_tell(first, second);
     if (result.within_noise) {
         result.verdict = tie_verdict(result.labels[0], label, first.capture.origin);
         result.reason = reason_for_tie(first, second);

@@ -21,6 +21,7 @@ struct Comparison {
     bool within_noise = false;
     Message verdict;
     Message reason;
+    Message caveat;   ///< if the launches are too small to tell
     Message warning;  ///< if a run has a finding that can change its results
     /// Nothing for a tie, and when nothing recorded accounts for the difference.
     std::optional<QuantityId> likeliest;

@@ -17,7 +17,15 @@ enum class QuantityId : uint8_t {
     passes,
     occupancy,
     waves,
-    threads
+    threads,
+    limiter,
+    instructions,
+    global_requests,
+    shared_loads,
+    local_requests,
+    atomics,
+    l2_bytes,
+    dram_bytes,
 };
 
 /// Something that compared runs may differ in.
@@ -31,7 +39,9 @@ struct Quantity {
 /// In the order of a comparison's table.
 std::span<const Quantity> quantities();
 
-/// Sectors or passes a request, or why there is no such number.
+/// Sectors or passes a request: from its events, or else from its workload. 0 if there is none, or neither tells.
+double units_per_request(const Analysis& run, MemorySpace space);
+/// The same, or why there is no such number.
 Value per_request(const Analysis& run, MemorySpace space);
 
 }  // namespace ww

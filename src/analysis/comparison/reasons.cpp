@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
+#include "analysis/comparison/demands.hpp"
 #include "analysis/provenance.hpp"
 #include "analysis/words.hpp"
 
@@ -77,19 +79,7 @@ std::optional<Suspect> memory_waste(const Analysis& a, const Analysis& b, Memory
     const Finding* finding = (waste(a) > waste(b) ? a : b)
                                  .finding_of(is_global ? kind_named("uncoalesced") : kind_named("bank-conflict"));
     if (finding == nullptr) return std::nullopt;
-    const Value before = per_request(a, space);
-    const Value after = per_request(b, space);
-    const Message cause =
-        is_global
-            ? say("reason.uncoalesced",
-                  "The likeliest reason is uncoalesced access: sectors a request go {before} → {after}.", before,
-                  after)
-            : say("reason.bank-conflicts",
-                  "The likeliest reason is bank conflicts: passes a request go {before} → {after}.", before, after);
-    return Suspect{{is_global ? QuantityId::sectors : QuantityId::passes,
-                    sentences({cause, with_full_stop(finding->message)})},
-                   waste(b) / waste(a),
-                   true};
+    return Suspect{reason_from_waste(a, b, space), waste(b) / waste(a), true};
 }
 
 std::vector<Suspect> suspects_for(const Analysis& a, const Analysis& b) {
@@ -112,21 +102,23 @@ std::vector<Suspect> suspects_for(const Analysis& a, const Analysis& b) {
                   Share{a.lane_use()}, Share{b.lane_use()})},
              share(a.lane_use() / a.lanes_filled(), b.lane_use() / b.lanes_filled())});
     }
-    if (a.totals.waits > a.totals.barrier_arrivals && b.totals.waits > b.totals.barrier_arrivals) {
-        // Other warps can work through such a wait.
-        suspects.push_back({{QuantityId::barrier_wait,
-                             say("reason.waits",
-                                 "The likeliest reason is waiting: its share of warp time goes {before} → {after}.",
-                                 Share{a.barrier_share()}, Share{b.barrier_share()})},
-                            share(1 - a.barrier_share(), 1 - b.barrier_share()),
-                            true});
-    } else if (a.has_barrier_data() && b.has_barrier_data()) {
+    if (a.has_barrier_data() && b.has_barrier_data()) {
+        // Other warps can work through a wait that is not at a barrier.
+        const bool has_others =
+            a.totals.waits > a.totals.barrier_arrivals && b.totals.waits > b.totals.barrier_arrivals;
+        const Share before{a.barrier_share()};
+        const Share after{b.barrier_share()};
         suspects.push_back(
             {{QuantityId::barrier_wait,
-              say("reason.barriers",
-                  "The likeliest reason is waiting at barriers: its share of warp time goes {before} → {after}.",
-                  Share{a.barrier_share()}, Share{b.barrier_share()})},
-             share(1 - a.barrier_share(), 1 - b.barrier_share())});
+              has_others ? say("reason.waits",
+                               "The likeliest reason is waiting: its share of warp time goes {before} → {after}.",
+                               before, after)
+                         : say("reason.barriers",
+                               "The likeliest reason is waiting at barriers: its share of warp time goes {before} "
+                               "→ {after}.",
+                               before, after)},
+             share(1 - before.value, 1 - after.value),
+             has_others});
     }
     for (const MemorySpace space : {MemorySpace::global, MemorySpace::shared}) {
         if (!a.has_memory_data() || !b.has_memory_data()) break;
@@ -142,18 +134,17 @@ std::vector<Suspect> suspects_for(const Analysis& a, const Analysis& b) {
     return suspects;
 }
 
-}  // namespace
-
-Reason reason_for_difference(const Analysis& a, const Analysis& b, double ratio) {
-    Reason best{.sentences = say("reason.unknown",
-                                 "Nothing that was recorded accounts for this; the two may differ in their "
-                                 "instructions, or in what they find in the caches.")};
+/// Of those that are `eligible`, the one that leaves least of `ratio` unexplained.
+std::optional<Reason> likeliest_suspect(const Analysis& a, const Analysis& b, double ratio,
+                                        const std::function<bool(QuantityId)>& is_eligible) {
+    std::optional<Reason> best;
     const Suspect starts = block_starts(a, b);
     if (bound_by_starts(a) && bound_by_starts(b) && std::abs(std::log(ratio / starts.predicted)) < kStartsFit)
         best = starts.reason;
     const double difference = std::abs(std::log(ratio));
     double least = difference * kMostUnexplained;
     for (const Suspect& suspect : suspects_for(a, b)) {
+        if (!is_eligible(suspect.reason.quantity.value_or(QuantityId::time))) continue;
         const bool could_explain_all = suspect.is_upper_bound && std::log(suspect.predicted) / std::log(ratio) >= 1;
         const double unexplained =
             could_explain_all ? kLeftByUpperBound * difference : std::abs(std::log(ratio / suspect.predicted));
@@ -162,6 +153,60 @@ Reason reason_for_difference(const Analysis& a, const Analysis& b, double ratio)
         best = suspect.reason;
     }
     return best;
+}
+
+/// Both must have limits. It is the resource that tells, and then whatever made the one run ask more of it.
+std::optional<Reason> reason_from_limits(const Analysis& a, const Analysis& b, double ratio) {
+    using enum QuantityId;
+    const auto among = [&](std::initializer_list<QuantityId> ids) {
+        return likeliest_suspect(a, b, ratio, [&](QuantityId id) { return std::ranges::count(ids, id) > 0; });
+    };
+    const std::optional<Resource> resource = ratio > 1 ? relieved_resource(b, a) : relieved_resource(a, b);
+    if (resource == Resource::block_starts) return block_starts(a, b).reason;
+    const bool is_same_code = a.launch.kernel == b.launch.kernel;
+    if (resource) {
+        const auto basic = is_same_code ? among({warps, lane_use}) : among({lane_use});
+        return basic && *resource <= Resource::l1 ? basic : reason_from_demands(a, b, *resource);
+    }
+    const std::optional<Reason> shapes = reason_from_shapes(a, b, ratio);
+    if (const auto same = is_same_code ? among({waves, occupancy}) : std::nullopt) return same;
+    if (shapes && shapes->quantity == blocks) return shapes;
+    const std::optional<Reason> other = is_same_code
+                                            ? among({blocks, warps, lane_use, barrier_wait, sectors, passes})
+                                            : among({lane_use, barrier_wait, sectors, passes, occupancy});
+    return other ? other : shapes;
+}
+
+}  // namespace
+
+Reason reason_for_difference(const Analysis& a, const Analysis& b, double ratio) {
+    // The fixed cost of a launch is the same in both, and only hides what differs.
+    const double of_work = a.limits && b.limits ? share(b.limits->work.count, a.limits->work.count) : 1;
+    const std::optional<Reason> reason =
+        a.limits && b.limits
+            ? reason_from_limits(a, b, (of_work > 1) == (ratio > 1) && of_work != 1 ? of_work : ratio)
+            : likeliest_suspect(a, b, ratio, [](QuantityId /*id*/) { return true; });
+    if (reason) return *reason;
+    if (a.limits && b.limits) {
+        return {.sentences = say(
+                    "reason.same-demands",
+                    "Both ask about as much of the GPU, so the difference is in how long warps wait for results.")};
+    }
+    return {.sentences = say("reason.unknown",
+                             "Nothing that was recorded accounts for this; the two may differ in their "
+                             "instructions, or in what they find in the caches.")};
+}
+
+Message too_small_to_tell(const Analysis& a, const Analysis& b) {
+    if (!a.limits || !b.limits) return {};
+    const bool is_first_quicker = a.limits->work < b.limits->work;
+    const Limits& quicker = is_first_quicker ? *a.limits : *b.limits;
+    if (quicker.kind != Limits::Kind::launch_cost) return {};
+    return sentences({say("reason.launch-cost",
+                          "These are too small to show the whole effect: {launch} of each time is the launch "
+                          "itself, and the work goes {before} → {after}.",
+                          quicker.launch_cost, a.limits->work, b.limits->work),
+                      size_advice(quicker)});
 }
 
 Message reason_for_tie(const Analysis& a, const Analysis& b) {

@@ -17,4 +17,7 @@ Reason reason_for_difference(const Analysis& a, const Analysis& b, double ratio)
 
 Message reason_for_tie(const Analysis& a, const Analysis& b);
 
+/// Nothing unless the fixed cost of a launch is most of a time.
+Message too_small_to_tell(const Analysis& a, const Analysis& b);
+
 }  // namespace ww

@@ -60,7 +60,8 @@ Finding divergence_finding(const Analysis& analysis, SourceLine line, const Site
                   analysis.capture.place_of(line), Count{totals.divergent}, totals.visits, Share{cost}),
         .advice = say("advice.same-path", "Arrange the work so that the 32 lanes of a warp take the same path."),
         .view = view_id::kLanes,
-        .warp = totals.worst_warp};
+        .warp = totals.worst_warp,
+        .relief = Relief::of_instructions(cost)};
 }
 
 }  // namespace
@@ -130,7 +131,8 @@ Findings find_barrier_imbalance(const Analysis& analysis) {
                             Share{cost}, analysis.capture.place_of(line)),
              .advice = say("advice.even-work", "Spread the work before the barrier evenly over the block's warps."),
              .view = view_id::kBarriers,
-             .warp = totals.worst_warp});
+             .warp = totals.worst_warp,
+             .relief = Relief{.of_waiting = cost}});
     }
     return findings;
 }

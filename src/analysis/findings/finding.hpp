@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "analysis/limits.hpp"
 #include "analysis/requests.hpp"
 #include "analysis/view_id.hpp"
 #include "capture/capture.hpp"
@@ -32,7 +33,7 @@ struct Culprit {
 struct Finding {
     const FindingKind* kind = nullptr;  ///< set from the table, not by whoever finds it
     SourceLine line;
-    double cost = 0;  ///< roughly, the share of the GPU's effort that it wastes; only for ranking
+    double cost = 0;  ///< for ranking: its saving, or else roughly the share of the GPU's effort that it wastes
     Message message;  ///< the evidence, in one sentence
     Message advice;
     ViewId view;                     ///< the one that shows it
@@ -45,7 +46,9 @@ struct Finding {
     std::optional<Culprit> culprit;
     /// Set where this one is less than its kind is: true, but no problem.
     bool is_harmless = false;
-    bool is_rehearsed = false;  ///< a GPU ran the launch, but this was seen in a simulated run before it
+    bool is_rehearsed = false;     ///< a GPU ran the launch, but this was seen in a simulated run before it
+    std::optional<Relief> relief;  ///< of a slow finding, what its fix would spare
+    std::optional<double> saving;  ///< and what share of the time that is, if the launch is large enough to tell
 
     Severity severity() const;
 };

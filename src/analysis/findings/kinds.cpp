@@ -27,6 +27,21 @@ void add_guesses(Findings& findings, const Launch& launch) {
     }
 }
 
+/// A fix that would save little is no problem, whatever it wastes.
+void weigh(Finding& finding, const Limits& limits) {
+    constexpr double kLeastSaving = 0.05;
+    if (!finding.relief || finding.is_harmless || !limits.is_telling()) return;
+    const double saving = limits.saving(*finding.relief);
+    finding.saving = finding.cost = saving;
+    finding.is_harmless = saving < kLeastSaving;
+    finding.advice =
+        finding.is_harmless
+            ? say("advice.not-the-limiter",
+                  "Fixing it would save little, since this launch is limited by {limiter}.", limits.name())
+            : sentences({finding.advice,
+                         say("advice.saving", "That may save about {share} of the time.", Share{saving})});
+}
+
 void add_incident(Findings& findings, const Capture& capture, const checks::Incident& incident,
                   const Analysis* analysis) {
     for (const FindingKind& kind : kFindingKinds) {
@@ -72,6 +87,9 @@ Findings find_problems(const Analysis& analysis) {
     for (const FindingKind& kind : kFindingKinds) {
         if (kind.in_launch == nullptr) continue;
         for (Finding& finding : kind.in_launch(analysis)) all.emplace_back(std::move(finding)).kind = &kind;
+    }
+    if (analysis.limits) {
+        for (Finding& finding : all) weigh(finding, *analysis.limits);
     }
     if (const SourceLine call = analysis.launch.library_call; call.known()) {
         for (Finding& finding : all) {

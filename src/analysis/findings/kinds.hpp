@@ -18,6 +18,9 @@ Findings find_barrier_imbalance(const Analysis& analysis);
 // memory_waste.cpp
 Findings find_uncoalesced(const Analysis& analysis);
 Findings find_bank_conflicts(const Analysis& analysis);
+// hot_spots.cpp
+Findings find_atomic_contention(const Analysis& analysis);
+Findings find_local_memory(const Analysis& analysis);
 // races.cpp
 Findings find_shared_races(const Analysis& analysis);
 FindingKind::OfIncident race_finding, alias_finding;
@@ -54,6 +57,8 @@ inline constexpr auto kFindingKinds = std::to_array<FindingKind>({
     {"barrier-imbalance", Severity::slow, ProbeLevel::barriers, find_barrier_imbalance},
     {"uncoalesced", Severity::slow, ProbeLevel::memory, find_uncoalesced},
     {"bank-conflict", Severity::slow, ProbeLevel::memory, find_bank_conflicts},
+    {"atomic-contention", Severity::slow, ProbeLevel::schedule, find_atomic_contention},
+    {"local-memory", Severity::slow, ProbeLevel::schedule, find_local_memory},
     {"shared-race", Severity::wrong, ProbeLevel::memory, find_shared_races, nullptr, 5, true,
      checks::Check::shared_races, race_finding},
     {"barrier-divergence", Severity::wrong, ProbeLevel::memory, find_barrier_divergence, nullptr, 9, true,

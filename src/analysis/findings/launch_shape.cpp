@@ -15,6 +15,7 @@ constexpr double kLeastTailCost = 0.08;
 constexpr double kEnoughOccupancy = 0.5;
 /// Empty warp slots cost time only while the other warps wait, so they rank below a waste that was seen.
 constexpr double kOccupancyWeight = 0.3;
+constexpr double kBusyEnough = 0.45;  ///< of the busiest resource's peak
 
 Message occupancy_advice(Limiter limiter, const Resources& resources) {
     if (limiter == Limiter::barriers)
@@ -46,6 +47,8 @@ Findings find_partial_warp(const Analysis& analysis) {
              ? say("advice.maybe-swapped", "Or are the two swapped? The grid comes first, and then the block.")
              : Message()});
     const double cost = 1 - analysis.lanes_filled();
+    Relief empty_lanes = Relief::of_instructions(cost);
+    empty_lanes[Resource::l1] = empty_lanes.of_waiting = cost;
     const bool needs_as_many_warps = ceil_div<uint64_t>(shape.threads(), kWarpSize) == shape.warps();
     return {{.cost = cost,
              .message = warp_filling(shape),
@@ -53,7 +56,8 @@ Findings find_partial_warp(const Analysis& analysis) {
                            ? say("advice.no-fewer-warps", "No other block size would need fewer warps.")
                            : advice,
              .view = view_id::kGrid,
-             .is_harmless = needs_as_many_warps || cost < kLeastEmptyLaneShare}};
+             .is_harmless = needs_as_many_warps || cost < kLeastEmptyLaneShare,
+             .relief = empty_lanes}};
 }
 
 Findings find_idle_sms(const Analysis& analysis) {
@@ -82,7 +86,8 @@ Findings find_tail_wave(const Analysis& analysis) {
                  "advice.whole-waves",
                  "Size the grid to a multiple of {wave} blocks, with a grid-stride loop, or use smaller blocks.",
                  Count{schedule.wave_size}),
-             .view = view_id::kTimeline}};
+             .view = view_id::kTimeline,
+             .saving = cost}};
 }
 
 Findings find_low_occupancy(const Analysis& analysis) {
@@ -91,6 +96,8 @@ Findings find_low_occupancy(const Analysis& analysis) {
     // The limit costs nothing unless blocks are kept waiting by it.
     const bool binds = launch.shape.blocks() > uint64_t{device.sm_count} * launch.plain.blocks_per_sm;
     if (analysis.theoretical_occupancy() > kEnoughOccupancy || !binds) return {};
+    // Its warps already keep the GPU busy, and may well need their registers for that.
+    if (analysis.limits && analysis.limits->share_of(analysis.limits->busiest) > kBusyEnough) return {};
     const Limiter limiter = occupancy(device, launch.shape, launch.plain).limiter();
     return {{.cost = kOccupancyWeight * (1 - analysis.theoretical_occupancy()),
              .message = say(
@@ -98,7 +105,8 @@ Findings find_low_occupancy(const Analysis& analysis) {
                  launch.plain.blocks_per_sm * launch.shape.warps_per_block(), device.max_warps_per_sm(), limiter),
              .advice = sentences({occupancy_advice(limiter, launch.plain),
                                   say("advice.occupancy-matters", "It matters most when warps wait for memory.")}),
-             .view = view_id::kOccupancy}};
+             .view = view_id::kOccupancy,
+             .relief = Relief{.of_waiting = 1 - analysis.theoretical_occupancy()}}};
 }
 
 }  // namespace ww

@@ -49,6 +49,30 @@ Message advice_for(const Site& site, MemorySpace space, const Message& usual) {
                "the number of each 16-byte piece with that of its row.");
 }
 
+/// `excess` is in the recorded warps' sectors or passes.
+std::optional<Relief> relief_from(const Analysis& analysis, MemorySpace space, uint64_t excess) {
+    const Workload& workload = analysis.launch.workload;
+    if (!workload.known()) return std::nullopt;
+    const Device& device = analysis.capture.device;
+    const Traffic all = analysis.memory.sum(analysis.launch, space);
+    const double wasted = share(excess, all.units);
+    const bool is_global = space == MemorySpace::global;
+    Relief relief;
+    relief[Resource::l1] = wasted * share(workload.of(is_global ? Total::global_passes : Total::shared_passes),
+                                          workload.of(Resource::l1).count * device.clock_ghz * device.sm_count);
+    if (!is_global) return relief;
+    // What the caches already spare cannot be spared again.
+    const double needed = (1 - wasted) * kSectorBytes *
+                          (workload.of(Total::global_load_sectors) + workload.of(Total::global_store_sectors));
+    const auto beyond = [&](Total read, Total written) {
+        return std::min(wasted,
+                        1 - std::min(needed / std::max(workload.of(read) + workload.of(written), 1.0), 1.0));
+    };
+    relief[Resource::port] = relief[Resource::l2] = beyond(Total::l2_read_bytes, Total::l2_write_bytes);
+    relief[Resource::dram] = beyond(Total::dram_read_bytes, Total::dram_write_bytes);
+    return relief;
+}
+
 Findings find_waste(const Analysis& analysis, MemorySpace space, Message (*describe)(const Waste&),
                     const Message& advice, ViewId view) {
     const Launch& launch = analysis.launch;
@@ -79,7 +103,8 @@ Findings find_waste(const Analysis& analysis, MemorySpace space, Message (*descr
              .view = view,
              .warp = example.warp,
              .accesses = {example},
-             .is_harmless = is_slight});
+             .is_harmless = is_slight,
+             .relief = relief_from(analysis, space, traffic.excess())});
     }
     return findings;
 }

@@ -86,6 +86,12 @@ Message race_advice(const Incident& incident, const Party& first, const Party& s
         return say("advice.fence",
                    "Call __threadfence() after {place}, before the flag is set or the lock is opened.",
                    first.place);
+    if (sort == "race.still-multiplying")
+        return say(
+            "advice.await-wgmma",
+            "Wait for the wgmma at {first} with wgmma.wait_group before the barrier or the arrival that lets "
+            "{second} fill its tile again. A wait for groups leaves the latest ones at work.",
+            first.place, second.place);
     if (sort == "race.not-awaited")
         return say(
             "advice.await-copy",

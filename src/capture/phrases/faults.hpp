@@ -18,6 +18,11 @@ inline constexpr auto kFaultPhrases = std::to_array<Phrase>({
              "no more events fit in a capture or in this machine's memory, whatever --buffer is. Choose a lighter "
              "--probes, or a smaller launch"),
     storable("note.interrupted", "interrupted: {extent}"),
+    storable("note.run-and-surveyed",
+             "only the first {done} of {blocks} blocks were run, and the time is estimated from {sample} more, "
+             "from all over the grid"),
+    storable("workload.no-block", "no block could be simulated to its end"),
+    storable("workload.cannot-simulate", "the simulator cannot run this kernel"),
     storable("note.sampled", "sampled, since the launch is large: {extent}"),
     storable("note.run-and-scaled",
              "only the first {done} of {blocks} blocks were run, and the time is scaled up from theirs"),

@@ -12,6 +12,7 @@ inline constexpr auto kRacePhrases = std::to_array<Phrase>({
     storable("race.lost-update", "each reads the old value, so one update is lost"),
     storable("race.no-fence", "a flag or a lock stands between them, but no fence"),
     storable("race.not-awaited", "the copy is asynchronous, and has not been waited for"),
+    storable("race.still-multiplying", "the wgmma is asynchronous, and may still be reading"),
     storable("race.of-copy", "an asynchronous copy takes effect at any time until it is waited for"),
     storable("alias.overwritten", "{first} and {second} are both extern __shared__, so they start at one address"),
     storable("gap.race-room", "the record of accesses outgrew its room"),

@@ -102,7 +102,8 @@ void warn_of_gaps(const Analysis& run, const std::vector<Table>& tables) {
         log::warn(say("export.incomplete", "launch {launch} is not complete: {gaps}", run.index,
                       list_of(gaps, List::Style::clauses)));
     }
-    if (!run.has_barrier_data() && std::ranges::count(tables, Table::barriers) > 0) {
+    if (!run.has_barrier_data() &&
+        std::ranges::count(tables, Table::barriers) + std::ranges::count(tables, Table::waits) > 0) {
         log::warn(say("export.no-barriers",
                       "launch {launch} has no barrier probes. Record it again with --probes barriers.", run.index));
     }

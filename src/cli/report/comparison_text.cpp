@@ -16,6 +16,9 @@ std::string comparison_table(const Comparison& comparison) {
     size_t width = kNarrowestColumn;
     // No text is wider on a terminal than it has bytes. The padding itself goes by display width.
     for (const Message& label : comparison.labels) width = std::max(width, label.text().size() + 2);
+    for (const ComparedRow& row : comparison.rows) {
+        for (const Value& value : row.values) width = std::max(width, value.text().size() + 2);
+    }
     const auto line = [&](const std::string& name, const auto& values) {
         std::string text = fmt::format("  {:<{}}", name, kNarrowestColumn);
         for (const auto& value : values) text += fmt::format("{:>{}}", value.text(), width);
@@ -51,8 +54,9 @@ std::string telling_findings(const Runs& runs, const std::vector<Message>& label
 std::string comparison_text(const Runs& runs) {
     const Comparison comparison = compare(runs);
     std::string text = comparison.warning.empty() ? "" : comparison.warning.text() + "\n";
-    text += fmt::format("{}\n{}\n\n{}\n{}", with_full_stop(comparison.verdict).text(), comparison.reason.text(),
-                        comparison_table(comparison), telling_findings(runs, comparison.labels));
+    text += fmt::format("{}\n{}\n\n{}\n{}", with_full_stop(comparison.verdict).text(),
+                        sentences({comparison.reason, comparison.caveat}).text(), comparison_table(comparison),
+                        telling_findings(runs, comparison.labels));
     std::vector<Message> checked;
     for (size_t i = 0; i < runs.size(); ++i) {
         text +=

@@ -172,6 +172,22 @@ Json routes_json(const Analysis& analysis) {
     return json;
 }
 
+/// All of it is modelled, on either backend.
+Json workload_json(const Workload& workload, const Limits& limits) {
+    Json totals;
+    for (size_t i = 0; i < kTotals; ++i)
+        totals[key_of(static_cast<Total>(i))] = std::llround(std::min(workload.totals[i], 9e18));
+    Json shares;
+    for (size_t i = 0; i < kResources; ++i) shares[words_for(static_cast<Resource>(i)).key] = limits.shares[i];
+    return {{"profile", workload.profile},
+            {"blocks_followed", workload.blocks},
+            {"duration_ns", std::llround(std::min((workload.launch_cost + workload.span).count, 9e18))},
+            {"launch_cost_ns", std::llround(std::min(workload.launch_cost.count, 9e18))},
+            {"telling_threads", if_known(limits.kind == Limits::Kind::launch_cost, limits.telling_threads)},
+            {"totals", totals},
+            {"shares", shares}};
+}
+
 Json launch_json(const Analysis& analysis) {
     const Launch& launch = analysis.launch;
     const LaunchShape& shape = launch.shape;
@@ -213,6 +229,11 @@ Json launch_json(const Analysis& analysis) {
     json["achieved_occupancy"] = analysis.achieved_occupancy();
     json.update(traffic_json(analysis, std::nullopt));
     json["routes"] = if_known(analysis.has_memory_data(), routes_json(analysis));
+    const std::optional<Limits>& limits = analysis.limits;
+    json["limiter"] = limits ? Json(limits->key()) : Json();
+    json["limiter_share"] =
+        limits && limits->kind == Limits::Kind::resource ? Json(limits->share_of(limits->busiest)) : Json();
+    json["model"] = limits ? workload_json(launch.workload, *limits) : Json();
     json["lines"] = lines_json(analysis);
     json["values"] = values_json(launch.values);
     json["checks"] = checks_json(analysis.capture, {&analysis});
@@ -247,6 +268,7 @@ Json finding_json(const Finding& finding, const Capture& capture, const Json& la
     json["other_line"] = if_known(finding.other_line.known(), finding.other_line.line);
     json["message"] = finding.message.text();
     json["advice"] = finding.advice.text();
+    json["saving"] = finding.saving ? Json(*finding.saving) : Json();
     json["view"] = if_known(!finding.view.name.empty(), finding.view.name);
     const checks::Incident none;
     const checks::Incident& incident = finding.incident != nullptr ? *finding.incident : none;
@@ -303,6 +325,7 @@ std::string comparison_json(const Runs& runs) {
     summary["within_noise"] = comparison.within_noise;
     summary["verdict"] = comparison.verdict.text();
     summary["reason"] = comparison.reason.text();
+    summary["caveat"] = text_if_any(comparison.caveat.text());
     summary["warning"] = if_known(!comparison.warning.empty(), comparison.warning.text());
     summary["likeliest"] = if_known(comparison.likeliest.has_value(), comparison.rows[1].quantity->label.one);
     for (const ComparedRow& row : comparison.rows)

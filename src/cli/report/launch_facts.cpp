@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "analysis/provenance.hpp"
+#include "analysis/words.hpp"
 #include "capture/amounts.hpp"
 #include "cli/value_remarks.hpp"
 
@@ -26,6 +27,35 @@ Message time_fact(const Analysis& analysis) {
     return say_n("report.measured", "{plain} without probes (median of {count} run); {probed} with",
                  "{plain} without probes (median of {count} runs); {probed} with", time, time.runs.size(),
                  analysis.launch.probed_time);
+}
+
+Message limiter_fact(const Analysis& analysis) {
+    const Message& why_none = analysis.launch.workload.why_none;
+    if (!analysis.limits)
+        return why_none.empty() ? not_recorded()
+                                : say("report.no-limiter", "not known, because {reason}", why_none);
+    const Limits& limits = *analysis.limits;
+    if (limits.kind == Limits::Kind::launch_cost)
+        return sentences({with_full_stop(limits.verdict()), size_advice(limits)});
+    return say("report.limiter", "{verdict} (modelled). Launching takes {launch} of the time.", limits.verdict(),
+               limits.launch_cost);
+}
+
+Message totals_fact(const Workload& workload) {
+    const auto bytes = [&](Total read, Total written) {
+        return ByteSize{static_cast<uint64_t>(workload.of(read) + workload.of(written))};
+    };
+    const double atomics = workload.of(Total::global_atomics) + workload.of(Total::shared_atomics);
+    const double local = workload.of(Total::local_requests);
+    return say(
+        "report.totals", "{totals} (modelled)",
+        List{List::Style::commas,
+             {say("report.instructions", "{amount} instructions", magnitude(workload.of(Total::instructions))),
+              say("report.flops", "{amount} FLOPs", magnitude(flops_of(workload))),
+              say("report.l2", "{bytes} through L2", bytes(Total::l2_read_bytes, Total::l2_write_bytes)),
+              say("report.dram", "{bytes} through DRAM", bytes(Total::dram_read_bytes, Total::dram_write_bytes)),
+              local > 0 ? say("report.local", "{amount} local requests", magnitude(local)) : Message(),
+              atomics > 0 ? say("report.atomics", "{amount} atomics", magnitude(atomics)) : Message()}});
 }
 
 Message threads_fact(const Analysis& analysis) {
@@ -103,6 +133,7 @@ Message traffic_fact(const Analysis& analysis, MemorySpace space) {
 
 std::vector<LaunchFact> facts_about(const Analysis& analysis) {
     std::vector<LaunchFact> facts{{phrase("time"), time_fact(analysis)},
+                                  {phrase("limiter"), limiter_fact(analysis)},
                                   {phrase("threads"), threads_fact(analysis)},
                                   {phrase("SMs"), sms_fact(analysis)},
                                   {phrase("occupancy"), occupancy_fact(analysis)},
@@ -111,10 +142,11 @@ std::vector<LaunchFact> facts_about(const Analysis& analysis) {
                                   {phrase("global"), traffic_fact(analysis, MemorySpace::global)},
                                   {phrase("shared"), traffic_fact(analysis, MemorySpace::shared)}};
     if (const LaunchShape& shape = analysis.launch.shape; shape.has_clusters()) {
-        facts.insert(facts.begin() + 2,
+        facts.insert(facts.begin() + 3,
                      {phrase("clusters"), say("report.clusters", "{count}, each of {size} blocks",
                                               Count{shape.clusters().volume()}, shape.cluster)});
     }
+    if (analysis.limits) facts.push_back({phrase("totals"), totals_fact(analysis.launch.workload)});
     for (const Message& remark : analysis.launch.notes) facts.push_back({phrase("note"), remark});
     for (const Message& remark : remarks_on_values(analysis.launch)) facts.push_back({phrase("values"), remark});
     return facts;

@@ -3,176 +3,215 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <set>
 
-#include "ptx/matrix.hpp"
+#include "kernel/uniformity.hpp"
+#include "sim/cost/run_schedule.hpp"
 
 namespace ww::sim {
 namespace {
 
-/// In cycles.
-struct Cost {
-    double issue = 0;
-    double latency = 0;
-    double tensor = 0;
+/// Those that addresses and counters take, and that loads therefore cannot.
+constexpr uint32_t kOtherRegisters = 10;
+
+class RoutinePricer {
+public:
+    RoutinePricer(const Routine& routine, const SiteTable& sites, std::vector<Site> places, const Speeds& speeds,
+                  const MachineCode& code, Prices& prices)
+        : routine_(routine),
+          sites_(sites),
+          places_(std::move(places)),
+          speeds_(speeds),
+          code_(code),
+          prices_(prices),
+          costs_(routine, speeds) {}
+
+    void price() {
+        std::vector<RunSchedule> schedules;
+        std::set<uint32_t> landing;  // the slots of loads that are left to later runs
+        for (const Run& run : routine_.runs) {
+            count_requests(run);
+            for (const RunSchedule::Step& step : schedules.emplace_back(schedule_of(run)).steps()) {
+                for (const Slot output : step.op->outputs) {
+                    if (step.cost.makes_trip && !step.is_used) landing.insert(output.offset);
+                }
+            }
+        }
+        for (size_t i = 0; i < schedules.size(); ++i) {
+            price_run(routine_.runs[i], schedules[i], landing);
+            price_waiting(routine_.runs[i]);
+        }
+    }
+
+private:
+    SiteTable::Point point_of(const Op& op) const { return sites_.at(*routine_.function, routine_.index_of(op)); }
+
+    bool waits_for(const Op& op, Mechanism mechanism) const {
+        const uint32_t wait = point_of(op).wait;
+        return wait != SiteTable::kNone && sites_.sites()[wait].sync.mechanism == mechanism;
+    }
+
+    const Dataflow& flow() { return flow_ ? *flow_ : flow_.emplace(*routine_.function, Spaces()); }
+
+    uint8_t spot_for(const Op& op, Workload::Spot::Kind kind) {
+        std::vector<Workload::Spot>& spots = prices_.spots;
+        const Workload::Spot spot{kind, places_[routine_.index_of(op)].where};
+        const auto number = static_cast<size_t>(std::ranges::find(spots, spot) - spots.begin());
+        if (number >= OpPrice::kNoSpot) return OpPrice::kNoSpot;
+        if (number == spots.size()) spots.push_back(spot);
+        return static_cast<uint8_t>(number);
+    }
+
+    /// ptxas can sum integers over a warp, if it sees that they all go to one address.
+    bool is_aggregated(const Op& op) {
+        const auto access = op.statement->instruction.access();
+        if (!access || op.type.is_float() ||
+            op.modifiers.has_any({Modifier::cas, Modifier::exch, Modifier::inc, Modifier::dec}))
+            return false;
+        if (!varying_) varying_ = varying_registers(*routine_.function);
+        return !varying_->contains(access->address->name);
+    }
+
+    void count_requests(const Run& run) {
+        using Kind = Workload::Spot::Kind;
+        const bool has_flags = std::ranges::any_of(sites_.sites(), [](const Site& site) {
+            return site.kind == SiteKind::wait && site.sync.mechanism == Mechanism::flag;
+        });
+        std::map<std::tuple<uint32_t, uint8_t, ptx::Memory>, OpPrice*> payers;  // by the address's slot, first
+        for (const Op& op : run.ops) {
+            OpPrice& price = prices_.ops[op.number];
+            const ptx::Instruction& instruction = op.statement->instruction;
+            const bool is_operand =
+                instruction.space == ptx::Space::param || instruction.space == ptx::Space::constant;
+            if (op.memory != ptx::Memory::none && (!is_operand || indexes_constants(op))) {
+                const MergedAccess merged = point_of(op).merged;
+                const bool is_shared = op.space == ptx::Space::shared;
+                price.bytes = merged.merge.bytes != 0 ? merged.merge.bytes : op.bytes;
+                price.polls_flag = point_of(op).polls && waits_for(op, Mechanism::flag);
+                price.sets_flag = has_flags && !price.polls_flag && op.memory != ptx::Memory::load &&
+                                  (instruction.orders_memory() || op.has(Modifier::volatile_));
+                const bool can_share = is_shared && op.route == Route::plain && !op.guarded &&
+                                       op.memory != ptx::Memory::atomic && !has_flags;
+                OpPrice* payer = &price;
+                if (can_share)
+                    payer = payers.try_emplace({op.inputs[0].offset, price.bytes, op.memory}, payer).first->second;
+                payer->requests += merged.requests;
+                if (op.memory == ptx::Memory::atomic) {
+                    price.spot = spot_for(op, is_shared ? Kind::shared_atomic : Kind::global_atomic);
+                    price.is_aggregated = is_aggregated(op);
+                    const ptx::Operand& value = instruction.operands.back();
+                    price.only_counts = op.has(Modifier::add) && op.type.bits == 32 &&
+                                        value.kind == ptx::Operand::Kind::integer && value.value == 1 &&
+                                        !flow().is_result_used(*op.statement);
+                } else if (op.space == ptx::Space::local || op.space == ptx::Space::generic) {
+                    price.spot = spot_for(op, Kind::local);
+                }
+            }
+            for (const Slot output : op.outputs)
+                std::erase_if(payers, [&](const auto& entry) { return std::get<0>(entry.first) == output.offset; });
+        }
+    }
+
+    RunSchedule schedule_of(const Run& run) {
+        std::vector<RunSchedule::Step> steps;
+        const auto add = [&](const Op& op) {
+            OpCost& cost = steps.emplace_back(RunSchedule::Step{&op, costs_.of(op)}).cost;
+            // ptxas makes it a reduction, which nothing waits for.
+            if (op.opcode == Opcode::atom && !flow().is_result_used(*op.statement)) cost = {cost.cycles, 1};
+            cost.cycles[Resource::issue] *= point_of(op).merged.requests;
+        };
+        std::ranges::for_each(run.ops, add);
+        if (run.end != Run::End::next) add(run.last);
+        return {std::move(steps), std::max(code_.registers, 2 * kOtherRegisters) - kOtherRegisters,
+                static_cast<uint32_t>(speeds_.loads_in_flight)};
+    }
+
+    void price_run(const Run& run, RunSchedule& schedule, std::set<uint32_t> landing) {
+        RunPrice& price = prices_.runs[run.number];
+        const double far = prices_.far_latency;
+        const double longer = schedule.place(far + 1);
+        const double length = schedule.place(far);
+        price.demand = {.latency = static_cast<float>(std::ceil(std::max(length, 1.0))),
+                        .trips = static_cast<float>(std::max(longer - length, 0.0))};
+        for (const RunSchedule::Step& step : schedule.steps()) {
+            const Op& op = *step.op;
+            OpPrice& own = prices_.ops[op.number];
+            own.start = static_cast<float>(step.start);
+            own.trip = static_cast<uint8_t>(step.trip);
+            if (step.cost.makes_trip) price.trips = std::max<uint8_t>(price.trips, own.trip + 1);
+            if (step.cost.makes_trip && !step.is_used)
+                price.loads_land = std::max(price.loads_land, own.start + prices_.far_latency);
+            const auto is_landing = [&](Slot slot) { return landing.contains(slot.offset); };
+            if (std::ranges::any_of(op.inputs, is_landing) &&
+                (price.needs_loads < 0 || own.start < price.needs_loads))
+                price.needs_loads = own.start;
+            for (const Slot output : op.outputs) landing.erase(output.offset);
+
+            using enum ptx::Sync;
+            if (const ptx::Sync sync = op.statement->sync();
+                sync == sleep || sync == group_commit || sync == group_wait)
+                prices_.timed.push_back(op.number);
+            auto cycles = step.cost.cycles;
+            if (op.opcode == Opcode::wgmma) own.tensor = std::exchange(cycles[Resource::tensor], 0.0F);
+            price.demand.cycles.add(cycles);
+            for (size_t kind = 0; kind < kFlopKinds; ++kind) price.flops[kind] += step.cost.flops[kind];
+        }
+    }
+
+    /// Such a wait takes as long as what it waits for, however often it polls.
+    void price_waiting(const Run& run) {
+        const bool is_for_grid = waits_for(run.last, Mechanism::grid_barrier);
+        if (const auto if_taken = point_of(run.last).ends_wait_if_taken; is_for_grid && if_taken)
+            prices_.grid_exits[run.number] = *if_taken != run.stay_at_target;
+        if (!run.only_waits && !is_for_grid) return;
+        prices_.runs[run.number] = {};
+        for (const Op& op : run.ops) prices_.ops[op.number] = {.is_free = true};
+    }
+
+    const Routine& routine_;
+    const SiteTable& sites_;
+    std::vector<Site> places_;
+    const Speeds& speeds_;
+    const MachineCode& code_;
+    Prices& prices_;
+    OpCosts costs_;
+    std::optional<Dataflow> flow_;
+    std::optional<std::set<std::string>> varying_;
 };
 
-constexpr Cost kClockRead{2, 7};
-constexpr Cost kStore{1, 1};  ///< nothing waits for it
-constexpr double kExchangeIssue = 2;
-constexpr double kSpecialIssue = 4;  ///< a scheduler's special-function unit takes 8 lanes a cycle
-// About how many instructions ptxas makes of a division.
-constexpr double kFloatDivisionSteps = 8;
-constexpr double kIntegerDivisionSteps = 20;
-constexpr int64_t kWidestLoad = 16;  ///< bytes
-
-Cost access_cost(const Op& op, bool is_merged, const Speeds& speeds) {
-    if (op.space == ptx::Space::param) return {};
-    if (op.memory == ptx::Memory::none) return {};  // a step that a GPU has no need of
-    if (op.outputs.empty() || op.route == Route::async_copy) return kStore;
-    const bool far = op.space == ptx::Space::global || op.space == ptx::Space::generic;
-    return {is_merged ? 0.0 : 1.0, far ? speeds.dram_latency : speeds.shared_latency};
-}
-
-/// 64-bit integers are worked on in halves.
-double halves_of(Type type) { return type.bits == 64 ? 2 : 1; }
-
-Cost division_cost(Type type, const Speeds& speeds) {
-    const double steps = type.is_float() ? kFloatDivisionSteps * (type.bits == 64 ? speeds.f64_issue : 1)
-                                         : kIntegerDivisionSteps * halves_of(type) * halves_of(type);
-    return {steps, speeds.special_latency + steps * speeds.alu_latency};
-}
-
-Cost alu_cost(Type type, const Speeds& speeds) {
-    if (!type.is_float()) return {halves_of(type), speeds.alu_latency};
-    return type.bits == 64 ? Cost{speeds.f64_issue, speeds.alu_latency + 2 * speeds.f64_issue}
-                           : Cost{speeds.f32_issue, speeds.alu_latency};
-}
-
-/// A tensor core takes as long for a product as it has bits to multiply.
-Cost product_cost(const Op& op, const Speeds& speeds) {
-    const ptx::Product product = ptx::product_of(op.statement->instruction).value_or(ptx::Product{});
-    const double products = 1.0 * product.d.rows * product.d.columns * product.a.columns;
-    const bool is_widened = op.opcode == Opcode::mma && product.a.type.is_float() && product.a.type.bits == 8;
-    const double units = products * (is_widened ? 16 : product.a.type.bits) / (16 * 8 * 16 * 16);
-    if (op.opcode == Opcode::wgmma) return {1, 1, units * speeds.wgmma_issue};
-    const double tensor =
-        product.a.type.bits == 64 ? products / (8 * 8 * 4) * speeds.mma_f64_issue : units * speeds.mma_issue;
-    return {std::ceil(units), speeds.mma_latency + std::max(tensor - speeds.mma_issue, 0.0), tensor};
-}
-
-/// PTX is not what the GPU runs: some instructions vanish into their neighbours, and some become sequences.
-Cost cost_of(const Op& op, bool is_merged, const Speeds& speeds) {
-    if (op.type.is_predicate()) return {};
-    const Cost special_unit{kSpecialIssue, speeds.special_latency};
-    using enum ptx::CostClass;
-    switch (ptx::info_of(op.opcode).cost) {
-        case alu: break;
-        case free: return {};
-        case move:
-            if (op.special.is_clock()) return kClockRead;
-            return op.special.is_index() ? Cost{1, speeds.special_latency} : Cost{};
-        case sign: return op.type.is_float() ? Cost{} : alu_cost(op.type, speeds);
-        case access: return access_cost(op, is_merged, speeds);
-        case exchange: return {kExchangeIssue, speeds.shared_latency};
-        case branch: return {1, speeds.branch_latency};
-        case special: return special_unit;
-        case convert:
-            return op.type.is_float() || op.source_type.is_float() ? special_unit : alu_cost(op.type, speeds);
-        case root: return op.has(Modifier::approx) ? special_unit : division_cost(op.type, speeds);
-        case divide: return division_cost(op.type, speeds);
-        case tensor: return product_cost(op, speeds);
-        case texture:
-            return op.outputs.empty() ? kStore : Cost{kExchangeIssue, speeds.dram_latency + speeds.texture_latency};
+/// ptxas does not say where it spills, so each run is taken to have its share.
+void spread_spills(const MachineCode& code, SourceLine definition, Prices& prices) {
+    if (code.spill_stores + code.spill_loads == 0 || prices.spots.size() >= OpPrice::kNoSpot) return;
+    prices.spill_spot = static_cast<uint8_t>(prices.spots.size());
+    prices.spots.push_back({Workload::Spot::Kind::spill, definition});
+    double instructions = 0;
+    for (const RunPrice& run : prices.runs) instructions += run.demand.cycles[Resource::issue];
+    for (RunPrice& run : prices.runs) {
+        const double words = share(run.demand.cycles[Resource::issue], instructions) / sizeof(uint32_t);
+        run.spill_stores = static_cast<float>(code.spill_stores * words);
+        run.spill_loads = static_cast<float>(code.spill_loads * words);
     }
-    return alu_cost(op.type, speeds);
-}
-
-/// Sets OpPrice::accesses, and returns the shared loads that ptxas would fold into the one before them.
-std::set<uint32_t> count_accesses(const Run& run, std::vector<OpPrice>& prices) {
-    for (const Op& op : run.ops) {
-        const bool is_charged =
-            op.space == ptx::Space::shared || op.space == ptx::Space::global || op.space == ptx::Space::generic;
-        prices[op.number].accesses = op.memory != ptx::Memory::none && is_charged ? 1 : 0;
-    }
-    std::set<uint32_t> merged;
-    for (const std::vector<size_t>& group : shared_word_groups(run)) {
-        std::set<int64_t> loaded;
-        for (const size_t member : group) {
-            const Op& op = run.ops[member];
-            const bool is_load = op.memory == ptx::Memory::load;
-            prices[op.number].accesses = 0;
-            if (is_load && op.offset % kWidestLoad != 0 && loaded.contains(op.offset - op.bytes)) {
-                merged.insert(op.number);
-            } else {
-                ++prices[run.ops[group[0]].number].accesses;
-            }
-            if (is_load) loaded.insert(op.offset);
-        }
-    }
-    return merged;
-}
-
-void price_run(const Run& run, const Speeds& speeds, Prices& prices) {
-    const std::set<uint32_t> merged = count_accesses(run, prices.ops);
-    std::map<uint32_t, double> ready;  // by slot
-    double issue = 0;
-    double tensor = 0;
-    double longest = 0;
-    double earliest = 0;
-    const auto add = [&](const Op& op) {
-        const Cost cost = cost_of(op, merged.contains(op.number), speeds);
-        double start = std::max(earliest, op.guarded ? ready[op.guard.offset] : 0);
-        for (const Slot input : op.inputs) start = std::max(start, ready[input.offset]);
-        if (op.special.is_clock()) {  // nothing moves across it
-            start = std::max(longest, issue);
-            earliest = start + cost.latency;
-        }
-        for (const Slot output : op.outputs) ready[output.offset] = start + cost.latency;
-        prices.ops[op.number].start = static_cast<float>(start);
-        using enum ptx::Sync;
-        if (const ptx::Sync sync = op.statement->sync();
-            sync == sleep || sync == group_commit || sync == group_wait)
-            prices.timed.push_back(op.number);
-        if (op.opcode == Opcode::wgmma) prices.ops[op.number].tensor = static_cast<float>(cost.tensor);
-        if (op.opcode != Opcode::wgmma) tensor += cost.tensor;
-        issue += cost.issue;
-        longest = std::max(longest, start + cost.latency);
-    };
-    for (const Op& op : run.ops) add(op);
-    if (run.end != Run::End::next) add(run.last);
-    prices.runs[run.number] = {.latency = static_cast<float>(std::ceil(std::max({longest, issue, tensor, 1.0}))),
-                               .issue = static_cast<float>(issue),
-                               .tensor = static_cast<float>(tensor)};
 }
 
 }  // namespace
 
 void Prices::watch(Watchlist& watchlist) const {
     for (size_t op = 0; op < ops.size(); ++op) {
-        if (ops[op].accesses > 0) watchlist[op].accessing = true;
+        if (ops[op].requests > 0) watchlist[op].accessing = true;
     }
     for (const uint32_t op : timed) watchlist[op].executed = true;
 }
 
-Prices prices_of(const Program& program, const SiteTable& sites, const Speeds& speeds) {
-    Prices prices{.runs = std::vector<Demand>(program.run_count),
+Prices prices_of(const Program& program, const SiteTable& sites, const FileMap& files, const MachineCode& code,
+                 const Speeds& speeds, double far_latency) {
+    Prices prices{.runs = std::vector<RunPrice>(program.run_count),
                   .ops = std::vector<OpPrice>(program.op_count),
-                  .far_latency = static_cast<float>(speeds.dram_latency)};
-    for (const Routine& routine : program.routines) {
-        for (const Run& run : routine.runs) {
-            price_run(run, speeds, prices);
-            const SiteTable::Point point = sites.at(*routine.function, routine.index_of(run.last));
-            const bool is_for_grid = point.wait != SiteTable::kNone &&
-                                     sites.sites()[point.wait].sync.mechanism == Mechanism::grid_barrier;
-            if (is_for_grid && point.ends_wait_if_taken)
-                prices.grid_exits[run.number] = *point.ends_wait_if_taken != run.stay_at_target;
-            // Such a wait takes as long as what it waits for, however often it polls.
-            if (!run.only_waits && !is_for_grid) continue;
-            prices.runs[run.number] = {};
-            for (const Op& op : run.ops) prices.ops[op.number] = {.is_free = true};
-        }
-    }
+                  .far_latency = static_cast<float>(far_latency)};
+    auto calls = calls_into_libraries(sites.functions(), files);
+    for (const Routine& routine : program.routines)
+        RoutinePricer(routine, sites, places_in(*routine.function, files, calls[routine.function]), speeds, code,
+                      prices)
+            .price();
+    spread_spills(code, first_line_of(*sites.functions().front(), files), prices);
     return prices;
 }
 

@@ -33,13 +33,15 @@ void sort_blocks(Launch& launch) {
 
 }  // namespace
 
-TimingModel::TimingModel(const Profile& profile, const Conditions& conditions, Launch& launch)
+TimingModel::TimingModel(const Profile& profile, const Prices& prices, const Conditions& conditions, Launch& launch,
+                         const History& history)
     : profile_(profile),
+      prices_(prices),
       conditions_(conditions),
       launch_(launch),
-      dram_bytes_per_cycle_(conditions.fits_in_l2 ? INFINITY
-                                                  : profile.device.bandwidth_gbs * profile.speeds.dram_efficiency /
-                                                        profile.device.clock_ghz),
+      memory_(profile, conditions.memory, history),
+      turnover_(profile.speeds.block_turnover +
+                profile.speeds.turnover_warp_cycles * (launch.shape.warps_per_block() - 1)),
       sms_(profile.device.sm_count),
       berths_(conditions.placement.sm_count),
       seats_(std::min<uint64_t>(conditions.placement.seats(),
@@ -50,7 +52,7 @@ TimingModel::Wakeup TimingModel::claim_seat(uint64_t block) {
     if (block < seats_.size() || conditions_.reads_placement) {
         const uint32_t seat = conditions_.placement.seat_of(block);
         while (seats_[seat].unfinished > 0) step();
-        return {block < seats_.size() ? 0 : seats_[seat].end + profile_.speeds.block_turnover, seat};
+        return {block < seats_.size() ? 0 : seats_[seat].end + turnover_, seat};
     }
     while (true) {
         while (free_seats_.empty() || (!ready_.empty() && ready_.top().time < free_seats_.top().time)) step();
@@ -70,6 +72,7 @@ void TimingModel::take_turn(uint32_t seat, double start) {
         profile_.device.block_start_ns * profile_.device.clock_ghz * launch_.shape.blocks_per_cluster();
     Berth& sm = berths_[seat % berths_.size()];
     next_start_ = start + interval;
+    meter_.cycles[Resource::block_starts] += interval;
     sm.next_start = start + interval * static_cast<double>(berths_.size());
     if (sm.waiting.empty()) return;
     sm.waiting.pop_back();
@@ -88,6 +91,8 @@ void TimingModel::add(BlockDemand demand, std::vector<BlockTrace> traces) {
         block.first_thread = static_cast<uint32_t>(launch_.threads.size());
         launch_.threads.resize(launch_.threads.size() + shape.threads_per_block());
     }
+    meter_.tally.add(demand.tally);
+    meter_.blocks += shape.blocks_per_cluster();
     round_.push_back({cluster, std::move(demand), std::move(traces)});
     // Later blocks start one by one, as seats come free.
     if (cluster >= seats_.size() || round_.size() == berths_.size()) dispatch_round();
@@ -159,19 +164,37 @@ void TimingModel::place_threads(size_t position, Cycles start) {
     }
 }
 
-double TimingModel::serve(const Demand& demand, double start, Sm& sm, uint32_t scheduler) {
-    double end = start + demand.latency;
-    const auto queue_at = [&](double& free, double cycles) {
+std::pair<double, double> TimingModel::serve(const Segment& segment, const Wakeup& now) {
+    const Demand& demand = segment.demand;
+    Seat& seat = seats_[now.seat];
+    Cursor& cursor = seat.warps[now.warp];
+    Sm& sm = sms_[cursor.sm];
+    double end = now.time;
+    const auto queue_at = [&](double& free, Resource resource, double cycles) {
         if (cycles == 0) return;
-        free = std::max(free, start) + cycles;
+        free = std::max(free, now.time) + cycles;
         end = std::max(end, free);
+        meter_.cycles[resource] += cycles;
     };
-    queue_at(sm.scheduler_free[scheduler], demand.issue);
-    queue_at(sm.tensor_free[scheduler], demand.tensor);
-    queue_at(sm.pipe_free, demand.wavefronts);
-    queue_at(l2_free_, demand.l2_sectors / profile_.speeds.l2_sectors_per_cycle);
-    queue_at(dram_free_, demand.dram_bytes / dram_bytes_per_cycle_);
-    return end;
+    for (size_t pipe = 0; pipe < kOfScheduler; ++pipe)
+        queue_at(sm.pipes[cursor.scheduler][pipe], static_cast<Resource>(pipe), demand.cycles.data()[pipe]);
+    // A load sets out only once those before it have been through L1.
+    const double held_up =
+        demand.trips > 0 && segment.end != Segment::End::lands ? std::max(sm.l1 - now.time, 0.0) : 0;
+    queue_at(sm.l1, Resource::l1, demand.cycles[Resource::l1]);
+    queue_at(sm.constant, Resource::constant, demand.cycles[Resource::constant]);
+    if (demand.trips == 0 && std::ranges::max(demand.sectors) == 0) return {end, demand.latency};
+
+    const auto touches = std::span(seat.demand.warps[now.warp].touches).subspan(cursor.touch, segment.touches);
+    cursor.touch += segment.touches;
+    const auto [tolls, trip_latency, atomics_end] =
+        memory_.serve(demand, touches, {cursor.sm, now.seat * seat.warps.size() + now.warp}, now.time);
+    meter_.tolls.add(tolls);
+    queue_at(sm.port, Resource::port, tolls[Toll::port_cycles]);
+    queue_at(l2_free_, Resource::l2, tolls[Toll::l2_cycles]);
+    queue_at(dram_free_, Resource::dram, tolls[Toll::dram_cycles]);
+    return {std::max(end, atomics_end),
+            held_up + std::max(demand.latency + demand.trips * (trip_latency - prices_.far_latency), 0.0)};
 }
 
 void TimingModel::step() {
@@ -181,17 +204,16 @@ void TimingModel::step() {
     Seat& seat = seats_[now.seat];
     Cursor& cursor = seat.warps[now.warp];
     std::vector<UntimedEvent>& events = seat.traces[now.warp].events;
-    const Segment& segment = seat.demand.warps[now.warp][cursor.segment++];
+    const Segment& segment = seat.demand.warps[now.warp].segments[cursor.segment++];
+    const auto [served, latency] = serve(segment, now);
     if (segment.end == Segment::End::lands) {
         // Its latency follows its turn at the shared parts, since nothing of the warp's overlaps it.
-        Demand work = segment.demand;
-        const float latency = std::exchange(work.latency, 0.0F);
-        double& landed = cursor.landed[work.tensor > 0 ? 1 : 0];
-        landed = std::max(landed, serve(work, now.time, sms_[cursor.sm], cursor.scheduler) + latency);
+        double& landed = cursor.landed[segment.demand.cycles[Resource::tensor] > 0 ? 1 : 0];
+        landed = std::max(landed, served + latency);
         arrive(now.seat, now.warp, segment, landed);
         return continue_warp(now.seat, now.warp, now.time);
     }
-    const double end = serve(segment.demand, now.time, sms_[cursor.sm], cursor.scheduler);
+    const double end = std::max(served, now.time + latency);
 
     // Whatever held the segment up is spread evenly over it.
     const double stretch = share(end - now.time, segment.demand.latency);
@@ -227,16 +249,16 @@ void TimingModel::arrive(uint32_t seat_number, uint32_t warp, const Segment& seg
     if (segment.end == Segment::End::meets) round.waiting.push_back(warp);
     if (++round.arrived < seat.demand.round_sizes[segment.round]) return;
     seat.opened[segment.round] = round.latest;
-    for (const uint32_t waiter : round.waiting) release(seat_number, waiter, round.latest);
+    for (const uint32_t waiter : round.waiting) release(seat_number, waiter, round);
     seat.rounds.erase(segment.round);
 }
 
-void TimingModel::release(uint32_t seat_number, uint32_t warp, double opened) {
+void TimingModel::release(uint32_t seat_number, uint32_t warp, const Round& round) {
     Seat& seat = seats_[seat_number];
     Cursor& cursor = seat.warps[warp];
-    if (seat.demand.warps[warp][cursor.segment - 1].end == Segment::End::awaits)
-        return continue_warp(seat_number, warp, std::max(cursor.since, opened));
-    const double time = opened + profile_.speeds.barrier_latency;
+    if (seat.demand.warps[warp].segments[cursor.segment - 1].end == Segment::End::awaits)
+        return continue_warp(seat_number, warp, std::max(cursor.since, round.latest));
+    const double time = round.latest + profile_.speeds.barrier_latency_for(round.waiting.size());
     for (; cursor.unreleased < cursor.event; ++cursor.unreleased) {
         Event& event = seat.traces[warp].events[cursor.unreleased].event;
         if (event.site < launch_.sites.size() && launch_.site_of(event).kind == SiteKind::barrier)
@@ -247,7 +269,7 @@ void TimingModel::release(uint32_t seat_number, uint32_t warp, double opened) {
 
 void TimingModel::continue_warp(uint32_t seat_number, uint32_t warp, double time) {
     Seat& seat = seats_[seat_number];
-    if (seat.warps[warp].segment < seat.demand.warps[warp].size()) {
+    if (seat.warps[warp].segment < seat.demand.warps[warp].segments.size()) {
         ready_.push({time, seat_number, warp});
         return;
     }
@@ -255,7 +277,7 @@ void TimingModel::continue_warp(uint32_t seat_number, uint32_t warp, double time
     seat.end = std::max(seat.end, time);
     end_ = std::max(end_, time);
     if (--seat.unfinished == 0 && !conditions_.reads_placement)
-        free_seats_.push({seat.end + profile_.speeds.block_turnover, seat_number});
+        free_seats_.push({seat.end + turnover_, seat_number});
 }
 
 void TimingModel::finish_warp(Seat& seat, uint32_t warp, double time) {
@@ -296,7 +318,7 @@ void TimingModel::finish_warp(Seat& seat, uint32_t warp, double time) {
     }
 }
 
-Nanoseconds TimingModel::finish() {
+Workload TimingModel::finish() {
     dispatch_round();
     while (!ready_.empty() || !at_grid_barrier_.empty()) step();
     sort_blocks(launch_);
@@ -310,7 +332,8 @@ Nanoseconds TimingModel::finish() {
     }
     launch_.events = std::move(ordered);
     launch_.patterns = patterns_.take();
-    return {end_ / profile_.device.clock_ghz};
+    meter_.cycles[Resource::atomics] = memory_.busiest_slice_cycles() + meter_.tolls[Toll::atomic_cycles];
+    return meter_.workload(profile_, prices_, memory_.history(), end_);
 }
 
 }  // namespace ww::sim

@@ -5,7 +5,7 @@
 #include <queue>
 #include <tuple>
 
-#include "sim/cost/demand.hpp"
+#include "sim/cost/meter.hpp"
 #include "sim/exec/placement.hpp"
 #include "sim/profile.hpp"
 #include "sim/trace/block_trace.hpp"
@@ -14,33 +14,37 @@ namespace ww::sim {
 
 /// Decides where and when blocks run, given what each asks of the GPU, and writes the launch's records.
 ///
-/// A warp's segment ends when its own latency has passed and every shared part that it needs has served it: its
-/// scheduler, its SM's load and store pipe, L2, and DRAM. Each of those serves segments in the order they start.
+/// A warp's segment ends when its own latency has passed and every shared part that it needs has served it.
+/// Each Resource serves segments in the order they start, and the caches say how far their requests go.
 /// A seat holds a cluster, whose blocks start together on neighbouring SMs.
 class TimingModel {
 public:
     struct Conditions {
         Placement placement;
-        bool fits_in_l2 = false;       ///< spares the launch DRAM, as a warm run on a GPU is spared
+        MemorySystem::Conditions memory;
         bool reads_placement = false;  ///< as Program's
         uint64_t most_events = 0;
     };
 
     /// `launch` has its shape and sites, and as yet no blocks.
-    TimingModel(const Profile& profile, const Conditions& conditions, Launch& launch);
+    TimingModel(const Profile& profile, const Prices& prices, const Conditions& conditions, Launch& launch,
+                const History& history = {});
 
     /// The next cluster, in the order of their indices, with a trace for each of its blocks or for none.
     void add(BlockDemand demand, std::vector<BlockTrace> traces);
-    /// Runs the resident blocks to their ends, and returns the time from the first start to the last end.
-    Nanoseconds finish();
+    /// Runs the resident blocks to their ends, and says what they all took.
+    Workload finish();
+    const MemorySystem& memory() const { return memory_; }
 
 private:
     static constexpr uint32_t kSchedulers = 4;
 
     struct Sm {
-        std::array<double, kSchedulers> scheduler_free{};
-        std::array<double, kSchedulers> tensor_free{};
-        double pipe_free = 0;
+        // When each is free.
+        std::array<std::array<double, kOfScheduler>, kSchedulers> pipes{};
+        double l1 = 0;
+        double constant = 0;
+        double port = 0;
         uint32_t warps_started = 0;
     };
 
@@ -60,6 +64,7 @@ private:
     struct Cursor {
         uint32_t segment = 0;
         uint32_t event = 0;
+        uint32_t touch = 0;
         uint32_t scheduler = 0;
         uint16_t sm = 0;
         double since = 0;                ///< it has awaited a round
@@ -103,18 +108,22 @@ private:
     void take_turn(uint32_t seat, double start);
     void place_threads(size_t position, Cycles start);
     void step();
-    double serve(const Demand& demand, double start, Sm& sm, uint32_t scheduler);
+    /// When the shared parts will have served the warp's next segment, and its latency given the caches.
+    std::pair<double, double> serve(const Segment& segment, const Wakeup& now);
     void arrive(uint32_t seat, uint32_t warp, const Segment& segment, double time);
     void await(uint32_t seat, uint32_t warp, uint32_t round, double time);
-    void release(uint32_t seat, uint32_t warp, double opened);
+    void release(uint32_t seat, uint32_t warp, const Round& round);
     void open_grid_barrier();
     void continue_warp(uint32_t seat, uint32_t warp, double time);
     void finish_warp(Seat& seat, uint32_t warp, double time);
 
     const Profile& profile_;
+    const Prices& prices_;
     Conditions conditions_;
     Launch& launch_;
-    double dram_bytes_per_cycle_;
+    MemorySystem memory_;
+    Meter meter_;
+    double turnover_;
     std::vector<Sm> sms_;
     std::vector<Berth> berths_;
     std::vector<Seat> seats_;

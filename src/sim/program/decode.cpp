@@ -7,6 +7,7 @@
 #include "base/numbers.hpp"
 #include "capture/note.hpp"
 #include "ptx/flow_graph.hpp"
+#include "ptx/matrix.hpp"
 #include "sim/isa/instructions.hpp"
 #include "sim/program/polling.hpp"
 
@@ -23,10 +24,19 @@ Run::End end_by_waiting(const Op& op) {
                : Run::End::next;
 }
 
+/// A matrix product takes about as long to simulate as one other instruction for each 16 of its multiplications.
+uint32_t effort_of(const Op& op) {
+    if (op.is_step) return 0;
+    const auto product = ptx::info_of(op.opcode).cost == ptx::CostClass::tensor
+                             ? ptx::product_of(op.statement->instruction)
+                             : std::nullopt;
+    return product ? uint32_t{product->d.rows} * product->d.columns * product->a.columns / 16 : 1;
+}
+
 void append(Run& run, const Op& op) {
     run.stores |= op.memory == ptx::Memory::store && op.space != ptx::Space::local;
     run.gathers |= op.mixer && !op.guarded;
-    run.instructions += op.is_step ? 0 : 1;
+    run.instructions += effort_of(op);
     run.last = op;
     if (run.end == Run::End::next || op.is_step) run.ops.push_back(op);
 }

@@ -12,7 +12,6 @@ namespace ww::sim {
 
 inline constexpr uint32_t kNowhere = UINT32_MAX;
 inline constexpr uint32_t kBarriers = 16;
-inline constexpr uint32_t kWarpsInGroup = 4;
 /// After those that a kernel can name, each warpgroup has a barrier. Its wgmmas are made by all its warps as one,
 /// so when any of them has waited, shared memory has been read for all. Meeting at each commit makes that so here.
 inline constexpr uint32_t kAllBarriers = kBarriers + 1024 / kWarpSize / kWarpsInGroup;
@@ -45,10 +44,10 @@ struct Run {
     uint32_t number = 0;  ///< in the program
     std::vector<Op> ops;
     End end = End::next;
-    Op last;  ///< with End::next, the last of `ops` again
-    uint32_t instructions = 0;
-    bool polls = false;       ///< reads something that another thread, or time, may change
-    bool stores = false;      ///< writes something that another thread may read
+    Op last;                    ///< with End::next, the last of `ops` again
+    uint32_t instructions = 0;  ///< for budgets, in which a matrix product counts as many
+    bool polls = false;         ///< reads something that another thread, or time, may change
+    bool stores = false;        ///< writes something that another thread may read
     bool is_ordered = false;  ///< the order in which blocks run it shows in their results; see mark_ordered_runs()
     bool gathers = false;     ///< it has a matrix instruction, which the whole warp must come to
     bool only_waits = false;  ///< it is part of a WaitLoop for an mbarrier

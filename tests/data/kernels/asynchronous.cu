@@ -83,4 +83,34 @@ __global__ void __cluster_dims__(2, 1, 1) sound_cluster(const float* in, float* 
     from_a_neighbour<true>(in, out);
 }
 
+__global__ void sound_flag(const float* in, float* out) {
+    __shared__ volatile int is_ready;
+    if (threadIdx.x == 0) is_ready = 0;
+    __syncthreads();
+    if (threadIdx.x >= 32) dawdle();
+    if (threadIdx.x == 32) is_ready = 1;
+    while (is_ready == 0) {
+    }
+    out[blockIdx.x * 64 + threadIdx.x] = in[threadIdx.x];
+}
+
+__global__ void sound_grid(const float* in, float* out) {
+    if (blockIdx.x == 1) dawdle();
+    cg::this_grid().sync();
+    out[blockIdx.x * 64 + threadIdx.x] = in[threadIdx.x];
+}
+
+// Each half of the first warp arrives at an mbarrier of its own, for which the second warp waits.
+__global__ void sound_halves(const float* in, float* out) {
+    __shared__ uint64_t full[2];
+    if (threadIdx.x < 2) ptx::mbarrier_init(&full[threadIdx.x], 16);
+    __syncthreads();
+    if (threadIdx.x < 32) ptx::mbarrier_arrive(&full[threadIdx.x / 16]);
+    for (int half = 0; half < 2 && threadIdx.x >= 32; ++half) {
+        while (!ptx::mbarrier_try_wait_parity(&full[half], 0)) {
+        }
+    }
+    out[blockIdx.x * 64 + threadIdx.x] = in[threadIdx.x];
+}
+
 __global__ void ranks(float* out) { out[blockIdx.x] = cg::this_cluster().block_rank(); }

@@ -109,7 +109,7 @@ public:
             scene.text_if_fits(
                 cell, count > 1 ? "×" + std::to_string(count) : std::to_string(first_lane(delivery.lanes)), text);
             scene.on_pointer(cell,
-                             [delivery, region = shown_.region, bytes = shown_.request.bytes](Point /*point*/) {
+                             [delivery, region = shown_.region, bytes = shown_.site.access.bytes](Point /*point*/) {
                                  return Pick{tr("{element}\nbank {bank}, pass {pass}\n{lanes}",
                                                 element_name(region, delivery.address, bytes), delivery.bank,
                                                 delivery.pass + 1, lanes_in(delivery.lanes))};

@@ -18,7 +18,7 @@ constexpr double kTwoLineRow = 52;
 /// Zooming stops here: warps come and go too seldom for less to show anything.
 constexpr double kFewestResidencyNanoseconds = 50;
 
-struct Resource {
+struct Allowance {
     Limiter limiter;
     uint32_t capacity = 0;
     uint32_t per_block = 0;
@@ -26,12 +26,12 @@ struct Resource {
     std::string each;   ///< what a block takes, in words
 };
 
-std::vector<Resource> resources_of(const Subject& subject) {
+std::vector<Allowance> resources_of(const Subject& subject) {
     const Device& device = subject.capture.device;
     const Launch& launch = subject.launch;
     const Occupancy room = occupancy(device, launch.shape, launch.plain);
     const uint32_t own_shared = launch.plain.static_shared + launch.shape.dynamic_shared;
-    std::vector<Resource> resources{
+    std::vector<Allowance> resources{
         {Limiter::warp_slots, device.max_warps_per_sm(), launch.shape.warps_per_block(), room.by_warp_slots,
          tr("{taken} of {all} a block", launch.shape.warps_per_block(), device.max_warps_per_sm())},
         {Limiter::registers, device.registers_per_sm, room.registers_per_block, room.by_registers,
@@ -67,7 +67,7 @@ std::string room_text(uint32_t blocks, bool is_narrow) {
                      : tr_n("room for {count} block", "room for {count} blocks", blocks);
 }
 
-void draw_resource(Scene& scene, Rect row, const Subject& subject, const Resource& resource) {
+void draw_resource(Scene& scene, Rect row, const Subject& subject, const Allowance& resource) {
     constexpr double kWordsRow = 22;
     constexpr double kNameWidth = 300;
     constexpr double kNarrowNameWidth = 152;
@@ -189,7 +189,7 @@ void draw_occupancy(Scene& scene, Rect room, const Subject& subject) {
     }
     draw_heading(scene, heading, tr("One SM"), {tr("each box is a block's share")});
     const double height = kResourceHeights.clamp(room.height * 0.095);
-    for (const Resource& resource : resources_of(subject))
+    for (const Allowance& resource : resources_of(subject))
         draw_resource(scene, room.take_top(height, height * 0.22), subject, resource);
     room.take_top(scene.space().loose);
     draw_residency(scene, room, subject);

@@ -76,6 +76,8 @@ void draw_numbers(Scene& scene, Rect room, const Subject& subject) {
         {percent(analysis.lane_use()),
          analysis.has_branch_data() ? tr("of lanes at work") : tr("of lanes hold a thread")},
         {percent(analysis.theoretical_occupancy()), tr("occupancy possible")}};
+    if (const auto& limits = analysis.limits; limits && limits->kind == Limits::Kind::launch_cost)
+        tiles[0].second = tr("{time} is the launch", limits->launch_cost);
     if (analysis.totals.waits > 0) {
         tiles.emplace_back(percent(share(analysis.totals.barrier_wait, analysis.totals.warp_cycles)),
                            analysis.totals.waits == analysis.totals.barrier_arrivals ? tr("of time at barriers")

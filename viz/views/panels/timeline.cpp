@@ -109,6 +109,8 @@ void draw_timeline(Scene& scene, Rect room, const Subject& subject) {
     if (subject.launch.shape.has_clusters())
         entries = {cluster_legend(), {{}, cluster_seats(subject.launch, subject.block).text()}};
     if (schedule.tail_blocks > 0) entries.push_back({{.fill = theme.emphasis}, tr("of the tail")});
+    if (const auto& limits = subject.analysis.limits; limits && limits->kind == Limits::Kind::launch_cost)
+        entries.push_back({{}, tr("launching takes {time} more, which is not drawn", limits->launch_cost)});
     draw_legend(scene, key, entries);
     const bool thin =
         room.height / (rows * subject.state.down.length()) / schedule.most_tracks < kThinnestSeenBlock;

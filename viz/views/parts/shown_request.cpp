@@ -9,13 +9,24 @@
 #include "views/parts/playhead.hpp"
 
 namespace ww::viz {
+namespace {
+
+/// The compiler places an `asm` statement at its last line, which has only operands.
+std::string_view opening_of_statement(const Capture& capture, SourceLine line) {
+    const auto continues = [](std::string_view text) { return text.starts_with(':') || text.starts_with('"'); };
+    while (line.line > 1 && continues(capture.text_of(line))) --line.line;
+    return capture.text_of(line);
+}
+
+}  // namespace
 
 ShownRequest::ShownRequest(const Subject& shown, const AccessAt& where, MemorySpace space)
     : subject(shown),
       at(where),
       site(shown.launch.sites[where.site]),
-      request(request_of(shown.launch, shown.launch.events[where.event], where.site, space)),
-      cost(cost_at(shown.launch, where, space)),
+      request(as_merged(request_of(shown.launch, shown.launch.events[where.event], where.site, space),
+                        site.access.merge)),
+      cost(site.kind == SiteKind::copy ? cost_at(shown.launch, where, space) : cost_of(request)),
       region(region_at(shown.launch, where, space)) {}
 
 void ShownRequest::draw_heading(Scene& scene, Rect& room) const {
@@ -28,17 +39,18 @@ void ShownRequest::draw_heading(Scene& scene, Rect& room) const {
         for_operation(request.operation, tr("Warp {warp} of {block} reads {buffer}", warp, block, buffer),
                       tr("Warp {warp} of {block} writes {buffer}", warp, block, buffer),
                       tr("Warp {warp} of {block} updates {buffer}", warp, block, buffer));
+    const Message where = subject.capture.place_of(site.where);
+    const std::string place =
+        site.access.merge.bytes == 0
+            ? tr("at {line}", where)
+            : tr("at {line}, which ptxas widens to {bytes} bytes a lane", where, request.bytes);
     Rect line = room.take_top(scene.type().heading + scene.space().tight, scene.space().base);
     line.take_left(scene.text_in(line, heading, {{scene.type().heading, Face::bold}, theme.ink}).width,
                    scene.space().loose);
-    line.take_left(scene
-                       .text_in(line, tr("at {line}", subject.capture.place_of(site.where)),
-                                {{scene.type().body}, theme.muted})
-                       .width,
-                   scene.space().part);
+    line.take_left(scene.text_in(line, place, {{scene.type().body}, theme.muted}).width, scene.space().part);
     constexpr double kShortestCode = 240;  // less of a source line says nothing
     if (line.width > kShortestCode)
-        scene.text_in(line, std::string(subject.capture.text_of(site.where)),
+        scene.text_in(line, std::string(opening_of_statement(subject.capture, site.where)),
                       {{scene.type().body, Face::code}, theme.muted, Align::right});
 }
 
@@ -49,7 +61,7 @@ Pick ShownRequest::pick_lane(uint32_t lane) const {
     std::string deed = tr("takes no part");
     if (has_lane(request.lanes, lane)) {
         const uint64_t address = request.addresses[lane];
-        const Message element = element_name(region_for(launch, site, address), address, request.bytes);
+        const Message element = element_name(region_for(launch, site, address), address, site.access.bytes);
         deed = for_operation(request.operation, tr("reads {element}", element), tr("writes {element}", element),
                              tr("updates {element}", element));
     }

@@ -24,8 +24,10 @@ public:
             const Rect column{cell(0, piece).x, numbers.y, cell(0, piece).width, numbers.height};
             const uint32_t bank = piece * kPieceBytes / kBankBytes;
             const TextStyle style{{scene.type().fine}, scene.theme().muted, Align::center};
-            if (!scene.text_if_fits(column, fmt::format("{}–{}", bank, bank + 3), style))
-                scene.text_if_fits(column, std::to_string(bank), style);
+            const bool has_ranges =
+                scene.text_bounds(column.center(), "28–31", style).width + scene.space().near < column.width;
+            scene.text_if_fits(column, has_ranges ? fmt::format("{}–{}", bank, bank + 3) : std::to_string(bank),
+                               style);
         }
     }
 
@@ -38,9 +40,10 @@ public:
     void fill(uint32_t line, uint32_t piece, BoxStyle style, const std::string& text) const {
         style.radius = std::min(5.0, cell(line, piece).height / 5);
         scene_.box(cell(line, piece), style);
+        const double size =
+            cell(line, piece).height < kTallestTileRow / 2 ? scene_.type().fine : scene_.type().label;
         if (!text.empty())
-            scene_.text_if_fits(cell(line, piece), text,
-                                {{scene_.type().label, Face::bold}, ink_on(style.fill), Align::center});
+            scene_.text_if_fits(cell(line, piece), text, {{size, Face::bold}, ink_on(style.fill), Align::center});
     }
 
 private:
@@ -171,12 +174,16 @@ void draw_matrix_banks(Scene& scene, Rect room, const ShownRequest& shown) {
     entries.push_back({{}, tr("each number is the lane that names that row of 16 bytes")});
     draw_legend(scene, key, entries);
     name_banks(scene, room.take_left(kRowNames));
-    // Side by side with another run there is room for two, and the rest are mostly like them.
-    const uint32_t count = std::clamp(lane_count(shown.request.lanes) / kPieces, 1U, room.width < 1100 ? 2U : 4U);
+    const uint32_t count = std::clamp(lane_count(shown.request.lanes) / kPieces, 1U, 4U);
+    const uint32_t abreast = std::min(count, room.width < 1100 ? 2U : 4U);
+    const uint32_t rows = ceil_div(count, abreast);
     const double gap = scene.space().section;
-    const double width = (room.width + gap) / count - gap;
-    for (uint32_t matrix = 0; matrix < count; ++matrix)
-        draw_one_matrix(scene, room.take_left(width, gap), shown, matrix * kPieces);
+    for (uint32_t left = rows, matrix = 0; left > 0; --left) {
+        Rect row = room.take_top(room.height / left);
+        const double width = (row.width + gap) / abreast - gap;
+        for (uint32_t column = 0; column < abreast && matrix < count; ++column)
+            draw_one_matrix(scene, row.take_left(width, gap), shown, matrix++ * kPieces);
+    }
 }
 
 Message matrix_banks_title(const ShownRequest& shown) {
