@@ -17,20 +17,20 @@
 namespace ww {
 namespace {
 
-constexpr int kTimedRuns = 9;
+using Work = std::function<void()>;
 
-/// The median, in milliseconds, after a run that warms up.
-double time_of(const std::function<void()>& run) {
-    run();
-    std::vector<double> times;
-    for (int i = 0; i < kTimedRuns; ++i) {
-        const auto began = std::chrono::steady_clock::now();
-        run();
-        times.push_back(
-            std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - began).count());
+/// In milliseconds. They take turns, and the quickest run of each counts, so that a busy machine favours none.
+std::vector<double> times_of(const std::vector<Work>& works, int rounds) {
+    std::vector<double> times(works.size(), INFINITY);
+    for (int round = 0; round < rounds; ++round) {
+        for (size_t i = 0; i < works.size(); ++i) {
+            const auto began = std::chrono::steady_clock::now();
+            works[i]();
+            const std::chrono::duration<double, std::milli> taken = std::chrono::steady_clock::now() - began;
+            times[i] = std::min(times[i], taken.count());
+        }
     }
-    std::ranges::sort(times);
-    return times[kTimedRuns / 2];
+    return times;
 }
 
 cl::Device pocl_device() {
@@ -49,8 +49,11 @@ class Pocl {
 public:
     Pocl() { program_.build(); }
 
-    /// From the buffers' `contents`, which must then be the simulator's `results`.
-    double time(const std::string& name, const Job& job, Outputs contents, const Outputs& results) {
+    /// Its time and then the simulator's, on the same inputs. Throws unless their results are the same too.
+    std::vector<double> race(const std::string& name, const Job& job, const LoneLaunch& launch,
+                             const Work& simulate) {
+        constexpr int kRounds = 25;
+        Outputs contents = launch.outputs();
         cl::Kernel kernel(program_, name.c_str());
         std::map<cl_uint, cl::Buffer> buffers;
         for (cl_uint i = 0; i < job.arguments.size(); ++i) {
@@ -62,15 +65,16 @@ public:
             }
         }
         const auto [grid, block] = std::pair(job.shape.grid, job.shape.block);
-        const double time = time_of([&] {
+        const Work native = [&] {
             queue_.enqueueNDRangeKernel(kernel, cl::NullRange, {size_t{grid.x} * block.x, size_t{grid.y} * block.y},
                                         {block.x, block.y});
             queue_.finish();
-        });
+        };
+        const std::vector<double> times = times_of({native, simulate}, kRounds);
         for (const auto& [i, buffer] : buffers)
             queue_.enqueueReadBuffer(buffer, CL_TRUE, 0, contents[i].size(), contents[i].data());
-        if (contents != results) throw std::runtime_error(name + " gives other results in PoCL\n");
-        return time;
+        if (contents != launch.outputs()) throw std::runtime_error(name + " gives other results in PoCL\n");
+        return times;
     }
 
 private:
@@ -95,12 +99,12 @@ void print_table(std::string_view only) {
         const PreparedKernel prepared(request, open_target(request), profile.device);
         session::SimulatedBackend backend(profile, {.host_threads = 1});
         const LoneLaunch launch(backend, prepared);
-        const Outputs inputs = launch.outputs();
-        const double plain = time_of([&] { backend.launch(launch.call()); });
+        const std::vector<double> times =
+            pocl.race(request.target, prepared.job(), launch, [&] { backend.launch(launch.call()); });
+        const auto [native, plain] = std::pair(times[0], times[1]);
         session::Call scheduled = launch.call();
         scheduled.job.probes.level = ProbeLevel::schedule;
-        const double recorded = only.empty() ? time_of([&] { backend.trace(scheduled, {})->run(); }) : 0;
-        const double native = pocl.time(request.target, prepared.job(), inputs, launch.outputs());
+        const double recorded = only.empty() ? times_of({[&] { backend.trace(scheduled, {})->run(); }}, 3)[0] : 0;
         fmt::print("| `{} --n {}` | {:.1f} ms | {:.1f} ms | {:.2f} | {:.0f} ms |\n", request.target,
                    request.launch.n, native, plain, plain / native, recorded);
         product *= plain / native;

@@ -1,5 +1,6 @@
 // How fast the window answers: opening a capture of 2^24 threads, panning and zooming it, and a nudge to 33
 // threads.
+// usage: bench_window [VIEW]
 
 #include <fmt/core.h>
 
@@ -54,7 +55,7 @@ void time_frames(viz::Viewer& viewer, ViewId view) {
                worst_level);
 }
 
-void time_large_capture(const std::string& block) {
+void time_large_capture(const std::string& block, std::string_view only) {
     const ScratchDirectory scratch;
     save_capture(record({.target = "vector_add", .launch = {.block = block, .n = "2^24"}, .backend = Backend::sim}),
                  scratch / "large.wwcap");
@@ -66,9 +67,9 @@ void time_large_capture(const std::string& block) {
         viewer.frame();
     });
     fmt::print("2^24 threads in blocks of {}: from file to first picture in {:.0f} ms\n", block, opening);
-    for (const ViewId view : {view_id::kOverview, view_id::kGrid, view_id::kTimeline, view_id::kLanes,
-                              view_id::kBarriers, view_id::kOccupancy})
-        time_frames(viewer, view);
+    for (const viz::View& view : viz::all_views()) {
+        if (only.empty() || view.id.name == only) time_frames(viewer, view.id);
+    }
 }
 
 /// With values, as by default.
@@ -96,10 +97,13 @@ void time_nudge(ViewId view) {
 }  // namespace
 }  // namespace ww
 
-int main() try {
+int main(int argc, char** argv) try {
     using namespace ww::view_id;
-    for (const ww::ViewId view : {kOverview, kGrid, kIndex, kStep, kData}) ww::time_nudge(view);
-    for (const char* block : {"256", "32"}) ww::time_large_capture(block);
+    const std::string_view only = argc > 1 ? argv[1] : "";
+    for (const ww::ViewId view : {kOverview, kGrid, kIndex, kStep, kData}) {
+        if (only.empty() || view.name == only) ww::time_nudge(view);
+    }
+    for (const char* block : {"256", "32"}) ww::time_large_capture(block, only);
     return 0;
 } catch (const std::exception& error) {
     std::fputs(error.what(), stderr);

@@ -7,6 +7,9 @@ find_package(nlohmann_json REQUIRED)
 find_package(ZLIB REQUIRED)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 pkg_check_modules(dwarf REQUIRED IMPORTED_TARGET libdw libelf)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+    find_path(XBYAK_INCLUDE_DIR xbyak/xbyak.h REQUIRED)
+endif()
 
 if(WARPWATCH_VIZ)
     pkg_check_modules(pango REQUIRED IMPORTED_TARGET pangocairo pangofc fontconfig)
@@ -18,7 +21,6 @@ endif()
 
 if(WARPWATCH_TESTS)
     find_package(GTest REQUIRED)
-    find_package(benchmark REQUIRED)
     # Only for the tests that check our declarations against the toolkit's.
     find_path(CUDA_INCLUDE_DIR cuda_occupancy.h HINTS ENV CUDA_HOME ENV CUDA_PATH /usr/local/cuda PATH_SUFFIXES include)
 endif()

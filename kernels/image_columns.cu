@@ -1,5 +1,5 @@
 // lesson: Neighbouring lanes read pixels a whole row apart, so each lane needs a sector of its own.
-// warpwatch: --block 32x8 --n 256
+// warpwatch: --block 32x8 --n 1024
 
 __global__ void image_columns(const float* image, float* out, int n) {
     int y = blockIdx.x * blockDim.x + threadIdx.x;

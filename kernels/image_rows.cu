@@ -1,5 +1,5 @@
 // lesson: Neighbouring lanes read neighbouring pixels, so a warp's read needs few sectors.
-// warpwatch: --block 32x8 --n 256
+// warpwatch: --block 32x8 --n 1024
 
 __global__ void image_rows(const float* image, float* out, int n) {
     int x = blockIdx.x * blockDim.x + threadIdx.x;

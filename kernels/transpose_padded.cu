@@ -1,5 +1,5 @@
 // lesson: One extra column shifts each row of the tile by a bank, and the conflicts are gone.
-// warpwatch: --block 32x32 --fixed-block --n 256 --arg in=iota
+// warpwatch: --block 32x32 --fixed-block --n 1024 --arg in=iota
 
 __global__ void transpose_padded(const float* in, float* out, int n) {
     __shared__ float tile[32][33];

@@ -1,5 +1,5 @@
 // lesson: A shared tile makes both global accesses run along rows, but a tile's column lies in one bank.
-// warpwatch: --block 32x32 --fixed-block --n 256 --arg in=iota
+// warpwatch: --block 32x32 --fixed-block --n 1024 --arg in=iota
 
 __global__ void transpose_tiled(const float* in, float* out, int n) {
     __shared__ float tile[32][32];

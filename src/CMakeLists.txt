@@ -9,6 +9,7 @@ warpwatch_library(gpu USES ww_probe)
 warpwatch_library(sim USES ww_kernel PRIVATE nlohmann_json::nlohmann_json)
 # A frame's bytes are read as whatever type an instruction names, and the lane loops are there to be vectorized.
 target_compile_options(ww_sim PRIVATE -fno-strict-aliasing)
+target_include_directories(ww_sim SYSTEM PRIVATE ${XBYAK_INCLUDE_DIR})
 set_source_files_properties(sim/isa/vectorized.cpp sim/isa/tensor_core.cpp
                             PROPERTIES COMPILE_OPTIONS -O3 SKIP_UNITY_BUILD_INCLUSION ON
                             SKIP_PRECOMPILE_HEADERS ON)

@@ -88,10 +88,10 @@ void calibrate_dram(Walker& walker) {
     const double queue = (heavy - light) / (load(64, heavy) * load(64, heavy) - load(16, light) * load(16, light));
     show("dram_queue_latency", queue);
     show("dram_spread", 2 * (trip("reads<2>", 16) - trip("reads<1>", 32)));
-    const double copy = trip("copies<float>", 64);
+    const double copy = trip("copies<float>", 16);
     show("dram_write_latency",
-         (copy - light - queue * (load(128, copy) * load(128, copy) - load(16, light) * load(16, light))) /
-             load(64, copy));
+         (copy - light - queue * (load(32, copy) * load(32, copy) - load(16, light) * load(16, light))) /
+             load(16, copy));
 }
 
 }  // namespace

@@ -64,7 +64,7 @@ struct Speeds {
     double dram_spread = 175;
     double dram_queue_latency = 400;   ///< more, when DRAM is always busy
     double dram_write_latency = 1300;  ///< and more again, when it is always writing
-    double turnover_warp_cycles = 0;   ///< for each of a block's warps, beyond `block_turnover`
+    double turnover_warp_cycles = 2;   ///< for each of a block's warps, beyond `block_turnover`
 
     double barrier_latency_for(size_t warps) const {
         return barrier_latency + barrier_warp_cycles * static_cast<double>(warps > 4 ? warps - 4 : 0);

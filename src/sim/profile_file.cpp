@@ -99,7 +99,7 @@ std::vector<NumberKey> number_keys(Profile& profile) {
         {"dram_write_cost", &speeds.dram_write_cost, 0, kMostCycles, "1.13", 1, false},
         {"dram_spread", &speeds.dram_spread, 0, kMostCycles, "175", 1, false},
         {"dram_write_latency", &speeds.dram_write_latency, 0, kMostCycles, "1300", 1, false},
-        {"turnover_warp_cycles", &speeds.turnover_warp_cycles, 0, kMostCycles, "8", 1, false},
+        {"turnover_warp_cycles", &speeds.turnover_warp_cycles, 0, kMostCycles, "2", 1, false},
         {"dram_queue_latency", &speeds.dram_queue_latency, 0, kMostCycles, "400", 1, false},
     };
 }

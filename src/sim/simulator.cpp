@@ -11,6 +11,7 @@
 #include "kernel/barriers.hpp"
 #include "kernel/regions.hpp"
 #include "sim/exec/ordered_runs.hpp"
+#include "sim/native/native_code.hpp"
 #include "sim/program/decode.hpp"
 #include "sim/recording.hpp"
 
@@ -33,6 +34,7 @@ struct Simulator::Decoded {
     uint32_t barriers = 0;
     std::map<std::pair<double, MachineCode>, Prices> prices;  ///< by Prices::far_latency, first
     Estimator::Hindsight hindsight;
+    std::optional<std::unique_ptr<NativeCode>> native;  ///< once a launch has gone unrecorded
 };
 
 Simulator::Simulator(Profile profile)
@@ -135,9 +137,17 @@ LaunchState Simulator::prepare(const Job& job, const Decoded& kernel, const std:
 
 Nanoseconds Simulator::run(const Job& job, const std::vector<Bytes>& parameters, const Settings& settings) {
     Decoded& kernel = decoded(job, settings);
+    if (!kernel.native)
+        kernel.native =
+            settings.vectorize && settings.allow_avx2 ? NativeCode::of(kernel.program, memory_) : nullptr;
+    LaunchState state = prepare(job, kernel, parameters, resources_for(job, kernel, settings), settings.seed);
+    state.native = kernel.native->get();
+    if (!settings.is_timed && !kernel.program.reads_clock) {
+        run_grid(state, grid_options(job, settings), [](uint64_t /*block*/) { return Audience{}; });
+        return {};
+    }
     const Nanoseconds time =
-        time_launch(prepare(job, kernel, parameters, resources_for(job, kernel, settings), settings.seed),
-                    grid_options(job, settings), costing_for(job, kernel, parameters, settings));
+        time_launch(std::move(state), grid_options(job, settings), costing_for(job, kernel, parameters, settings));
     clock_.end_launch(time);
     return time;
 }

@@ -35,6 +35,7 @@ struct Settings {
         false;  ///< blocks that are left out of the capture still run, because their results are needed
     bool vectorize = true;
     bool allow_avx2 = true;
+    bool is_timed = true;  ///< if not, Simulator::run() observes no block that it need not, and gives no time
     const std::atomic<bool>* interrupted = nullptr;  ///< when set, what has been run is kept and the rest left out
     std::function<void(uint64_t blocks_done, uint64_t instructions)> on_progress;
     std::function<void(std::string_view)> on_print;  ///< the kernel's printf, a block at a time

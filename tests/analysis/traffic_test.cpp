@@ -10,9 +10,8 @@ ON_BOTH_BACKENDS(Counts);
 TEST_P(Counts, AndRacesAreThoseOfNvidiasTools) {
     // Ours, in the one column where docs/findings.md explains a difference.
     const std::map<std::string, std::pair<size_t, uint64_t>> differences{
-        {"block_sum", {4, 512}},       {"matmul_tiled", {4, 16384}},   {"pipeline_overlapped", {5, 192}},
-        {"pipeline_serial", {5, 192}}, {"producer_consumer", {5, 36}}, {"racy_half_synced", {5, 4}},
-        {"racy_histogram", {6, 1}},    {"sound_lock", {6, 0}}};
+        {"pipeline_overlapped", {5, 192}}, {"pipeline_serial", {5, 192}}, {"producer_consumer", {5, 36}},
+        {"racy_half_synced", {5, 4}},      {"racy_histogram", {6, 1}},    {"sound_lock", {6, 0}}};
     const auto theirs = recorded_counters();
     for (const auto& [name, request] : counted_requests()) {
         Counters expected = theirs.at(name);

@@ -82,8 +82,11 @@ TEST_F(Cli, ReleasedCommandsKeepTheirStatusFilesKeysAndColumns) {
         EXPECT_EQ(run.status, std::stoi(status)) << line << "\n" << run.output;
     }
     const std::set<Entry> facts = surface_of(scratch.path());
-    for (const Entry& fact : entries_of("outputs.txt"))
-        EXPECT_TRUE(facts.contains(fact)) << fact.first << " " << fact.second;
+    for (const Entry& fact : entries_of("outputs.txt")) {
+        // What was not known may be now.
+        const bool is_known_now = fact.second == "null" && std::ranges::count(facts, fact.first, &Entry::first) > 0;
+        EXPECT_TRUE(facts.contains(fact) || is_known_now) << fact.first << " " << fact.second;
+    }
 }
 
 }  // namespace

@@ -4,7 +4,7 @@
 
 #include "analysis/analysis.hpp"
 #include "base/text.hpp"
-#include "support/common.hpp"
+#include "support/gallery_reference.hpp"
 #include "support/hardware.hpp"
 #include "target/gallery.hpp"
 
@@ -13,8 +13,7 @@ namespace ww::test {
 std::vector<std::pair<std::string, Request>> counted_requests() {
     std::vector<std::pair<std::string, Request>> requests;
     for (const std::string& name : gallery::names()) {
-        requests.emplace_back(
-            name, Request{.target = name, .launch = {.n = name == "fma" || name == "tail_wave" ? "4096" : ""}});
+        requests.emplace_back(name, Request{.target = name, .launch = {.n = modest_size_of(name)}});
     }
     for (const std::string& kernel : kernels_in("hazards")) {
         if (kernel.starts_with("racy") || kernel.starts_with("sound"))

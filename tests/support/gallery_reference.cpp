@@ -212,13 +212,18 @@ const std::map<std::string, std::function<void(const Reference&)>>& references()
 
 }  // namespace
 
+std::string modest_size_of(const std::string& name) {
+    if (name == "fma" || name == "tail_wave") return "4096";
+    return name.starts_with("image_") || name.starts_with("transpose_") ? "256" : "";
+}
+
 std::vector<Request> gallery_requests() {
     std::vector<Request> requests;
     for (const std::string& name : gallery::names()) {
         if (open_target({.target = name}).header.lesson.starts_with("Wrong on purpose"))
             continue;  // no result is right
         Request usual{.target = name, .repeats = 1};
-        if (name == "fma" || name == "tail_wave") usual.launch.n = "4096";
+        usual.launch.n = modest_size_of(name);
         const Header header = open_target(usual).header;
         const auto rank = static_cast<size_t>(parse_extent(header.defaults.block).rank() - 1);
         Request awkward = usual;

@@ -84,8 +84,8 @@ TEST_F(OpenViewer, ASelectionAndThePlayheadEachChangeEveryView) {
          view_id::kOverview);
     viewer.resize({960, 540});
     for (const viz::View& view : viz::all_views()) {
-        // These show a mistake and a matrix, and this kernel has neither.
-        if (view.id == view_id::kCells || view.id.name == "fragments") continue;
+        // Two show a mistake and a matrix, and this kernel has neither. The third is of the whole launch.
+        if (view.id == view_id::kCells || view.id.name == "fragments" || view.id.name == "limits") continue;
         SCOPED_TRACE(view.id.name);
         viewer.show(view.id);
         viewer.perform(Action::clear);

@@ -57,6 +57,8 @@ TEST_F(OpenWorkbench, DigitsAndTabChooseTheView) {
     EXPECT_EQ(bench.viewer().state().view, view_id::kCells);
     bench.press("H");
     EXPECT_EQ(bench.viewer().state().view.name, "fragments");
+    bench.press("/");
+    EXPECT_EQ(bench.viewer().state().view.name, "limits");
     bench.press("Tab");
     EXPECT_EQ(bench.viewer().state().view, view_id::kOverview);
 }

@@ -97,8 +97,13 @@ Findings find_low_occupancy(const Analysis& analysis) {
     const bool binds = launch.shape.blocks() > uint64_t{device.sm_count} * launch.plain.blocks_per_sm;
     if (analysis.theoretical_occupancy() > kEnoughOccupancy || !binds) return {};
     // Its warps already keep the GPU busy, and may well need their registers for that.
-    if (analysis.limits && analysis.limits->share_of(analysis.limits->busiest) > kBusyEnough) return {};
+    const std::optional<Limits>& limits = analysis.limits;
+    if (limits && limits->busiest != Resource::block_starts && limits->share_of(limits->busiest) > kBusyEnough)
+        return {};
     const Limiter limiter = occupancy(device, launch.shape, launch.plain).limiter();
+    Relief relief{.of_waiting = 1 - analysis.theoretical_occupancy()};
+    // Larger blocks are also fewer.
+    if (launch.plain.blocks_per_sm == device.max_blocks_per_sm) relief[Resource::block_starts] = relief.of_waiting;
     return {{.cost = kOccupancyWeight * (1 - analysis.theoretical_occupancy()),
              .message = say(
                  "finding.low-occupancy", "An SM holds {warps} of its {slots} warps, limited by {limiter}",
@@ -106,7 +111,7 @@ Findings find_low_occupancy(const Analysis& analysis) {
              .advice = sentences({occupancy_advice(limiter, launch.plain),
                                   say("advice.occupancy-matters", "It matters most when warps wait for memory.")}),
              .view = view_id::kOccupancy,
-             .relief = Relief{.of_waiting = 1 - analysis.theoretical_occupancy()}}};
+             .relief = relief}};
 }
 
 }  // namespace ww

@@ -37,6 +37,8 @@ Message limiter_fact(const Analysis& analysis) {
     const Limits& limits = *analysis.limits;
     if (limits.kind == Limits::Kind::launch_cost)
         return sentences({with_full_stop(limits.verdict()), size_advice(limits)});
+    if (limits.launch_cost.count == 0)
+        return say("report.limiter-alone", "{verdict} (modelled).", limits.verdict());
     return say("report.limiter", "{verdict} (modelled). Launching takes {launch} of the time.", limits.verdict(),
                limits.launch_cost);
 }

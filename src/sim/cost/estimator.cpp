@@ -12,6 +12,7 @@ namespace {
 constexpr uint64_t kObservedWarps = 512;
 constexpr uint64_t kFewestObservedBlocks = 16;
 constexpr uint64_t kMostObservedBlocks = 128;
+constexpr uint64_t kWitnesses = 8;
 /// Some thirty waves, so that the first and the last hardly count when the time is scaled up.
 constexpr uint64_t kMostModelledWarps = 1 << 18;
 /// Past this, a GPU of fewer SMs is modelled.
@@ -74,26 +75,29 @@ Estimator::Estimator(const Profile& profile, const Prices& prices, const TimingM
           std::clamp(kObservedWarps / warps_each_, kFewestObservedBlocks, kMostObservedBlocks), count_)),
       suspect_(hindsight.heaviest_block),
       stride_(ceil_div(count_, kMostModelledWarps / warps_each_)) {
-    fold(fingerprint_, conditions.placement.blocks_per_sm);
-    fold(fingerprint_, static_cast<uint64_t>(conditions.memory.footprint));
-    fold(fingerprint_, count_);
+    for (const uint64_t condition :
+         {uint64_t{conditions.placement.blocks_per_sm}, static_cast<uint64_t>(conditions.memory.footprint), count_,
+          uint64_t{warps_each_}})
+        fold(of_conditions_, condition);
+    if (of_conditions_ == hindsight.of_conditions) witnesses_ = hindsight.witnesses;
 }
 
 void Estimator::count(uint64_t block, uint64_t instructions) {
     if (counted_++ % stride_ == 0) instructions_.push_back(0);
     instructions_.back() += instructions;
-    fold(fingerprint_, instructions);
+    fold(of_counts_, instructions);
     if (instructions <= most_instructions_) return;
     most_instructions_ = instructions;
     hindsight_.heaviest_block = block;
 }
 
 void Estimator::observe(uint64_t block, uint64_t instructions, BlockDemand demand) {
+    uint64_t& fingerprint = of_blocks_[block];
     for (const WarpDemand& warp : demand.warps) {
         for (const Segment& segment : warp.segments) {
-            fold(fingerprint_,
+            fold(fingerprint,
                  std::bit_cast<uint32_t>(segment.demand.latency + segment.demand.cycles[Resource::l1]));
-            fold(fingerprint_, segment.touches);
+            fold(fingerprint, segment.touches);
         }
     }
     observed_[block] = {static_cast<double>(instructions), std::move(demand)};
@@ -142,9 +146,24 @@ History Estimator::learn_caches() const {
     return history;
 }
 
+/// Also leaves the fingerprints for the next.
+bool Estimator::is_like_the_last() {
+    const bool is_alike = hindsight_.of_conditions == of_conditions_ && hindsight_.of_counts == of_counts_ &&
+                          std::ranges::includes(hindsight_.of_blocks, of_blocks_);
+    if (!is_alike) {
+        hindsight_ = {of_conditions_, of_counts_, of_blocks_, {}, {}, hindsight_.heaviest_block};
+    } else if (hindsight_.witnesses.empty() && observed_.size() < count_) {
+        const uint64_t apart = ceil_div<uint64_t>(observed_.size(), kWitnesses);
+        for (uint64_t i = 0; const auto& [block, observed] : observed_) {
+            if (i++ % apart == 0) hindsight_.witnesses.insert(block);
+        }
+    }
+    return is_alike;
+}
+
 Workload Estimator::workload() {
     if (observed_.empty()) return {};
-    if (hindsight_.fingerprint == fingerprint_) return hindsight_.workload;
+    if (is_like_the_last()) return hindsight_.workload;
     const uint32_t berths = conditions_.placement.sm_count;
     if (observed_.size() == count_) {
         Launch launch{.shape = row_of(count_)};
@@ -187,7 +206,6 @@ Workload Estimator::workload() {
         if (has_all_waves) hindsight_.workload.span = small.span;
     }
     hindsight_.workload.blocks = observed_.size() * shape_.blocks_per_cluster();
-    hindsight_.fingerprint = fingerprint_;
     return hindsight_.workload;
 }
 

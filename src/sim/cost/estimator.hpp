@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "capture/sample.hpp"
 #include "sim/cost/timing.hpp"
@@ -14,7 +15,12 @@ class Estimator {
 public:
     /// What one launch of a kernel leaves for the next.
     struct Hindsight {
-        uint64_t fingerprint = 0;  ///< of all that `workload` was worked out from
+        // Fingerprints of all that `workload` was worked out from.
+        uint64_t of_conditions = 0;
+        uint64_t of_counts = 0;
+        std::map<uint64_t, uint64_t> of_blocks;
+        /// After two launches that were alike, the few blocks that are observed to see whether the next is too.
+        std::set<uint64_t> witnesses;
         Workload workload;
         uint64_t heaviest_block = 0;  ///< which is observed next time, since a straggler decides the time alone
     };
@@ -23,7 +29,10 @@ public:
               const LaunchShape& shape, Hindsight& hindsight);
 
     /// Those that it would have observed.
-    bool wants(uint64_t block) const { return block == suspect_ || sample_.contains(block, count_); }
+    bool wants(uint64_t block) const {
+        return witnesses_.empty() ? block == suspect_ || sample_.contains(block, count_)
+                                  : witnesses_.contains(block);
+    }
     void observe(uint64_t block, uint64_t instructions, BlockDemand demand);
     /// Every block, in the order of their indices, or none.
     void count(uint64_t block, uint64_t instructions);
@@ -37,6 +46,7 @@ private:
         BlockDemand demand;
     };
 
+    bool is_like_the_last();
     History learn_caches() const;
     BlockDemand stand_in(uint64_t block) const;
     LaunchShape row_of(uint64_t blocks) const;
@@ -55,7 +65,10 @@ private:
     std::map<uint64_t, Observed> observed_;
     uint64_t counted_ = 0;
     uint64_t most_instructions_ = 0;
-    uint64_t fingerprint_ = 0;
+    uint64_t of_conditions_ = 0;
+    uint64_t of_counts_ = 0;
+    std::map<uint64_t, uint64_t> of_blocks_;
+    std::set<uint64_t> witnesses_;
 };
 
 }  // namespace ww::sim

@@ -14,6 +14,10 @@ constexpr double kCacheSectorBytes = 32;
 constexpr uint64_t kMostLookups = 6'000'000;
 /// A slice of L2 gives this many sectors a cycle, and has two neighbouring lines at a time.
 constexpr double kSliceSectors = 1.56;
+/// Sets do not fill evenly, so buffers that are swept again and again leave L2 by degrees: between these shares of
+/// its usable size.
+constexpr double kAllKept = 0.88;
+constexpr double kNoneKept = 1.3;
 constexpr double kEraCycles = 1024;
 constexpr uint32_t kEras = 1 << 12;
 /// Beyond any global address, and with room for each warp's 512 KiB a thread.
@@ -30,7 +34,8 @@ int sectors_in(uint32_t sectors) { return static_cast<int>(0x4332322132212110 >>
 MemorySystem::MemorySystem(const Profile& profile, const Conditions& conditions, const History& history)
     : speeds_(profile.speeds),
       dram_bytes_per_cycle_(profile.device.bandwidth_gbs * speeds_.dram_efficiency / profile.device.clock_ghz),
-      is_warm_(fits_in_l2(speeds_, conditions.footprint)),
+      resident_share_((kNoneKept - conditions.footprint / std::max(speeds_.l2_bytes * speeds_.l2_usable, 1.0)) /
+                      (kNoneKept - kAllKept)),
       l1_(profile.device.sm_count, Cache<InL1>(conditions.l1_bytes / kCacheLineBytes)),
       l2_(std::min(speeds_.l2_bytes * speeds_.l2_usable, 1e9) / kCacheLineBytes),
       slices_(static_cast<size_t>(std::clamp(speeds_.l2_sectors_per_cycle / kSliceSectors, 16.0, 1024.0))),
@@ -70,8 +75,15 @@ bool MemorySystem::moves_along(InL2& held) const {
     return since <= 2;
 }
 
+bool MemorySystem::is_resident(uint64_t line) const {
+    constexpr uint64_t kLinesTogether = 32;
+    constexpr uint64_t kSteps = 1024;
+    return is_warm_ ||
+           (resident_share_ > 0 && share(mix_bits(line / kLinesTogether) % kSteps, kSteps) < resident_share_);
+}
+
 bool MemorySystem::fetch(const Touch& touch, uint64_t line, uint8_t sectors, Tolls& tolls) {
-    if (is_warm_) return false;
+    if (is_resident(line)) return false;
     InL2& held = l2_.at(line);
     if ((sectors & ~held.sectors) == 0) return false;
     const uint32_t charged = held.sectors | held.partial;
@@ -85,7 +97,7 @@ bool MemorySystem::fetch(const Touch& touch, uint64_t line, uint8_t sectors, Tol
 
 /// A sector is charged as written back when it is first written, since one that was dirty before makes way for it.
 void MemorySystem::dirty(const Touch& touch, uint64_t line, uint32_t bytes, Tolls& tolls) {
-    if (is_warm_) return;
+    if (is_resident(line)) return;
     InL2& held = l2_.at(line);
     const uint32_t beside = moves_along(held) ? held.dirty : 0;
     move_in_dram(Toll::dram_write_bytes, true, beside, beside | (touch.sectors & ~held.dirty), tolls);

@@ -45,7 +45,7 @@ class MemorySystem {
 public:
     struct Conditions {
         double l1_bytes = 0;   ///< that shared memory leaves
-        double footprint = 0;  ///< the bytes of the launch's buffers. If L2 can hold them, it does from the start
+        double footprint = 0;  ///< the bytes of the launch's buffers. What L2 can keep, it has from the start
     };
 
     struct Visitor {
@@ -96,6 +96,7 @@ private:
     double load(const Touch& touch, uint64_t line, uint32_t sm, double now, Tolls& tolls);
     double update(const Touch& touch, uint64_t line, double start, Service& service, Tolls& tolls);
     void store(const Touch& touch, uint64_t line, uint32_t sm, Tolls& tolls);
+    bool is_resident(uint64_t line) const;
     /// Says whether DRAM had to be asked.
     bool fetch(const Touch& touch, uint64_t line, uint8_t sectors, Tolls& tolls);
     void dirty(const Touch& touch, uint64_t line, uint32_t bytes, Tolls& tolls);
@@ -111,7 +112,8 @@ private:
 
     const Speeds& speeds_;
     double dram_bytes_per_cycle_;
-    bool is_warm_;
+    double resident_share_;  ///< of the lines, which stay in L2 from one launch to the next
+    bool is_warm_ = resident_share_ >= 1;
     std::vector<Cache<InL1>> l1_;
     Cache<InL2> l2_;
     std::vector<Slice> slices_;

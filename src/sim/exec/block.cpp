@@ -11,10 +11,10 @@ namespace ww::sim {
 namespace {
 
 void leave_stale(std::span<std::byte> bytes) {
-    constexpr auto kWord = std::bit_cast<std::array<std::byte, 4>>(kStaleWord);
-    std::copy_n(kWord.begin(), std::min(kWord.size(), bytes.size()), bytes.begin());
-    for (size_t done = kWord.size(); done < bytes.size(); done *= 2)
-        std::memcpy(&bytes[done], bytes.data(), std::min(done, bytes.size() - done));
+    static const std::vector<uint32_t> kWords(2048, kStaleWord);
+    const std::span<const std::byte> stale = std::as_bytes(std::span(kWords));
+    for (size_t done = 0; done < bytes.size(); done += stale.size())
+        std::memcpy(&bytes[done], stale.data(), std::min(stale.size(), bytes.size() - done));
 }
 
 }  // namespace
@@ -26,7 +26,7 @@ void BlockRunner::start(uint64_t block, uint32_t rank, Audience audience) {
     states_.assign(unfinished_, State::ready);
     for (uint32_t w = 0; w < unfinished_; ++w) warps_[w].start(launch_, block, w, audience_.observers);
     may_pass_.reset();
-    barriers_.fill({});
+    if (std::exchange(arrivals_, 0) > 0) barriers_.fill({});
     const Program& program = launch_.program;
     shared_.resize(program.dynamic_shared_offset + launch_.shape.dynamic_shared);
     leave_stale(shared_);
@@ -64,7 +64,7 @@ void BlockRunner::pass_cluster_barrier(uint32_t warp) {
     warps_[warp].leave_barrier(0, 0);
 }
 
-void BlockRunner::open_if_full(uint32_t number) {
+[[gnu::always_inline]] inline void BlockRunner::open_if_full(uint32_t number) {
     Barrier& barrier = barriers_[number];
     if (barrier.warps == 0) return;
     // Barriers count whole warps, and those that have exited are not waited for.
@@ -76,16 +76,18 @@ void BlockRunner::open_if_full(uint32_t number) {
         warps_[warp].leave_barrier(barrier.lanes, barrier.votes);
         states_[warp] = State::ready;
     }
+    arrivals_ -= barrier.warps;
     barrier.waiting.clear();
     barrier = {.waiting = std::move(barrier.waiting)};
 }
 
-void BlockRunner::arrive(uint32_t warp) {
+[[gnu::always_inline]] inline void BlockRunner::arrive(uint32_t warp) {
     const BarrierArrival& arrival = warps_[warp].arrival();
     if (arrival.barrier == kClusterBarrier) return pass_cluster_barrier(warp);
     for (const auto& observer : audience_.observers) observer->arrived(warp, arrival.barrier, arrival.waits);
     Barrier& barrier = barriers_[arrival.barrier];
     ++barrier.warps;
+    ++arrivals_;
     barrier.threads = arrival.threads;
     barrier.lanes += arrival.lanes;
     barrier.votes += arrival.votes;
@@ -104,7 +106,7 @@ void BlockRunner::finish(uint32_t warp) {
         context_.member().has_exited = true;
         if (context_.result.stray.what.empty()) context_.result.stray = context_.member().visit;
     }
-    for (uint32_t number = 0; number < kBarriers; ++number) {
+    for (uint32_t number = 0; number < kBarriers && arrivals_ > 0; ++number) {
         if (barriers_[number].warps == 0) continue;
         // A barrier that this warp never reaches cannot open before it has gone, so its exit counts as an arrival.
         if (barriers_[number].threads == 0) {
@@ -114,7 +116,7 @@ void BlockRunner::finish(uint32_t warp) {
     }
 }
 
-WarpRunner::Pause BlockRunner::run_warp(uint32_t warp) {
+[[gnu::always_inline]] inline WarpRunner::Pause BlockRunner::run_warp(uint32_t warp) {
     constexpr uint64_t kTurn = 20'000;
     const uint64_t before = warps_[warp].instructions();
     const WarpRunner::Pause pause = warps_[warp].run(context_, kTurn);

@@ -80,6 +80,7 @@ private:
     uint32_t unfinished_ = 0;
     std::bitset<kWarpSize> may_pass_;  ///< by warp: the cluster's barrier has opened since it last waited there
     std::array<Barrier, kAllBarriers> barriers_;
+    uint32_t arrivals_ = 0;  ///< at all of them
     std::vector<std::byte> shared_;
     Context context_;
     Audience audience_;

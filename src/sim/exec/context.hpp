@@ -27,9 +27,10 @@ struct SharedPattern {
 
     Octets octets = Octets::scattered;
     bool has_offsets = false;
-    std::array<uint32_t, kWarpSize> offsets{};  ///< above `lowest`; 0 for inactive lanes
-    int64_t lowest = 0;                         ///< without the instruction's constant
-    uint32_t extent = 0;                        ///< the largest of `offsets`
+    std::array<uint32_t, kWarpSize>
+        offsets{};        ///< above `lowest`: each octet's, or if scattered each active lane's
+    int64_t lowest = 0;   ///< without the instruction's constant
+    uint64_t extent = 0;  ///< the highest lane's
 };
 
 /// What the lanes at a rendezvous have put in.

@@ -47,6 +47,7 @@ private:
     };
 
     void land_if(const auto& is_due, LaneMask lanes) {
+        if (copies_.empty()) return;
         for (Copy& copy : copies_) {
             LaneMask due = 0;
             for_each_lane(copy.lanes & lanes, [&](uint32_t lane) { due |= is_due(copy, lane) ? 1U << lane : 0; });

@@ -10,6 +10,8 @@
 
 namespace ww::sim {
 
+class NativeCode;
+
 /// What all the warps of a launch share.
 struct LaunchState {
     const Program& program;
@@ -22,6 +24,7 @@ struct LaunchState {
     DeviceLimits limits;
     Watchlist watchlist = Watchlist(program.op_count);
     const Textures* textures = nullptr;
+    const NativeCode* native = nullptr;
     /// Told of global memory that is about to be used other than by an access, in case it has yet to be filled.
     std::function<void(uint64_t address, uint64_t bytes, bool writes)> fetch = [](uint64_t, uint64_t, bool) {};
 };

@@ -6,6 +6,7 @@
 
 #include "capture/note.hpp"
 #include "sim/exec/fixed_registers.hpp"
+#include "sim/native/native_code.hpp"
 
 namespace ww::sim {
 
@@ -22,20 +23,27 @@ void WarpRunner::start(const LaunchState& launch, uint64_t block, uint32_t numbe
     spins_ = busy_rounds_ = 0;
     instructions_ = 0;
     is_released_ = false;
-    if (!kernel_frame_) kernel_frame_ = std::make_shared<Frame>();
-    prepare(*kernel_frame_, launch.program.routines.front(), 0);
+    if (kernel_frame_ && launch.native != nullptr && observers.empty()) {
+        prepare_again(*kernel_frame_);
+    } else {
+        if (!kernel_frame_) kernel_frame_ = std::make_unique<Frame>();
+        prepare(*kernel_frame_, launch.program.routines.front(), 0);
+    }
     kernel_frame_->stack = kernel_frame_->routine->stack_bytes;
-    paths_.assign(1, {.lanes = alive_, .frame = kernel_frame_});
+    paths_.clear();
+    paths_.push_back({.lanes = alive_, .frame = kernel_frame_.get()});
 }
 
 void WarpRunner::prepare(Frame& frame, const Routine& routine, uint32_t base) {
     frame.routine = &routine;
-    frame.registers = routine.initial_frame;
+    frame.storage.resize(routine.initial_frame.size() / sizeof(Frame::Vector));
+    frame.registers = reinterpret_cast<std::byte*>(frame.storage.data());
+    std::ranges::copy(routine.initial_frame, frame.registers);
     frame.base = base;
     for (const FixedRegister& fixed : routine.fixed)
-        fill_fixed_register(*launch_, block_, state_.number, fixed, frame.registers.data());
+        fill_fixed_register(*launch_, block_, state_.number, fixed, frame.registers);
     for (const auto& [slot, offset] : routine.local_addresses)
-        std::fill_n(lanes_of<uint64_t>(frame.registers.data(), slot), kWarpSize, base + offset);
+        std::fill_n(lanes_of<uint64_t>(frame.registers, slot), kWarpSize, base + offset);
     const size_t stack = state_.local.size() / kWarpSize;
     if (base + routine.local_bytes <= stack) return;
     const size_t larger = std::max<size_t>(base + routine.local_bytes, 2 * stack);
@@ -45,8 +53,21 @@ void WarpRunner::prepare(Frame& frame, const Routine& routine, uint32_t base) {
     state_.local = std::move(grown);
 }
 
+/// For the same warp of another block. Most of the frame is still right, or will be written before it is read.
+void WarpRunner::prepare_again(Frame& frame) {
+    const Routine& routine = *frame.routine;
+    for (const Slot slot : launch_->native->inherited_by_kernel())
+        std::copy_n(&routine.initial_frame[slot.offset], std::max<size_t>(slot.bytes, 1) * kWarpSize,
+                    frame.registers + slot.offset);
+    for (const FixedRegister& fixed : routine.fixed) {
+        if (differs_by_block(fixed.special))
+            fill_fixed_register(*launch_, block_, state_.number, fixed, frame.registers);
+    }
+    state_.local.resize(size_t{routine.local_bytes} * kWarpSize);
+}
+
 void WarpRunner::point_at(Context& context, const Path& path) {
-    context.frame = path.frame->registers.data();
+    context.frame = path.frame->registers;
     context.active = path.lanes;
     context.dead = ~alive_;
 }
@@ -89,9 +110,24 @@ template <bool IsObserved>
     instructions_ += run.instructions;
 }
 
+/// May go through many runs. False if it has stopped before the one at which it leaves the path.
+[[gnu::always_inline]] inline bool WarpRunner::execute_natively(Context& context, Path& path, uint64_t limit) {
+    const bool may_meet = path.join && path.frame == path.join->resumed.frame;
+    const auto budget = static_cast<int64_t>(limit - instructions_);
+    Stint stint{context.frame, &context, budget,
+                path.lanes,    path.run, may_meet ? path.join->resumed.run : kNowhere};
+    const bool has_run = launch_->native->follow(path.current(), stint);
+    instructions_ += static_cast<uint64_t>(budget - stint.budget);
+    path.run = stint.run;
+    context.changed_memory |= stint.has_stored;
+    context.executing = &path.current().last;
+    return has_run;
+}
+
 /// Runs the last path until it leaves the list, has to wait, or should let others run.
 template <bool IsObserved>
-std::optional<WarpRunner::Pause> WarpRunner::follow(Context& context, uint64_t limit) {
+[[gnu::always_inline]] inline std::optional<WarpRunner::Pause> WarpRunner::follow(Context& context,
+                                                                                  uint64_t limit) {
     const auto observers = IsObserved ? observers_ : decltype(observers_)();
     for (const auto& observer : observers) observer->scheduled(state_.number);
     bool polled = false;
@@ -103,22 +139,34 @@ std::optional<WarpRunner::Pause> WarpRunner::follow(Context& context, uint64_t l
             arrive(*arrived.join, arrived.lanes);
             break;
         }
-        const Run& run = path.current();
-        if (run.is_ordered && !is_released_) [[unlikely]]
+        const Run& first = path.current();
+        if (first.is_ordered && !is_released_) [[unlikely]]
             return Pause::held;
-        if (run.gathers && path.lanes != alive_) [[unlikely]] {
+        if (first.gathers && path.lanes != alive_) [[unlikely]] {
             path.state = Path::State::gathering;
             break;
         }
-        const uint32_t before = path.run;
         point_at(context, path);
         const Group group = context.group();
-        for (const auto& observer : observers) observer->reached(group, run);
+        for (const auto& observer : observers) observer->reached(group, first);
         if (instructions_ >= limit) return Pause::out_of_turn;
-        execute<IsObserved>(context, run, group.lanes);
+        if (IsObserved || launch_->native == nullptr || polled || first.polls) {
+            execute<IsObserved>(context, first, group.lanes);
+        } else if (!execute_natively(context, path, limit)) {
+            continue;
+        }
+        const Run& run = path.current();
+        const uint32_t before = path.run;
         const LaneMask chosen =
             run.last.guarded ? group.lanes & read_mask(group.frame, run.last.guard) : group.lanes;
         for (const auto& observer : observers) observer->ran(group, run, chosen);
+        if (run.ends_in_syncthreads && path.lanes == alive_ && !path.join && !run.polls) {
+            // What end_run() and unblock() would come to.
+            path.state = Path::State::at_barrier;
+            arrival_ = {.lanes = alive_ == kAllLanes ? kWarpSize : lane_count(alive_)};
+            context.changed_memory |= run.stores;
+            return Pause::at_barrier;
+        }
         end_run(context, path, run, chosen);
         if (std::exchange(signalled_, false)) return Pause::at_barrier;
         if (run.polls && std::exchange(context.has_failed_poll, false)) return give_way_to_signaller(context, run);
@@ -165,9 +213,10 @@ WarpRunner::Pause WarpRunner::run(Context& context, uint64_t budget) {
             if (const auto pause = unblock(context)) return *pause;
             continue;
         }
-        std::rotate(ready.base() - 1, ready.base(), paths_.end());
+        if (ready != paths_.rbegin()) std::rotate(ready.base() - 1, ready.base(), paths_.end());
         const auto pause = observers_.empty() ? follow<false>(context, limit) : follow<true>(context, limit);
         if (pause) return *pause;
+        if (alive_ == 0) return Pause::finished;
     }
 }
 

@@ -50,9 +50,14 @@ public:
 
 private:
     struct Frame {
+        struct alignas(32) Vector {
+            std::array<std::byte, 32> bytes;
+        };
+
         const Routine* routine = nullptr;
-        std::vector<std::byte> registers;
-        uint32_t base = 0;  ///< in local memory
+        std::vector<Vector> storage;
+        std::byte* registers = nullptr;  ///< in `storage`
+        uint32_t base = 0;               ///< in local memory
         uint32_t depth = 0;
         uint64_t stack = 0;  ///< the least that it and its callers would take of a GPU's
     };
@@ -64,7 +69,7 @@ private:
 
         LaneMask lanes = 0;
         uint32_t run = 0;
-        std::shared_ptr<Frame> frame;
+        Frame* frame = nullptr;
         std::shared_ptr<Join> join;
         State state = State::ready;
         LaneMask awaited = 0;  ///< at a rendezvous
@@ -77,19 +82,23 @@ private:
         Path resumed;  ///< its `lanes` are those that have arrived
         LaneMask pending = 0;
         const Run* call = nullptr;
+        std::vector<std::unique_ptr<Frame>> callees;  ///< every path in them leads here, and so keeps them
     };
 
     void prepare(Frame& frame, const Routine& routine, uint32_t base);
+    void prepare_again(Frame& frame);
     void point_at(Context& context, const Path& path);
 
     template <bool IsObserved>
     std::optional<Pause> follow(Context& context, uint64_t limit);
     template <bool IsObserved>
     void execute(Context& context, const Run& run, LaneMask lanes);
+    bool execute_natively(Context& context, Path& path, uint64_t limit);
     void execute_watched(Context& context, const Op& op, Watch watch);
     void end_run(Context& context, Path& path, const Run& run, LaneMask chosen);
-    using Ways = std::vector<std::pair<LaneMask, uint32_t>>;
-    void split(Path path, uint32_t meeting, const Ways& ways);
+    using Way = std::pair<LaneMask, uint32_t>;
+    void split(Path path, uint32_t meeting, std::span<const Way> ways);
+    void split_last(uint32_t meeting, Way later, Way first);
     void wait_with_others(Context& context, Path& path, const Run& run);
     void branch_by_index(Context& context, Path path, const Run& run, LaneMask chosen);
     void call(Context& context, Path path, const Run& run, LaneMask callers);
@@ -115,7 +124,7 @@ private:
     uint64_t block_ = 0;
 
     WarpState state_;
-    std::shared_ptr<Frame> kernel_frame_;
+    std::unique_ptr<Frame> kernel_frame_;
     std::vector<Path> paths_;  ///< the last that is ready runs next
     LaneMask alive_ = 0;
     BarrierArrival arrival_;

@@ -25,7 +25,7 @@ void WarpRunner::end_run(Context& context, Path& path, const Run& run, LaneMask 
             if (chosen == lanes) {
                 path.run = run.targets[0];
             } else {
-                split(take_path(), run.meeting, {{chosen, run.targets[0]}, {lanes & ~chosen, following}});
+                split_last(run.meeting, {chosen, run.targets[0]}, {lanes & ~chosen, following});
             }
             break;
         case Run::End::indexed_branch: branch_by_index(context, take_path(), run, chosen); break;
@@ -40,7 +40,7 @@ void WarpRunner::end_run(Context& context, Path& path, const Run& run, LaneMask 
         default:
             if (chosen != lanes) {  // the others go ahead, and wait just after it
                 const uint32_t here = path.run;
-                split(take_path(), here + 1, {{lanes & ~chosen, here + 1}, {chosen, here}});
+                split_last(here + 1, {lanes & ~chosen, here + 1}, {chosen, here});
             }
             wait_with_others(context, paths_.back(), run);
     }
@@ -53,7 +53,7 @@ BarrierArrival WarpRunner::barrier_at(const Path& path) const {
     if (op.opcode == Opcode::wgmma_commit)
         return {kBarriers + state_.number / kWarpsInGroup, kWarpsInGroup * kWarpSize};
     const auto input = [&](size_t i) {
-        return static_cast<uint32_t>(read_lane(path.frame->registers.data(), op.inputs[i], first_lane(path.lanes)));
+        return static_cast<uint32_t>(read_lane(path.frame->registers, op.inputs[i], first_lane(path.lanes)));
     };
     return {input(0), input(1)};
 }
@@ -85,30 +85,44 @@ void WarpRunner::wait_with_others(Context& context, Path& path, const Run& run) 
 }
 
 /// Each way is some lanes and their next run. The last way runs first.
-void WarpRunner::split(Path path, uint32_t meeting, const Ways& ways) {
+void WarpRunner::split(Path path, uint32_t meeting, std::span<const Way> ways) {
     const bool already_meeting =
         path.join && path.join->resumed.run == meeting && path.join->resumed.frame == path.frame;
     if (meeting != kNowhere && !already_meeting)
         path.join = std::make_shared<Join>(Join{{0, meeting, path.frame, path.join}, path.lanes});
-    for (const auto& [lanes, run] : ways) paths_.push_back({lanes, run, path.frame, path.join});
+    for (const auto& [lanes, run] : ways.first(ways.size() - 1))
+        paths_.push_back({lanes, run, path.frame, path.join});
+    paths_.push_back({ways.back().first, ways.back().second, path.frame, std::move(path.join)});
+}
+
+void WarpRunner::split_last(uint32_t meeting, Way later, Way first) {
+    Path& path = paths_.back();
+    // Lanes that leave a loop for its meeting point would arrive there at once.
+    if (observers_.empty() && path.join && first.second == meeting && path.join->resumed.run == meeting &&
+        path.join->resumed.frame == path.frame) {
+        std::tie(path.lanes, path.run) = later;
+        return arrive(*path.join, first.first);
+    }
+    Path taken = std::move(path);
+    paths_.pop_back();
+    split(std::move(taken), meeting, std::array{later, first});
 }
 
 void WarpRunner::branch_by_index(Context& context, Path path, const Run& run, LaneMask chosen) {
-    Ways ways;
+    std::vector<Way> ways;
     if (chosen != path.lanes) ways.emplace_back(path.lanes & ~chosen, path.run + 1);
     for_each_lane(chosen, [&](uint32_t lane) {
         const uint64_t index = context.read(run.last.inputs[0], lane);
         if (index >= run.targets.size())
             context.stop(lane, note("fault.jump-table", context.culprit(lane), index, run.targets.size()));
-        const auto way = std::ranges::find(ways, run.targets[index], &Ways::value_type::second);
+        const auto way = std::ranges::find(ways, run.targets[index], &Way::second);
         (way == ways.end() ? ways.emplace_back(0, run.targets[index]) : *way).first |= 1U << lane;
     });
     split(std::move(path), ways.size() > 1 ? run.meeting : kNowhere, ways);
 }
 
 std::span<std::byte> WarpRunner::bytes_of(Frame& frame, const Area& area, uint32_t lane) {
-    if (area.slot)
-        return {frame.registers.data() + area.slot->offset + size_t{lane} * area.slot->bytes, area.slot->bytes};
+    if (area.slot) return {frame.registers + area.slot->offset + size_t{lane} * area.slot->bytes, area.slot->bytes};
     return {state_.local.data() + lane * (state_.local.size() / kWarpSize) + frame.base + area.offset, area.bytes};
 }
 
@@ -186,7 +200,7 @@ void WarpRunner::call(Context& context, Path path, const Run& run, LaneMask call
                 group &= context.read(run.last.inputs[0], lane) == address ? kAllLanes : ~(1U << lane);
             });
         }
-        const auto frame = std::make_shared<Frame>();
+        Frame* const frame = join->callees.emplace_back(std::make_unique<Frame>()).get();
         prepare(*frame, program.routines[routine], caller.base + caller.routine->local_bytes);
         frame->depth = caller.depth + 1;
         frame->stack = caller.stack + kCallBytes + frame->routine->stack_bytes;
@@ -194,8 +208,7 @@ void WarpRunner::call(Context& context, Path path, const Run& run, LaneMask call
         copy_values(caller, run.arguments, *frame, frame->routine->parameters, group);
         paths_.push_back({group, 0, frame, join});
         for (const auto& observer : observers_)
-            observer->called({state_.number, group, frame->registers.data(), &context}, *frame->routine,
-                             frame->base);
+            observer->called({state_.number, group, frame->registers, &context}, *frame->routine, frame->base);
         callers &= ~group;
     }
 }
@@ -288,7 +301,7 @@ std::optional<WarpRunner::Pause> WarpRunner::unblock(Context& context) {
     arrival_ = {};
     for (const Path& path : paths_) {
         const Op& op = path.current().last;
-        std::byte* frame = path.frame->registers.data();
+        std::byte* frame = path.frame->registers;
         if (path.state != Path::State::at_barrier) return Pause::stuck;
         const BarrierArrival own = barrier_at(path);
         if (arrival_.lanes > 0 && own.barrier != arrival_.barrier) return Pause::stuck;
@@ -307,9 +320,8 @@ void WarpRunner::leave_barrier(uint32_t lanes, uint32_t votes) {
                 op.mode == Modifier::popc
                     ? votes
                     : static_cast<uint64_t>(op.mode == Modifier::and_ ? votes == lanes : votes > 0);
-            for_each_lane(path.lanes, [&](uint32_t lane) {
-                write_lane(path.frame->registers.data(), op.outputs[0], lane, result);
-            });
+            for_each_lane(path.lanes,
+                          [&](uint32_t lane) { write_lane(path.frame->registers, op.outputs[0], lane, result); });
         }
         path.state = Path::State::ready;
         ++path.run;

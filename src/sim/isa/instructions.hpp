@@ -99,6 +99,8 @@ LaneMask arrive_at_rendezvous(const Op& op, const Context& context);
 /// Gives a common form a handler that works on all lanes at once; the results are the same.
 void vectorize(const ptx::Instruction& instruction, Op& op, bool allow_avx2);
 
+bool has_avx2();
+
 /// Null if the device provides no function of that name.
 Builtin builtin_named(std::string_view name);
 

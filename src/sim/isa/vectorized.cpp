@@ -4,36 +4,12 @@
 #include <cmath>
 #include <functional>
 
-#include "sim/isa/instructions.hpp"
+#include "sim/isa/words.hpp"
 
 namespace ww::sim {
 namespace {
 
-template <class T>
-using Lanes = std::array<T, kWarpSize>;
-
-constexpr Lanes<uint32_t> kLaneBits = [] {
-    Lanes<uint32_t> bits{};
-    for (uint32_t lane = 0; lane < kWarpSize; ++lane) bits[lane] = 1U << lane;
-    return bits;
-}();
-
-template <class T>
-const T* input(const Op& op, const Context& context, size_t index) {
-    return lanes_of<T>(context.frame, op.inputs[index]);
-}
-
-template <class T>
-void commit(const Op& op, const Context& context, const Lanes<T>& result) {
-    T* out = lanes_of<T>(context.frame, op.outputs[0]);
-    const LaneMask active = context.active;
-    if ((active | context.dead) == kAllLanes) {
-        for (uint32_t lane = 0; lane < kWarpSize; ++lane) out[lane] = result[lane];
-        return;
-    }
-    for (uint32_t lane = 0; lane < kWarpSize; ++lane)
-        out[lane] = (active & kLaneBits[lane]) != 0 ? result[lane] : out[lane];
-}
+using namespace by_lanes;
 
 template <class Out, auto Function, class... In>
 void lanewise(const Op& op, Context& context) {
@@ -70,131 +46,6 @@ void select(const Op& op, Context& context) {
 void on_predicates(const Op& op, Context& context) {
     const Inputs masks{read_mask(context.frame, op.inputs[0]), read_mask(context.frame, op.inputs.back())};
     write_mask(context.frame, op.outputs[0], static_cast<LaneMask>(op.scalar(op, masks)), context.active);
-}
-
-/// The active lanes' offsets into `area`, and 0 for the others. False if any lane needs the careful path.
-template <class Register, class Address>
-bool offsets_within(const Op& op, const Context& context, Address origin, size_t size, Lanes<Address>& offsets) {
-    const Register* base = input<Register>(op, context, 0);
-    const Address shift = static_cast<Address>(op.offset) - origin;
-    const auto last = static_cast<Address>(size - 4);
-    const LaneMask active = context.active;
-    Address bad = 0;
-    for (uint32_t lane = 0; lane < kWarpSize; ++lane) {
-        offsets[lane] =
-            (static_cast<Address>(base[lane]) + shift) & ((active & kLaneBits[lane]) != 0 ? ~Address{0} : 0);
-        bad |= (offsets[lane] & 3) | (offsets[lane] > last ? 1 : 0);
-    }
-    return bad == 0 && size >= 4;
-}
-
-template <bool IsLoad, class Address>
-void move_words(const Op& op, const Context& context, std::byte* area, const Lanes<Address>& offsets) {
-    if constexpr (IsLoad) {
-        // Straight into the register where that is allowed: gathering into a copy first stalls the vector loads of
-        // it.
-        Lanes<uint32_t> copy;
-        const bool whole = (context.active | context.dead) == kAllLanes;
-        uint32_t* result = whole ? lanes_of<uint32_t>(context.frame, op.outputs[0]) : copy.data();
-#pragma GCC unroll 32
-        for (uint32_t lane = 0; lane < kWarpSize; ++lane) std::memcpy(&result[lane], area + offsets[lane], 4);
-        if (!whole) commit(op, context, copy);
-    } else {
-        const uint32_t* values = input<uint32_t>(op, context, 1);
-        const auto store = [&](uint32_t lane) { std::memcpy(area + offsets[lane], &values[lane], 4); };
-        if (context.active != kAllLanes) return for_each_lane(context.active, store);
-#pragma GCC unroll 32
-        for (uint32_t lane = 0; lane < kWarpSize; ++lane) store(lane);
-    }
-}
-
-constexpr uint32_t kOctet = 8;
-
-SharedPattern::Octets octets_of(const Lanes<uint32_t>& offsets) {
-    uint32_t unlike_first = 0;
-    uint32_t out_of_step = 0;
-    for (size_t first = 0; first < kWarpSize; first += kOctet) {
-        for (uint32_t i = 0; i < kOctet; ++i) {
-            const uint32_t distance = offsets[first + i] - offsets[first];
-            unlike_first |= distance;
-            out_of_step |= distance - 4 * i;
-        }
-    }
-    using enum SharedPattern::Octets;
-    return unlike_first == 0 ? one_word : (out_of_step == 0 ? next_words : scattered);
-}
-
-/// `Step` is the distance between neighbouring lanes' words.
-template <uint32_t Step>
-void load_octets(uint32_t* result, const std::byte* area, const Lanes<uint32_t>& offsets) {
-    using Quad = uint32_t __attribute__((vector_size(16)));
-    using Octet = uint32_t __attribute__((vector_size(32)));
-    for (uint32_t first = 0; first < kWarpSize; first += kOctet) {
-        const auto* from = reinterpret_cast<const uint32_t*>(area + offsets[first]);
-        Octet words{};
-        if constexpr (Step == 0) {
-            // Without AVX2, GCC fills a whole octet a word at a time.
-            const Quad half = Quad{} + *from;
-            words = __builtin_shufflevector(half, half, 0, 1, 2, 3, 4, 5, 6, 7);
-        } else {
-            std::memcpy(&words, from, sizeof words);
-        }
-        std::memcpy(result + first, &words, sizeof words);
-    }
-}
-
-template <class Register>
-void learn_pattern(const Op& op, const Context& context, SharedPattern& pattern) {
-    Lanes<uint32_t> offsets;
-    pattern.has_offsets = offsets_within<Register>(op, context, 0U, context.shared.size(), offsets);
-    if (!pattern.has_offsets) return;
-
-    const LaneMask active = context.active;
-    uint32_t lowest = UINT32_MAX;
-    for (uint32_t lane = 0; lane < kWarpSize; ++lane)
-        lowest = std::min(lowest, offsets[lane] | ((active & kLaneBits[lane]) != 0 ? 0 : UINT32_MAX));
-    for (uint32_t& offset : offsets) offset = std::max(offset, lowest) - lowest;
-    uint32_t extent = 0;
-    for (const uint32_t offset : offsets) extent = std::max(extent, offset);
-    pattern.offsets = offsets;
-    pattern.octets = op.memory == ptx::Memory::load ? octets_of(offsets) : SharedPattern::Octets::scattered;
-    pattern.extent = extent;
-    pattern.lowest = lowest - op.offset;
-}
-
-template <bool IsLoad, class Register>
-void shared_word(const Op& op, Context& context) {
-    SharedPattern& pattern = context.patterns[op.pattern];
-    if (!op.repeats_pattern || !pattern.has_offsets) learn_pattern<Register>(op, context, pattern);
-    const auto start = static_cast<uint64_t>(pattern.lowest) + static_cast<uint64_t>(op.offset);
-    if (!pattern.has_offsets || start % 4 != 0 || start > context.shared.size() ||
-        start + pattern.extent + 4 > context.shared.size()) [[unlikely]] {
-        op.careful(op, context);
-        return;
-    }
-    std::byte* const area = context.shared.data() + start;
-    if (IsLoad && pattern.octets != SharedPattern::Octets::scattered &&
-        (context.active | context.dead) == kAllLanes) {
-        uint32_t* result = lanes_of<uint32_t>(context.frame, op.outputs[0]);
-        return pattern.octets == SharedPattern::Octets::one_word ? load_octets<0>(result, area, pattern.offsets)
-                                                                 : load_octets<1>(result, area, pattern.offsets);
-    }
-    move_words<IsLoad>(op, context, area, pattern.offsets);
-}
-
-template <bool IsLoad>
-void global_word(const Op& op, Context& context) {
-    const uint64_t first =
-        input<uint64_t>(op, context, 0)[first_lane(context.active)] + static_cast<uint64_t>(op.offset);
-    const GlobalMemory::Region& region = context.launch->memory.region_of(first);
-    const uint64_t origin = region.base;
-    const std::span<std::byte> area = region.bytes;
-    Addresses offsets;
-    if (!offsets_within<uint64_t>(op, context, origin, area.size(), offsets)) {
-        op.careful(op, context);
-        return;
-    }
-    move_words<IsLoad>(op, context, area.data(), offsets);
 }
 
 /// A kernel parameter that the instruction names, and so the same for every lane.
@@ -237,15 +88,9 @@ template <Handler Body>
 [[gnu::target("avx2,fma,bmi,bmi2,popcnt"), gnu::flatten]] void with_avx2(const Op& op, Context& context) {
     Body(op, context);
 }
-
-bool has_avx2() {
-    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2");
-}
 #else
 template <Handler Body>
 constexpr Handler with_avx2 = portable<Body>;
-
-bool has_avx2() { return false; }
 #endif
 
 template <Handler Body, uint8_t... Slots>
@@ -397,6 +242,14 @@ bool fits(const Form& form, const ptx::Instruction& instruction, const Op& op) {
 }
 
 }  // namespace
+
+bool has_avx2() {
+#if defined(__x86_64__)
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2");
+#else
+    return false;
+#endif
+}
 
 void vectorize(const ptx::Instruction& instruction, Op& op, bool allow_avx2) {
     const bool varying_parameter = instruction.space == Space::param && op.memory == ptx::Memory::load &&

@@ -41,6 +41,12 @@ void append(Run& run, const Op& op) {
     if (run.end == Run::End::next || op.is_step) run.ops.push_back(op);
 }
 
+bool is_syncthreads(const ptx::Statement& statement) {
+    const std::vector<ptx::Operand>& operands = statement.instruction.operands;
+    return statement.sync() == ptx::Sync::block && !statement.is_guarded() && operands.size() == 1 &&
+           operands[0].kind == ptx::Operand::Kind::integer && operands[0].value == 0;
+}
+
 /// Whether a run should begin here, so that the time before it has been counted when it waits or signals.
 bool needs_own_run(const ptx::Statement& statement, const SiteTable::Point& point) {
     using enum ptx::Sync;
@@ -218,6 +224,7 @@ private:
             op.guard.negated = !op.guard.negated;
             run.stay_at_target = true;
         }
+        run.ends_in_syncthreads = run.end == Run::End::barrier && is_syncthreads(statement);
         program_.reads_clock |= op.special.is_clock();
         program_.maps_ranks |= op.opcode == Opcode::mapa || op.has(Modifier::multicast);
         program_.has_cluster_barrier |= op.opcode == Opcode::cluster_wait;

@@ -50,7 +50,8 @@ struct Run {
     bool stores = false;        ///< writes something that another thread may read
     bool is_ordered = false;  ///< the order in which blocks run it shows in their results; see mark_ordered_runs()
     bool gathers = false;     ///< it has a matrix instruction, which the whole warp must come to
-    bool only_waits = false;  ///< it is part of a WaitLoop for an mbarrier
+    bool ends_in_syncthreads = false;  ///< unguarded, for the whole block, at barrier 0, and with no result
+    bool only_waits = false;           ///< it is part of a WaitLoop for an mbarrier
 
     std::vector<uint32_t> targets;  ///< runs
     bool stay_at_target = false;    ///< after End::exit, the other lanes go to targets[0] and not to the next run

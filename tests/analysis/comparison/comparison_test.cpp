@@ -40,6 +40,8 @@ TEST(Comparison, TheLimitOnBlockStartsIsTheDevicesOwn) {
         Capture many = simulated({.target = "copy", .launch = {.grid = "64", .block = "32"}});
         Capture few = simulated({.target = "copy", .launch = {.grid = "32", .block = "64"}});
         many.device.block_start_ns = few.device.block_start_ns = block_start_ns;
+        // As in a capture that has no totals.
+        many.launches[0].workload = few.launches[0].workload = {};
         many.launches[0].plain_time.runs = {{64 * 0.7}};
         few.launches[0].plain_time.runs = {{32 * 0.7}};
         return compared(many, few).likeliest;

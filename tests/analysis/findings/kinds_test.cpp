@@ -2,6 +2,7 @@
 
 #include "analysis/hazards.hpp"
 #include "capture/amounts.hpp"
+#include "support/gallery_reference.hpp"
 #include "target/gallery.hpp"
 
 namespace ww::test {
@@ -79,7 +80,7 @@ TEST_P(Lessons, TheGallerysFindingsAreThoseItTeaches) {
     for (const std::string& name : gallery::names()) {
         if (name.starts_with("index")) continue;  // their blocks are too narrow to coalesce
         const Findings alarms = alarms_in(
-            recorded({.target = name, .launch = {.n = name == "fma" || name == "tail_wave" ? "4096" : ""}}));
+            recorded({.target = name, .launch = {.n = modest_size_of(name)}}));
         const auto found = expected.find(name);
         EXPECT_THAT(alarms,
                     testing::ElementsAreArray(found == expected.end() ? decltype(found->second){} : found->second))

@@ -6,7 +6,7 @@
 namespace ww::viz {
 namespace {
 
-constexpr double kTallestResource = 58;
+constexpr double kTallestResource = 76;
 constexpr double kLowestResource = 26;
 constexpr double kShareColumn = 64;
 constexpr double kTimeBar = 34;
@@ -75,7 +75,7 @@ void draw_resources(Scene& scene, Rect room, const Subject& subject, const Limit
                       tr(words_for(resource).label), {font, ink, Align::right});
         scene.text_in(row.take_right(kShareColumn, scene.space().snug), percent(limits.share_of(resource)),
                       {font, ink, Align::right});
-        Rect track = row.inset(0, height < kTimeBar ? scene.space().hair : height / 7);
+        Rect track = row.inset(0, height < kTimeBar ? scene.space().hair : height / 6);
         scene.box(track, {.fill = theme.panel, .radius = 4});
         const Color fill = binds ? theme.emphasis : theme.running;
         const Rect bar = track.take_left(track.width * limits.share_of(resource));
