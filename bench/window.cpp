@@ -32,6 +32,7 @@ double percentile_95(std::vector<double> times) {
 void time_frames(viz::Viewer& viewer, ViewId view) {
     constexpr int kFrames = 60;
     viewer.show(view);
+    viewer.perform(viz::Action::clear);
     double worst = 0;
     int worst_level = 0;
     int levels = 0;
@@ -39,8 +40,11 @@ void time_frames(viz::Viewer& viewer, ViewId view) {
         std::vector<double> times(kFrames);
         for (int frame = 0; frame < kFrames; ++frame) {
             times[frame] = milliseconds_of([&] {
+                const viz::ViewState last = viewer.state();
                 viewer.drag(frame < kFrames / 2 ? viz::Point{23, 11} : viz::Point{-23, -11});
                 viewer.zoom(frame % 2 == 0 ? 1.02 : 1 / 1.02);
+                // A view that does not zoom is played instead.
+                if (viewer.state() == last) viewer.seek_part((frame + 0.5) / kFrames);
                 viewer.frame();
             });
         }

@@ -114,6 +114,10 @@ Message Limits::name() const {
     return verbatim(words_for(busiest).label);
 }
 
+Message Limits::worded_work() const {
+    return is_timed ? verbatim(work) : say("limits.modelled-time", "{time}, as modelled", work);
+}
+
 Message Limits::verdict() const {
     const Phrase& resource = words_for(busiest).label;
     const Share used{share_of(busiest)};
@@ -127,7 +131,7 @@ Message Limits::verdict() const {
                        "Limited by too few blocks: the SMs have work for only {share} of the time", Share{spread});
         case Kind::launch_cost:
             return say("limits.launch", "Too small to time: launching takes {launch}, and the work only {work}",
-                       launch_cost, work);
+                       launch_cost, worded_work());
         case Kind::resource: break;
     }
     return say("limits.resource", "Limited by {resource}, at {share} of the peak", resource, used);

@@ -49,6 +49,8 @@ struct Limits {
     std::string_view key() const;
     /// "DRAM", "latency".
     Message name() const;
+    /// `work`, labelled if it was not timed.
+    Message worded_work() const;
     /// One sentence, with no full stop.
     Message verdict() const;
 };

@@ -1,4 +1,5 @@
 #include "analysis/provenance.hpp"
+#include "capture/file.hpp"
 #include "support/common.hpp"
 
 namespace ww::test {
@@ -12,7 +13,7 @@ TEST(Provenance, NamesTheOriginAndEveryGap) {
     const Capture whole = committed("add_3x4");
     EXPECT_THAT(provenance(whole, whole.launches[0]),
                 AllOf(says("origin.measured-on"), says("probes.timed"), says("gap.none")));
-    const Capture sampled = committed("fma_33");
+    const Capture sampled = load_capture(in_checkout("tests/data/captures/v1_sampled.wwcap"));
     EXPECT_THAT(gaps_in(sampled.launches[0]), testing::Contains(says("gap.events")));
 }
 

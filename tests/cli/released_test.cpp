@@ -41,6 +41,7 @@ std::set<Entry> surface_of(const Path& folder) {
     std::set<Entry> facts;
     for (const auto& entry : std::filesystem::directory_iterator(folder)) {
         const Path& file = entry.path();
+        if (entry.is_directory()) continue;
         const std::string name = file.filename();
         const std::string text = read_file(file);
         if (file.extension() == ".json") {
@@ -75,6 +76,8 @@ TEST_F(Cli, ReleasedCommandsKeepTheirStatusFilesKeysAndColumns) {
     if (!cli::can_draw()) GTEST_SKIP() << "needs a build with graphics";
     copy_file(in_checkout("kernels/ptx/copy.ptx"), scratch / "copy.ptx");
     copy_file(in_checkout("tests/data/captures/v1_program.wwcap"), scratch / "program.wwcap");
+    create_directory(scratch / "captures");
+    copy_file(in_checkout("tests/data/captures/v1_sampled.wwcap"), scratch / "captures/fma_32.wwcap");
     for (const char* source : {"main.cu", "extra.cu"}) copy_file(released(source), scratch / source);
     for (const auto& [status, line] : entries_of("commands.txt")) {
         if (line.starts_with("run main.cu") && !compile::toolkit_root()) continue;

@@ -117,8 +117,10 @@ private:
     Rect snapped(Rect rect) const {
         const auto snap = [&](double& start, double& size) {
             if (size * density_ < 1) return;
-            const double end = std::round((start + size) * density_) / density_;
-            start = std::round(start * density_) / density_;
+            // An edge half way between two pixels goes the same way whatever its last bits are.
+            constexpr double kTieBreak = 1e-4;
+            const double end = std::round((start + size) * density_ + kTieBreak) / density_;
+            start = std::round(start * density_ + kTieBreak) / density_;
             size = end - start;
         };
         snap(rect.x, rect.width);

@@ -1,5 +1,6 @@
 #include "scene/strips.hpp"
 
+#include <bit>
 #include <cmath>
 
 namespace ww::viz {
@@ -10,16 +11,20 @@ StripImage::StripImage(const Rect& rect, double density)
       steps_(static_cast<size_t>(image_.columns) + 2) {}
 
 void StripImage::end_row() {
-    using Bytes [[gnu::vector_size(16)]] = int32_t;
+    using Words [[gnu::vector_size(16)]] = int32_t;
     const size_t start = image_.pixels.size();
-    image_.pixels.resize(start + image_.columns);
+    const auto columns = static_cast<size_t>(image_.columns);
+    image_.pixels.resize(start + columns);
+    uint32_t* const pixels = &image_.pixels[start];
+    const Step* const steps = steps_.data();
     Channels level{};
-    for (int column = 0; column < image_.columns; ++column) {
-        level += steps_[column].change;
-        Bytes bytes = __builtin_convertvector(level * 255.5F, Bytes);
-        bytes = bytes < 0 ? 0 : (bytes > 255 ? 255 : bytes);
-        image_.pixels[start + column] = static_cast<uint32_t>(bytes[0]) << 24 |
-                                        static_cast<uint32_t>(bytes[1] << 16 | bytes[2] << 8 | bytes[3]);
+    for (size_t column = 0; column < columns; ++column) {
+        level += steps[column].change;
+        const Channels lit = level > 0 ? level : 0;
+        const Words bytes = __builtin_convertvector((lit < 1 ? lit : 1) * 255.5F, Words);
+        const auto pairs = std::bit_cast<std::array<uint64_t, 2>>(bytes);
+        const uint64_t all = pairs[0] | pairs[1] << 16;
+        pixels[column] = static_cast<uint32_t>(all | all >> 24);
     }
     std::ranges::fill(steps_, Step{});
     ++image_.rows;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <vector>
 
 #include "scene/scene.hpp"
@@ -15,28 +16,42 @@ public:
 
     /// Adds a bar to the current row, between two scene x coordinates.
     void add(double left, double right, Color color, float weight = 1) {
-        const Channels amount = Channels{1, color.red, color.green, color.blue} * weight;
-        step(left, amount);
-        step(right, -amount);
+        add_all(std::array{Span{left, right}}, color, weight, std::identity{});
+    }
+    /// The same for many of one colour. `span_of` gives each one's coordinates.
+    void add_all(const auto& bars, Color color, float weight, auto span_of) {
+        const Channels amount = Channels{color.blue, color.green, color.red, 1} * weight;
+        const Channels each_part = amount / kParts;
+        const double origin = image_.rect.x;
+        const double scale = per_unit_ * kParts;
+        const int64_t last = int64_t{image_.columns} * kParts;
+        Step* const steps = steps_.data();
+        // With whole numbers from here on, one bar need not wait for another.
+        const auto step = [&](double x, Channels whole, Channels part) {
+            const int64_t place = std::min(static_cast<int64_t>(std::clamp((x - origin) * scale, 0.0, 1e18)), last);
+            const Channels late = part * static_cast<float>(place & (kParts - 1));
+            steps[place >> kPartBits].change += whole - late;
+            steps[(place >> kPartBits) + 1].change += late;
+        };
+        for (const auto& bar : bars) {
+            const Span span = span_of(bar);
+            step(span.from, amount, each_part);
+            step(span.to, -amount, -each_part);
+        }
     }
     void end_row();
     Image finish() { return std::move(image_); }
 
 private:
-    /// Alpha, red, green and blue, which the compiler works on all at once.
+    /// In the order of a pixel's bytes, which the compiler works on all at once.
     using Channels [[gnu::vector_size(16)]] = float;
 
     struct Step {
         Channels change{};
     };
 
-    void step(double x, Channels amount) {
-        const double place = std::clamp((x - image_.rect.x) * per_unit_, 0.0, static_cast<double>(image_.columns));
-        const auto column = static_cast<int>(place);
-        const Channels late = amount * static_cast<float>(place - column);
-        steps_[column].change += amount - late;
-        steps_[column + 1].change += late;
-    }
+    static constexpr int kPartBits = 16;
+    static constexpr int kParts = 1 << kPartBits;  ///< of a pixel
 
     Image image_;
     double per_unit_;

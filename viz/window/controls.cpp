@@ -91,8 +91,13 @@ void Controls::draw_toolbar(const Rect& rect) {
 void Controls::draw_tabs(const Rect& rect) {
     begin_panel("tabs", rect, ImGuiWindowFlags_NoBringToFrontOnFocus);
     Viewer& viewer = bench_.viewer();
+    const auto keyed = [](const View& view) { return fmt::format("{}  {}", view.key, tr(view.label)); };
+    const ImGuiStyle& style = ImGui::GetStyle();
+    float spare = ImGui::GetContentRegionAvail().x - (viewer.pages().size() > 1 ? 6 * look_.unit() : 0);
+    for (const View& view : all_views())
+        spare -= ImGui::CalcTextSize(look_.spell(keyed(view))).x + 2 * style.FramePadding.x + style.ItemSpacing.x;
     for (const View& view : bench_.has_figure() ? all_views() : std::span<const View>()) {
-        const std::string label = fmt::format("{}  {}", view.key, tr(view.label));
+        const std::string label = spare < 0 ? tr(view.label) : keyed(view);
         if (toggle_button(theme(), with_id(look_, label, view.id.name), viewer.state().view == view.id))
             viewer.show(view.id);
         ImGui::SameLine();

@@ -186,6 +186,14 @@ Reason reason_for_difference(const Analysis& a, const Analysis& b, double ratio)
         a.limits && b.limits
             ? reason_from_limits(a, b, (of_work > 1) == (ratio > 1) && of_work != 1 ? of_work : ratio)
             : likeliest_suspect(a, b, ratio, [](QuantityId /*id*/) { return true; });
+    const Analysis& slower = ratio > 1 ? b : a;
+    const Analysis& faster = ratio > 1 ? a : b;
+    if (reason && reason->quantity == QuantityId::instructions && a.has_branch_data() && b.has_branch_data() &&
+        slower.finding_of(kind_named("divergence")) != nullptr && slower.lane_use() < faster.lane_use())
+        return {reason->quantity,
+                sentences({reason->sentences, say("reason.with-divergence",
+                                                  "Divergence adds to them: lane use goes {before} → {after}.",
+                                                  Share{a.lane_use()}, Share{b.lane_use()})})};
     if (reason) return *reason;
     if (a.limits && b.limits) {
         return {.sentences = say(
@@ -203,9 +211,9 @@ Message too_small_to_tell(const Analysis& a, const Analysis& b) {
     const Limits& quicker = is_first_quicker ? *a.limits : *b.limits;
     if (quicker.kind != Limits::Kind::launch_cost) return {};
     return sentences({say("reason.launch-cost",
-                          "These are too small to show the whole effect: {launch} of each time is the launch "
-                          "itself, and the work goes {before} → {after}.",
-                          quicker.launch_cost, a.limits->work, b.limits->work),
+                          "These are too small to show it all: launching takes about {launch}, and the modelled "
+                          "work goes {before} → {after}.",
+                          quicker.launch_cost, a.launch.workload.span, b.launch.workload.span),
                       size_advice(quicker)});
 }
 

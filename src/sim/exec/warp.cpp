@@ -38,7 +38,7 @@ void WarpRunner::prepare(Frame& frame, const Routine& routine, uint32_t base) {
     frame.routine = &routine;
     frame.storage.resize(routine.initial_frame.size() / sizeof(Frame::Vector));
     frame.registers = reinterpret_cast<std::byte*>(frame.storage.data());
-    std::ranges::copy(routine.initial_frame, frame.registers);
+    std::copy_n(routine.initial_frame.data(), routine.initial_frame.size(), frame.registers);
     frame.base = base;
     for (const FixedRegister& fixed : routine.fixed)
         fill_fixed_register(*launch_, block_, state_.number, fixed, frame.registers);

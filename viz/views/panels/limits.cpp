@@ -96,7 +96,8 @@ void draw_resources(Scene& scene, Rect room, const Subject& subject, const Limit
 void draw_time_split(Scene& scene, Rect& room, const Subject& subject, const Limits& limits) {
     const Theme& theme = scene.theme();
     const Message advice = size_advice(limits);
-    const std::string split = tr("{launch} to launch, then {work} of work", limits.launch_cost, limits.work);
+    const std::string split =
+        tr("launching takes about {launch}, and the work {work}", limits.launch_cost, limits.worded_work());
     draw_heading(scene, room, tr("Time"), {advice.empty() ? split : split + ". " + advice.text(), split});
     Rect bar = room.take_top(kTimeBar, scene.space().part);
     const double scale = bar.width / std::max((limits.launch_cost + limits.work).count, subject.shared_extent);

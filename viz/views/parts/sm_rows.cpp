@@ -72,6 +72,10 @@ void SmRows::draw_image() const {
     StripImage image({plot_.x, top, plot_.width, row_rect(end_row_).y - top}, scene_.density());
     const double origin = x_(0);
     const double scale = x_.pixels.length() / x_.values.length();
+    const auto span_of = [=](const Stay& stay) {
+        return Span{origin + scale * stay.start.count, origin + scale * stay.end.count};
+    };
+    const bool is_one_color = !subject_.launch.shape.has_clusters() && !shows_waves(schedule_);
     for (size_t row = first_row_; row < end_row_; ++row) {
         const std::vector<Track>& tracks = schedule_.sms[row].tracks;
         for (uint32_t line = 0; line < lines; ++line) {
@@ -79,10 +83,12 @@ void SmRows::draw_image() const {
             const uint32_t end = (line + 1) * tracks_ / lines;
             const float weight = 1.0F / static_cast<float>(end - first);
             for (uint32_t t = first; t < std::min<size_t>(end, tracks.size()); ++t) {
-                for (const Stay& stay : visible(tracks[t])) {
-                    image.add(origin + scale * stay.start.count, origin + scale * stay.end.count, color_of(stay),
-                              weight);
+                const std::span<const Stay> stays = visible(tracks[t]);
+                if (is_one_color && !stays.empty() && !schedule_.in_tail(stays.back())) {
+                    image.add_all(stays, color_of(stays.back()), weight, span_of);
+                    continue;
                 }
+                for (const Stay& stay : stays) image.add_all(std::span(&stay, 1), color_of(stay), weight, span_of);
             }
             image.end_row();
         }

@@ -171,7 +171,7 @@ void draw_matrix_banks(Scene& scene, Rect room, const ShownRequest& shown) {
     std::vector<LegendEntry> entries{{needed_style(theme), tr("served at once")}};
     if (shown.cost.units > shown.cost.fewest_units)
         entries.push_back({wasted_style(theme), tr("waits for its banks")});
-    entries.push_back({{}, tr("each number is the lane that names that row of 16 bytes")});
+    entries.push_back({{}, tr("each box is one lane's row of 16 bytes")});
     draw_legend(scene, key, entries);
     name_banks(scene, room.take_left(kRowNames));
     const uint32_t count = std::clamp(lane_count(shown.request.lanes) / kPieces, 1U, 4U);
