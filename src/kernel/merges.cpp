@@ -67,8 +67,9 @@ private:
 
     int64_t unrolled_rounds(const ptx::BasicBlock& block) const {
         const uint32_t first = block.instructions.front();
-        for (uint32_t at = first; at-- > 0 && function_.body[at].kind != ptx::Statement::Kind::instruction;) {
-            if (function_.body[at].text.find("nounroll") != std::string::npos) return 1;
+        for (uint32_t at = first; at > 0 && function_.body[at - 1].kind != ptx::Statement::Kind::instruction;
+             --at) {
+            if (function_.body[at - 1].text.find("nounroll") != std::string::npos) return 1;
         }
         const int64_t rounds = facts_.rounds_of(block).value_or(1);
         return rounds <= kLongestUnrolled / std::ssize(block.instructions) ? rounds : 1;

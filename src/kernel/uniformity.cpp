@@ -33,8 +33,8 @@ bool varies_by_itself(const ptx::Statement& statement, bool is_in_kernel) {
 class VaryingFinder {
 public:
     explicit VaryingFinder(const ptx::Function& function) : function_(function), graph_(function) {
-        for (uint32_t block = 0; block < graph_.blocks().size(); ++block) {
-            for (const uint32_t at : graph_.blocks()[block].instructions) {
+        for (const ptx::BasicBlock& block : graph_.blocks()) {
+            for (const uint32_t at : block.instructions) {
                 for (const std::string& name : names_read_by(function.body[at])) readers_[name].push_back(at);
                 if (varies_by_itself(function.body[at], function.is_kernel)) pending_.push_back(at);
             }

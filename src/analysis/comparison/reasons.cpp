@@ -168,7 +168,7 @@ std::optional<Reason> reason_from_limits(const Analysis& a, const Analysis& b, d
         const auto basic = is_same_code ? among({warps, lane_use}) : among({lane_use});
         return basic && *resource <= Resource::l1 ? basic : reason_from_demands(a, b, *resource);
     }
-    const std::optional<Reason> shapes = reason_from_shapes(a, b, ratio);
+    std::optional<Reason> shapes = reason_from_shapes(a, b, ratio);
     if (const auto same = is_same_code ? among({waves, occupancy}) : std::nullopt) return same;
     if (shapes && shapes->quantity == blocks) return shapes;
     const std::optional<Reason> other = is_same_code

@@ -195,10 +195,10 @@ Workload Estimator::workload() {
         Launch launch{.shape = row_of(modelled)};
         TimingModel timing(gpu.profile, prices_, gpu.conditions, launch, history);
         for (uint64_t i = 0; i < modelled; ++i)
-            timing.add(
-                stand_in(std::min(static_cast<uint64_t>(share(i, modelled) * static_cast<double>(count_) + 0.5),
-                                  count_ - 1)),
-                {});
+            timing.add(stand_in(std::min(
+                           static_cast<uint64_t>(std::llround(share(i, modelled) * static_cast<double>(count_))),
+                           count_ - 1)),
+                       {});
         const double times = share(count_, modelled);
         const Workload small = timing.finish();
         const bool has_all_waves = static_cast<double>(modelled) >= static_cast<double>(count_) * gpu.scale;

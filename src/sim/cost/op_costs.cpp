@@ -248,7 +248,7 @@ OpCost OpCosts::of(const Op& op) const {
                 // A texture unit takes four lanes a cycle. Its texels are taken to be in L2.
                 OpCost cost =
                     lone_instruction(op.outputs.empty() ? 1 : speeds_.l2_latency + speeds_.texture_latency);
-                cost.cycles[Resource::l1] = kWarpSize / 4;
+                cost.cycles[Resource::l1] = kWarpSize / 4.0;
                 return cost;
             }
         }

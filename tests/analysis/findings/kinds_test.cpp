@@ -79,8 +79,7 @@ TEST_P(Lessons, TheGallerysFindingsAreThoseItTeaches) {
                                       says("access.load-from", {{"buffer", "tile"}})))}}};
     for (const std::string& name : gallery::names()) {
         if (name.starts_with("index")) continue;  // their blocks are too narrow to coalesce
-        const Findings alarms = alarms_in(
-            recorded({.target = name, .launch = {.n = modest_size_of(name)}}));
+        const Findings alarms = alarms_in(recorded({.target = name, .launch = {.n = modest_size_of(name)}}));
         const auto found = expected.find(name);
         EXPECT_THAT(alarms,
                     testing::ElementsAreArray(found == expected.end() ? decltype(found->second){} : found->second))
