@@ -8,7 +8,6 @@ namespace {
 
 constexpr double kTallestResource = 76;
 constexpr double kLowestResource = 26;
-constexpr double kShareColumn = 64;
 constexpr double kTimeBar = 34;
 /// In less, the bars have the room to themselves.
 constexpr Size kRoomForRoofline{1100, 420};
@@ -63,8 +62,12 @@ void draw_resources(Scene& scene, Rect room, const Subject& subject, const Limit
     const double height = std::min(room.height / static_cast<double>(shown.size()), kTallestResource);
     const double size = height < kNoteRow + scene.space().snug ? scene.type().fine : scene.type().body;
     double widest = 0;
-    for (const Resource resource : shown)
+    double widest_share = 0;
+    for (const Resource resource : shown) {
         widest = std::max(widest, scene.text_width(tr(words_for(resource).label), {size, Face::bold}));
+        widest_share =
+            std::max(widest_share, scene.text_width(percent(limits.share_of(resource)), {size, Face::bold}));
+    }
     for (const Resource resource : shown) {
         const bool binds = limits.kind == Limits::Kind::resource && resource == limits.busiest;
         const Font font{size, binds ? Face::bold : Face::text};
@@ -73,7 +76,7 @@ void draw_resources(Scene& scene, Rect room, const Subject& subject, const Limit
         Rect row = whole;
         scene.text_in(row.take_left(std::min(widest + 1, row.width / 2), scene.space().wide),
                       tr(words_for(resource).label), {font, ink, Align::right});
-        scene.text_in(row.take_right(kShareColumn, scene.space().snug), percent(limits.share_of(resource)),
+        scene.text_in(row.take_right(widest_share + 1, scene.space().snug), percent(limits.share_of(resource)),
                       {font, ink, Align::right});
         Rect track = row.inset(0, height < kTimeBar ? scene.space().hair : height / 6);
         scene.box(track, {.fill = theme.panel, .radius = 4});
