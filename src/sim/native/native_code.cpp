@@ -27,8 +27,9 @@ class ProgramWriter : public ArithmeticWriter {
 public:
     ProgramWriter(const Program& program, const GlobalMemory& memory)
         : ArithmeticWriter(memory), entries_(2 * size_t{program.run_count}) {
-        write_door();
+        // Sanitizers read the bytes before a function, so something must be there.
         write_tables();
+        write_door();
     }
 
     void write_routine(const Routine& routine, const Lifetimes& lifetimes, bool is_whole) {
@@ -45,10 +46,12 @@ public:
     }
 
     /// Offsets in the code.
+    size_t door() const { return door_; }
     const std::vector<size_t>& entries() const { return entries_; }
 
 private:
     void write_door() {
+        door_ = getSize();
         for (const Xbyak::Reg64& saved : {rbx, rbp, r12}) push(saved);
         mov(rbp, rdi);
         mov(rbx, qword[rbp + offsetof(Stint, frame)]);
@@ -111,6 +114,7 @@ private:
         jmp(stop_after_);
     }
 
+    size_t door_ = 0;
     std::vector<size_t> entries_;
     Xbyak::Label stop_before_;  ///< both take the run in edx
     Xbyak::Label stop_after_;
@@ -128,7 +132,7 @@ std::unique_ptr<NativeCode> NativeCode::of(const Program& program, const GlobalM
         if (&routine == &program.routines.front()) native->inherited_ = lifetimes.inherited;
     }
     writer->readyRE();
-    native->enter_ = writer->getCode<decltype(enter_)>();
+    native->enter_ = reinterpret_cast<decltype(enter_)>(writer->getCode<uint8_t*>() + writer->door());
     for (const size_t offset : writer->entries()) native->entries_.push_back(writer->getCode() + offset);
     native->code_ = writer;
     return native;

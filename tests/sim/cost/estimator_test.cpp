@@ -1,4 +1,6 @@
+#include "record/lone_launch.hpp"
 #include "session/simulated_backend.hpp"
+#include "session/simulator_options.hpp"
 #include "support/common.hpp"
 
 namespace ww::test {

@@ -1,4 +1,5 @@
 #include "capture/note.hpp"
+#include "record/lone_launch.hpp"
 #include "session/simulated_backend.hpp"
 #include "support/gallery_reference.hpp"
 #include "support/instruction_cases.hpp"
