@@ -1,95 +1,86 @@
 // Ways through global memory.
 #define INDEX (blockIdx.x * blockDim.x + threadIdx.x)
+#define THREADS (gridDim.x * blockDim.x)
 
-__device__ unsigned scramble(unsigned x) {
-    x *= 0x9E3779B1u;
-    x ^= x >> 15;
-    return x * 0x85EBCA6Bu >> 4;
+__global__ void triad(double* a, const double* b, const double* c, int step, int shift) {
+    int i = INDEX * step + shift;
+    a[i] = b[i] + 3.0 * c[i];
 }
 
-__global__ void saxpy(float* y, const float* x, int n, int step, int shift) {
-    int i = INDEX;
-    if (i < n) y[i * step + shift] += 2.0f * x[i * step + shift];
-}
-
-struct Body {
-    float x, y, z, vx, vy, vz, mass, charge;
-};
-
-__global__ void drift_structs(float* bodies) {
-    Body& body = reinterpret_cast<Body*>(bodies)[INDEX];
-    body.x += 0.01f * body.vx;
-}
-
-__global__ void drift_arrays(float* x, const float* vx) { x[INDEX] += 0.01f * vx[INDEX]; }
-
-__global__ void turn_directly(float* out, const float* in, int n) {
-    int x = blockIdx.x * 32 + threadIdx.x, y = blockIdx.y * 32 + threadIdx.y;
-    for (int j = 0; j < 32; j += 8) out[x * n + y + j] = in[(y + j) * n + x];
-}
-
-template <int Padding>
-__global__ void turn_in_tile(float* out, const float* in, int n) {
-    __shared__ float tile[32][32 + Padding];
-    int x = blockIdx.x * 32 + threadIdx.x, y = blockIdx.y * 32 + threadIdx.y;
-    for (int j = 0; j < 32; j += 8) tile[threadIdx.y + j][threadIdx.x] = in[(y + j) * n + x];
-    __syncthreads();
-    x = blockIdx.y * 32 + threadIdx.x, y = blockIdx.x * 32 + threadIdx.y;
-    for (int j = 0; j < 32; j += 8) out[(y + j) * n + x] = tile[threadIdx.x][threadIdx.y + j];
-}
-
-__global__ void row_by_thread(float* y, const float* a, const float* x, int columns) {
-    float sum = 0;
-    for (int k = 0; k < columns; ++k) sum += a[INDEX * columns + k] * x[k];
-    y[INDEX] = sum;
-}
-
-__global__ void row_by_warp(float* y, const float* a, const float* x, int columns) {
-    int row = INDEX / 32;
-    float sum = 0;
-    for (int k = threadIdx.x % 32; k < columns; k += 32) sum += a[row * columns + k] * x[k];
-    for (int step = 16; step > 0; step /= 2) sum += __shfl_down_sync(~0u, sum, step);
-    if (threadIdx.x % 32 == 0) y[row] = sum;
-}
-
-// With `sorted`, neighbouring threads take neighbouring elements.
-__global__ void gather(float* out, const float* table, const unsigned* keys, unsigned mask, int sorted) {
-    unsigned key = keys[INDEX];
-    out[INDEX] = table[(sorted ? key : scramble(key)) & mask];
-}
-
-__global__ void scatter(float* table, const float* in, const unsigned* keys, unsigned mask, int sorted) {
-    unsigned key = keys[INDEX];
-    table[(sorted ? key : key * 0x9E3779B1u) & mask] = in[INDEX];
-}
-
-__global__ void paint_channel(unsigned char* pixels) { pixels[INDEX * 4 + 3] = 255; }
-__global__ void paint_pixel(unsigned* pixels) { pixels[INDEX] = 0xFF000000; }
-
-__global__ void brighten_bytes(unsigned char* out, const unsigned char* in) { out[INDEX] = in[INDEX] | 16; }
-__global__ void brighten_words(uint4* out, const uint4* in) {
-    uint4 v = in[INDEX];
-    out[INDEX] = {v.x | 0x10101010, v.y | 0x10101010, v.z | 0x10101010, v.w | 0x10101010};
-}
-
-__global__ void halve_singly(float* out, const float* in, int n) {
-    for (int i = INDEX; i < n; i += gridDim.x * blockDim.x) out[i] = 0.5f * in[i];
-}
-
-__global__ void halve_by_eights(float* __restrict__ out, const float* __restrict__ in, int n) {
-    for (int i = blockIdx.x * blockDim.x * 8 + threadIdx.x; i < n; i += gridDim.x * blockDim.x * 8) {
-        float held[8];
-        for (int k = 0; k < 8; ++k) held[k] = in[i + k * blockDim.x];
-        for (int k = 0; k < 8; ++k) out[i + k * blockDim.x] = 0.5f * held[k];
+// A thread has `each` elements, which lie side by side or a grid apart.
+template <bool SideBySide>
+__global__ void clamp_some(float* values, int each) {
+    for (int k = 0; k < each; ++k) {
+        int i = SideBySide ? INDEX * each + k : k * THREADS + INDEX;
+        values[i] = fminf(fmaxf(values[i], 0), 6);
     }
 }
 
-__global__ void sum_in_memory(float* out, const float* in, int n, int rows) {
-    for (int row = 0; row < rows; ++row) out[INDEX] += in[row * n + INDEX];
+template <bool InPlanes>
+__global__ void grey(float* out, const float* pixels) {
+    auto channel = [&](int c) { return InPlanes ? pixels[c * THREADS + INDEX] : pixels[INDEX * 6 + c]; };
+    out[INDEX] = 0.299f * channel(0) + 0.587f * channel(1) + 0.114f * channel(2);
 }
 
-__global__ void sum_in_register(float* out, const float* in, int n, int rows) {
+template <bool DownColumns>
+__global__ void add_matrices(float* c, const float* a, const float* b, int n) {
+    int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+    int at = DownColumns ? x * n + y : y * n + x;
+    c[at] = a[at] + b[at];
+}
+
+__global__ void rotate_directly(int* out, const int* in, int n) {
+    int x = blockIdx.x * 32 + threadIdx.x, y = blockIdx.y * 16 + threadIdx.y;
+    out[x * n + n - 1 - y] = in[y * n + x];
+}
+
+template <int Width>
+__global__ void rotate_in_tile(int* out, const int* in, int n) {
+    __shared__ int tile[32][Width];
+    for (int y = threadIdx.y; y < 32; y += 16)
+        tile[y][threadIdx.x] = in[(blockIdx.y * 32 + y) * n + blockIdx.x * 32 + threadIdx.x];
+    __syncthreads();
+    for (int y = threadIdx.y; y < 32; y += 16)
+        out[(blockIdx.x * 32 + y) * n + n - 32 - blockIdx.y * 32 + threadIdx.x] = tile[31 - threadIdx.x][y];
+}
+
+__device__ unsigned hashed(unsigned x) {
+    x = (x ^ x >> 16) * 0x7FEB352Du;
+    x = (x ^ x >> 15) * 0x846CA68Bu;
+    return x ^ x >> 16;
+}
+
+// Rows of `width` floats, picked at random.
+__global__ void embed(float* out, const float* table, unsigned rows, unsigned width) {
+    out[INDEX] = table[hashed(INDEX / width) % rows * width + INDEX % width];
+}
+
+// Each row has 8 entries, in a band or anywhere.
+__global__ void sparse_product(float* y, const float* values, const float* x, unsigned reach) {
     float sum = 0;
-    for (int row = 0; row < rows; ++row) sum += in[row * n + INDEX];
+    for (int k = 0; k < 8; ++k)
+        sum += values[k * THREADS + INDEX] * x[(INDEX + hashed(INDEX * 8 + k) % reach) % THREADS];
+    y[INDEX] = sum;
+}
+
+__global__ void reverse_bits(float2* out, const float2* in, int bits) {
+    out[bits == 0 ? INDEX : __brev(INDEX) >> (32 - bits)] = in[INDEX];
+}
+
+__global__ void mark(short* flags, int step) { flags[INDEX * step] = 1; }
+
+template <class T>
+__global__ void move(T* out, const T* in, int n) {
+    for (int i = INDEX; i < n; i += THREADS) out[i] = in[i];
+}
+
+template <int Each>
+__global__ void add_squares(float* out, const float* in, int n) {
+    float sum = 0;
+#pragma unroll 1
+    for (int i = INDEX; i < n; i += Each * THREADS) {
+#pragma unroll
+        for (int k = 0; k < Each; ++k) sum += in[i + k * THREADS] * in[i + k * THREADS];
+    }
     out[INDEX] = sum;
 }

@@ -2,121 +2,108 @@
 #define INDEX (blockIdx.x * blockDim.x + threadIdx.x)
 
 template <class T>
-__global__ void logistic(float* out, int rounds) {
-    float x = 0.1f + INDEX % 512 / 1024.0f;
-    for (int k = 0; k < rounds; ++k) x = T(3.7) * x * (T(1.0) - x);
+__global__ void swing(float* out, int steps) {
+    T x = INDEX % 64, v = 0;
+    for (int k = 0; k < steps; ++k) {
+        v -= T(0.01) * (x + T(0.1) * v);
+        x += T(0.01) * v;
+    }
     out[INDEX] = x;
 }
 
 template <bool Fast>
-__global__ void waves(float* out, int rounds) {
-    float x = INDEX % 1000 * 0.003f, sum = 0;
-    for (int k = 0; k < rounds; ++k, x += 0.01f) sum += Fast ? __sinf(x) * __expf(-x) : sinf(x) * expf(-x);
-    out[INDEX] = sum;
+__global__ void soften(float* out, int rounds) {
+    float x = INDEX % 100 * 0.02f;
+    for (int k = 0; k < rounds; ++k) x = (Fast ? __logf(1 + __expf(x)) : logf(1 + expf(x))) - 0.5f;
+    out[INDEX] = x;
 }
 
-template <bool ByRoot>
-__global__ void normalize(float* out, int rounds) {
-    float x = INDEX % 100 + 1.0f, y = 2;
-    for (int k = 0; k < rounds; ++k) {
-        float square = x * x + y * y;
-        x = (ByRoot ? x / sqrtf(square) : x * rsqrtf(square)) + 1;
+template <bool Divides>
+__global__ void scale(float* out, float by, int rounds) {
+    float x = INDEX + 1, inverse = 1 / by;
+    for (int k = 0; k < rounds; ++k) x = (Divides ? x / by : x * inverse) + 1;
+    out[INDEX] = x;
+}
+
+template <class T>
+__global__ void raise(unsigned* out, T modulus, int rounds) {
+    T x = INDEX % 1000 + 2;
+    for (int k = 0; k < rounds; ++k) x = (x * x + k) % modulus;
+    out[INDEX] = x;
+}
+
+// Each thread has Each independent chains.
+template <int Each>
+__global__ void stir(unsigned* out, int rounds) {
+    unsigned states[Each], all = 0;
+    for (int i = 0; i < Each; ++i) states[i] = INDEX * Each + i;
+    for (int k = 0; k < rounds; k += Each) {
+        for (unsigned& state : states) state = (state ^ state >> 7) * 2654435761u;
+    }
+    for (unsigned state : states) all ^= state;
+    out[INDEX] = all;
+}
+
+// `group` neighbouring threads go the same way, and for as long.
+__global__ void two_ways(float* out, int group) {
+    float x = INDEX % 7;
+    if (INDEX / group % 2 == 0) {
+        for (int k = 0; k < 64; ++k) x = __cosf(x);
+    } else {
+        for (int k = 0; k < 64; ++k) x = rsqrtf(x + 1);
     }
     out[INDEX] = x;
 }
 
-template <bool IsKnown>
-__global__ void add_digits(unsigned* out, unsigned base, int rounds) {
-    unsigned sum = 0;
-    for (int k = 0; k < rounds; ++k) sum += (INDEX * 7919 + sum) % (IsKnown ? 10 : base + k % 2);
-    out[INDEX] = sum;
+__global__ void uneven(float* out, int group) {
+    float x = 1, y = INDEX;
+    int rounds = INDEX / group * 37 % 32 * 24;
+    for (int k = 0; k < rounds; ++k) x = x * 0.99f + y, y = y * 0.5f - x;
+    out[INDEX] = x + y;
 }
 
-template <int Sums>
-__global__ void integrate(float* out, int steps) {
-    float sums[Sums] = {}, total = 0;
-    for (int k = 0; k < steps; k += Sums) {
-        for (int i = 0; i < Sums; ++i) sums[i] = sums[i] * 0.999f + (threadIdx.x + i);
-    }
-    for (float sum : sums) total += sum;
-    out[INDEX] = total;
-}
-
-// `group` neighbouring threads take the same one of four ways.
-__global__ void four_ways(float* out, int group, int rounds) {
-    float x = INDEX;
-    switch (INDEX / group % 4) {
-        case 0:
-            for (int k = 0; k < rounds; ++k) x = x * 0.5f + 1;
-            break;
-        case 1:
-            for (int k = 0; k < rounds; ++k) x = fminf(x * 1.5f, 99);
-            break;
-        case 2:
-            for (int k = 0; k < rounds; ++k) x = x * x * 1e-6f - 2;
-            break;
-        default:
-            for (int k = 0; k < rounds; ++k) x = fabsf(x - k);
-    }
-    out[INDEX] = x;
-}
-
-__global__ void mandelbrot(int* out, int n) {
-    int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y, k = 0;
-    if (x >= n) return;
-    float cr = 3.0f * x / n - 2, ci = 3.0f * y / n - 1.5f, r = 0, i = 0;
-    for (; k < 256 && r * r + i * i < 4; ++k) {
-        float next = r * r - i * i + cr;
-        i = 2 * r * i + ci, r = next;
-    }
-    out[y * n + x] = k;
-}
-
-// The eight smallest of many. Shifting by a count that depends on the data puts them in local memory.
+// The median of nine. Sorting by insertion puts them in local memory.
 template <bool InRegisters>
-__global__ void smallest(unsigned* out, int rounds) {
-    unsigned best[8], state = INDEX * 2654435761u;
-    for (unsigned& one : best) one = ~0u;
-    for (int k = 0; k < rounds; ++k) {
-        unsigned value = state = state * 1664525 + 1013904223;
-        if (InRegisters) {
-            for (unsigned& one : best) {
-                unsigned lower = min(one, value);
-                value = max(one, value), one = lower;
+__global__ void median(unsigned* out, const unsigned* in) {
+    unsigned window[9];
+    for (int i = 0; i < 9; ++i) window[i] = in[INDEX + i] * 2654435761u;
+    if (InRegisters) {
+        for (int pass = 0; pass < 9; ++pass) {
+            for (int i = pass % 2; i < 8; i += 2) {
+                unsigned low = min(window[i], window[i + 1]);
+                window[i + 1] = max(window[i], window[i + 1]), window[i] = low;
             }
-        } else if (value < best[7]) {
-            int at = 7;
+        }
+    } else {
 #pragma unroll 1
-            for (; at > 0 && best[at - 1] > value; --at) best[at] = best[at - 1];
-            best[at] = value;
+        for (int i = 1; i < 9; ++i) {
+            unsigned value = window[i];
+            int at = i;
+            for (; at > 0 && window[at - 1] > value; --at) window[at] = window[at - 1];
+            window[at] = value;
         }
     }
-    out[INDEX] = best[0] ^ best[3] ^ best[7];
+    out[INDEX] = window[4];
 }
 
-// Each thread shuffles a deck of its own.
 template <bool InShared>
-__global__ void deal(unsigned* out) {
-    __shared__ unsigned decks[52 * 128];
-    unsigned own[52], state = INDEX * 2654435761u;
-    auto card = [&](int at) -> unsigned& { return InShared ? decks[at * 128 + threadIdx.x] : own[at]; };
-    for (int at = 0; at < 52; ++at) card(at) = at;
-    for (int at = 51; at > 0; --at) {
-        state = state * 1664525 + 1013904223;
-        unsigned other = __umulhi(state, at + 1), held = card(at);
-        card(at) = card(other), card(other) = held;
-    }
-    out[INDEX] = card(0) + 52 * card(1) + 2704 * card(2);
+__global__ void throw_dice(unsigned* out, int rounds) {
+    __shared__ unsigned tallies[16 * 256];
+    unsigned own[16], state = INDEX * 747796405u;
+    auto tally = [&](int face) -> unsigned& { return InShared ? tallies[face * 256 + threadIdx.x] : own[face]; };
+    for (int face = 0; face < 16; ++face) tally(face) = 0;
+    for (int k = 0; k < rounds; ++k) ++tally((state = state * 22695477 + 1) >> 28);
+    out[INDEX] = tally(0) + tally(state % 16);
 }
 
 template <int Blocks>
-__global__ void __launch_bounds__(256, Blocks) smooth(float* out, int rounds) {
-    float cells[48], total = 0;
-    for (int i = 0; i < 48; ++i) cells[i] = INDEX % (i + 2);
+__global__ void __launch_bounds__(128, Blocks) moments(float* out, const float* in, int rounds) {
+    float sums[56] = {}, total = 0;
     for (int k = 0; k < rounds; ++k) {
+        float x = in[k * 128 + threadIdx.x], power = 1;
 #pragma unroll
-        for (int i = 0; i < 48; ++i) cells[i] = cells[i] * 0.5f + cells[(i + 7) % 48];
+        for (float& sum : sums) sum += power *= x;
     }
-    for (float cell : cells) total += cell;
+    for (float sum : sums) total = total * 0.5f + sum;
     out[INDEX] = total;
 }

@@ -3,133 +3,103 @@
 
 #define INDEX (blockIdx.x * blockDim.x + threadIdx.x)
 
-template <bool LanesGoDown>
-__global__ void product(float* c, const float* a, const float* b, int n) {
-    int x = blockIdx.x * 16 + threadIdx.x, y = blockIdx.y * 16 + threadIdx.y;
-    int row = LanesGoDown ? x : y, column = LanesGoDown ? y : x;
+template <bool BIsTransposed>
+__global__ void gemm(float* c, const float* a, const float* b, int n) {
+    int column = blockIdx.x * 32 + threadIdx.x, row = blockIdx.y * 8 + threadIdx.y;
     float sum = 0;
-    for (int k = 0; k < n; ++k) sum += a[row * n + k] * b[k * n + column];
+    for (int k = 0; k < n; ++k) sum += a[row * n + k] * (BIsTransposed ? b[column * n + k] : b[k * n + column]);
     c[row * n + column] = sum;
 }
 
-// Each thread makes Each × Each results.
-template <int Each>
-__global__ void product_in_tiles(float* c, const float* a, const float* b, int n) {
-    __shared__ float as[16 * Each][16], bs[16][16 * Each];
-    int row = blockIdx.y * 16 * Each, column = blockIdx.x * 16 * Each, x = threadIdx.x, y = threadIdx.y;
-    float sums[Each][Each] = {};
-    for (int first = 0; first < n; first += 16) {
-        for (int i = 0; i < Each; ++i) {
-            as[y + 16 * i][x] = a[(row + y + 16 * i) * n + first + x];
-            bs[y][x + 16 * i] = b[(first + y) * n + column + x + 16 * i];
+// Each thread makes Rows results of one column.
+template <int Rows>
+__global__ void gemm_in_tiles(float* c, const float* a, const float* b, int n) {
+    __shared__ float as[32][32], bs[32][32];
+    int x = threadIdx.x, y = threadIdx.y * Rows, row = blockIdx.y * 32 + y, column = blockIdx.x * 32 + x;
+    float sums[Rows] = {};
+    for (int first = 0; first < n; first += 32) {
+        for (int i = 0; i < Rows; ++i) {
+            as[y + i][x] = a[(row + i) * n + first + x];
+            bs[y + i][x] = b[(first + y + i) * n + column];
         }
         __syncthreads();
-        for (int k = 0; k < 16; ++k) {
-            for (int i = 0; i < Each; ++i) {
-                for (int j = 0; j < Each; ++j) sums[i][j] += as[y * Each + i][k] * bs[k][x * Each + j];
-            }
+        for (int k = 0; k < 32; ++k) {
+            for (int i = 0; i < Rows; ++i) sums[i] += as[y + i][k] * bs[k][x];
         }
         __syncthreads();
     }
-    for (int i = 0; i < Each; ++i) {
-        for (int j = 0; j < Each; ++j) c[(row + y * Each + i) * n + column + x * Each + j] = sums[i][j];
-    }
+    for (int i = 0; i < Rows; ++i) c[(row + i) * n + column] = sums[i];
 }
 
-// Each warp makes Each × Each fragments.
-template <int Each>
-__global__ void product_of_halves(float* c, const half* a, const half* b, int n) {
+// Sixteen warps make a tile of 64 × 64.
+template <int Padding>
+__global__ void gemm_of_halves(float* c, const half* a, const half* b, int n) {
     using namespace nvcuda::wmma;
-    int row = blockIdx.y * 16 * Each, column = INDEX / 32 * 16 * Each;
-    fragment<accumulator, 16, 16, 16, float> sums[Each][Each];
-    for (auto& line : sums) {
-        for (auto& sum : line) fill_fragment(sum, 0);
-    }
-    for (int k = 0; k < n; k += 16) {
-        fragment<matrix_a, 16, 16, 16, half, row_major> left[Each];
-        fragment<matrix_b, 16, 16, 16, half, col_major> right[Each];
-        for (int i = 0; i < Each; ++i) {
-            load_matrix_sync(left[i], a + (row + 16 * i) * n + k, n);
-            load_matrix_sync(right[i], b + (column + 16 * i) * n + k, n);
+    __shared__ __align__(32) half as[64][64 + Padding], bs[64][64 + Padding];
+    int row = threadIdx.x / 128 * 16, column = threadIdx.x / 32 % 4 * 16, y = threadIdx.x / 8,
+        x = threadIdx.x % 8 * 8;
+    fragment<accumulator, 16, 16, 16, float> sum;
+    fill_fragment(sum, 0);
+    for (int first = 0; first < n; first += 64) {
+        *(uint4*)&as[y][x] = *(const uint4*)&a[(blockIdx.y * 64 + y) * n + first + x];
+        *(uint4*)&bs[y][x] = *(const uint4*)&b[(first + y) * n + blockIdx.x * 64 + x];
+        __syncthreads();
+        for (int k = 0; k < 64; k += 16) {
+            fragment<matrix_a, 16, 16, 16, half, row_major> left;
+            fragment<matrix_b, 16, 16, 16, half, row_major> right;
+            load_matrix_sync(left, &as[row][k], 64 + Padding);
+            load_matrix_sync(right, &bs[k][column], 64 + Padding);
+            mma_sync(sum, left, right, sum);
         }
-        for (int i = 0; i < Each; ++i) {
-            for (int j = 0; j < Each; ++j) mma_sync(sums[i][j], left[i], right[j], sums[i][j]);
-        }
+        __syncthreads();
     }
-    for (int i = 0; i < Each; ++i) {
-        for (int j = 0; j < Each; ++j)
-            store_matrix_sync(c + (row + 16 * i) * n + column + 16 * j, sums[i][j], n, mem_row_major);
-    }
+    store_matrix_sync(c + (blockIdx.y * 64 + row) * n + blockIdx.x * 64 + column, sum, n, mem_row_major);
 }
 
-__constant__ float weights[256];
+__constant__ float taps[64];
 
 template <bool FromConstants>
-__global__ void blur(float* out, const float* in, const float* filter, int n) {
-    int x = blockIdx.x * 32 + threadIdx.x, y = blockIdx.y * 8 + threadIdx.y;
+__global__ void filter(float* out, const float* in, const float* own_taps, int count) {
     float sum = 0;
-    for (int j = 0; j < 7; ++j) {
-        for (int i = 0; i < 7; ++i)
-            sum += in[(y + j) * (n + 32) + x + i] * (FromConstants ? weights[j * 7 + i] : filter[j * 7 + i]);
-    }
-    out[y * n + x] = sum;
-}
-
-__global__ void blur_in_tile(float* out, const float* in, int n) {
-    __shared__ float tile[14][38];
-    for (int at = threadIdx.y * 32 + threadIdx.x; at < 14 * 38; at += 256)
-        tile[at / 38][at % 38] = in[(blockIdx.y * 8 + at / 38) * (n + 32) + blockIdx.x * 32 + at % 38];
-    __syncthreads();
-    float sum = 0;
-    for (int j = 0; j < 7; ++j) {
-        for (int i = 0; i < 7; ++i) sum += tile[threadIdx.y + j][threadIdx.x + i] * weights[j * 7 + i];
-    }
-    out[(blockIdx.y * 8 + threadIdx.y) * n + blockIdx.x * 32 + threadIdx.x] = sum;
-}
-
-__global__ void diffuse(float* out, const float* in, int n) {
-    int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y, at = y * n + x;
-    if (x == 0 || y == 0 || x == n - 1 || y == n - 1) return;
-    out[at] = 0.2f * (in[at] + in[at - 1] + in[at + 1] + in[at - n] + in[at + n]);
-}
-
-template <bool FromConstants>
-__global__ void translate(float* out, const float* table) {
-    unsigned state = INDEX * 2654435761u;
-    float sum = 0;
-    for (int k = 0; k < 32; ++k) {
-        state = state * 1664525 + 1013904223;
-        sum += FromConstants ? weights[state >> 24] : table[state >> 24];
-    }
+    for (int k = 0; k < count; ++k) sum += in[INDEX + k] * (FromConstants ? taps[k] : own_taps[k]);
     out[INDEX] = sum;
 }
 
-__global__ void search(int* found, const int* sorted, int n) {
-    int key = INDEX * 2654435761u % n, low = 0;
-    for (int step = n / 2; step > 0; step /= 2) {
-        if (sorted[low + step] <= key) low += step;
+// Lanes use one polynomial, or `kinds` different ones.
+__global__ void evaluate(float* values, int kinds) {
+    float x = values[INDEX], sum = 0;
+    for (int k = 0; k < 8; ++k) sum = sum * x + taps[threadIdx.x % kinds * 8 + k];
+    values[INDEX] = sum;
+}
+
+// A thread makes `depth` cells, one above another.
+__global__ void laplace(float* out, const float* in, int n, int depth) {
+    int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+    int at = ((blockIdx.z * depth + 1) * n + y) * n + x;
+    float below = in[at - n * n], here = in[at];
+    for (int z = 0; z < depth; ++z, at += n * n) {
+        float above = in[at + n * n];
+        out[at] = below + above + in[at - 1] + in[at + 1] + in[at - n] + in[at + n] - 6 * here;
+        below = here, here = above;
     }
-    found[INDEX] = low;
 }
 
-__device__ float pull(float4 own, float4 other) {
-    float x = other.x - own.x, y = other.y - own.y, z = other.z - own.z;
-    float inverse = rsqrtf(x * x + y * y + z * z + 0.01f);
-    return other.w * inverse * inverse * inverse * (x + y + z);
-}
-
-template <bool InTiles>
-__global__ void attract(float* out, const float4* bodies, int n) {
-    __shared__ float4 tile[128];
-    float4 own = bodies[INDEX];
-    float sum = 0;
-    for (int first = 0; first < n; first += 128) {
-        if (InTiles) {
-            __syncthreads();
-            tile[threadIdx.x] = bodies[first + threadIdx.x];
-            __syncthreads();
+template <bool ByFeature>
+__global__ void nearest(int* out, const float* points, const float* centres, int n) {
+    float least = 1e30f;
+    for (int c = 0; c < 8; ++c) {
+        float distance = 0;
+        for (int f = 0; f < 16; ++f) {
+            float gap = points[ByFeature ? f * n + INDEX : INDEX * 16 + f] - centres[c * 16 + f];
+            distance += gap * gap;
         }
-        for (int k = 0; k < 128; ++k) sum += pull(own, InTiles ? tile[k] : bodies[first + k]);
+        if (distance < least) least = distance, out[INDEX] = c;
     }
-    out[INDEX] = sum;
+}
+
+// Every block reads the same `n` values.
+__global__ void rank_among(int* out, const int* values, int n) {
+    int below = 0;
+    for (int i = threadIdx.x; i < n; i += blockDim.x) below += values[i] < blockIdx.x;
+    out[INDEX] = below;
 }
