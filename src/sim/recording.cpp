@@ -134,20 +134,24 @@ Nanoseconds time_launch(LaunchState state, const GridOptions& options, const Cos
     costing.prices.watch(state.watchlist);
     Estimator estimator = costing.estimator_for(state);
     Gathered gathered;
+    const auto take = [&](const BlockResult& result, CostObserver* observer) {
+        const uint64_t cluster = state.shape.cluster_of(result.index);
+        if (observer == nullptr && !state.shape.has_clusters())
+            return estimator.count(cluster, result.instructions);
+        auto all = gathered.add(state.shape, result, observer != nullptr ? observer->take() : BlockDemand{});
+        if (all) estimator.count(cluster, all->instructions);
+        if (all && estimator.wants(cluster)) estimator.observe(cluster, all->instructions, std::move(all->demand));
+    };
     run_grid(state, options, [&](uint64_t block) {
-        const uint64_t cluster = state.shape.cluster_of(block);
         Audience audience;
         std::shared_ptr<CostObserver> cost;
         // A kernel must read the same times as it does when it is recorded.
-        if (state.program.reads_clock || estimator.wants(cluster)) {
+        if (state.program.reads_clock || estimator.wants(state.shape.cluster_of(block))) {
             cost = costing.observer_for(state, block);
             audience = {.observers = {cost}, .clock = cost.get()};
         }
-        audience.on_finish = [&, cluster, observer = cost.get()](const BlockResult& result) {
-            auto all = gathered.add(state.shape, result, observer != nullptr ? observer->take() : BlockDemand{});
-            if (all) estimator.count(cluster, all->instructions);
-            if (all && estimator.wants(cluster))
-                estimator.observe(cluster, all->instructions, std::move(all->demand));
+        audience.on_finish = [&take, observer = cost.get()](const BlockResult& result) {
+            take(result, observer);
             return true;
         };
         return audience;

@@ -10,6 +10,8 @@
 namespace ww::sim {
 namespace {
 
+constexpr int64_t kWarpTurn = 20'000;  ///< instructions
+
 void leave_stale(std::span<std::byte> bytes) {
     static const std::vector<uint32_t> kWords(2048, kStaleWord);
     const std::span<const std::byte> stale = std::as_bytes(std::span(kWords));
@@ -76,9 +78,13 @@ void BlockRunner::pass_cluster_barrier(uint32_t warp) {
         warps_[warp].leave_barrier(barrier.lanes, barrier.votes);
         states_[warp] = State::ready;
     }
+    for_each_lane(barrier.marching, [&](uint32_t warp) {
+        warps_[warp].march_on();
+        states_[warp] = State::ready;
+    });
     arrivals_ -= barrier.warps;
     barrier.waiting.clear();
-    barrier = {.waiting = std::move(barrier.waiting)};
+    barrier.warps = barrier.threads = barrier.lanes = barrier.votes = barrier.marching = 0;
 }
 
 [[gnu::always_inline]] inline void BlockRunner::arrive(uint32_t warp) {
@@ -116,10 +122,9 @@ void BlockRunner::finish(uint32_t warp) {
     }
 }
 
-[[gnu::always_inline]] inline WarpRunner::Pause BlockRunner::run_warp(uint32_t warp) {
-    constexpr uint64_t kTurn = 20'000;
+WarpRunner::Pause BlockRunner::run_warp(uint32_t warp, uint64_t budget) {
     const uint64_t before = warps_[warp].instructions();
-    const WarpRunner::Pause pause = warps_[warp].run(context_, kTurn);
+    const WarpRunner::Pause pause = warps_[warp].run(context_, budget);
     context_.result.instructions += warps_[warp].instructions() - before;
     if (pause == WarpRunner::Pause::at_barrier) arrive(warp);
     if (pause == WarpRunner::Pause::stuck) states_[warp] = State::stuck;
@@ -128,11 +133,34 @@ void BlockRunner::finish(uint32_t warp) {
     return pause;
 }
 
+[[gnu::always_inline]] inline WarpRunner::Pause BlockRunner::march(uint32_t warp, Stint& stint) {
+    stint.budget = kWarpTurn;
+    stint.has_stored = false;
+    const auto pause = warps_[warp].march(stint);
+    context_.result.instructions += static_cast<uint64_t>(kWarpTurn - stint.budget);
+    context_.changed_memory |= stint.has_stored;
+    if (!pause) return run_warp(warp, static_cast<uint64_t>(std::max<int64_t>(stint.budget, 0)));
+    if (pause == WarpRunner::Pause::finished) {
+        finish(warp);
+        return *pause;
+    }
+    Barrier& barrier = barriers_[0];
+    ++arrivals_;
+    barrier.threads = 0;
+    barrier.lanes += warps_[warp].lanes_left();
+    barrier.marching |= 1U << warp;
+    states_[warp] = State::waiting;
+    if (++barrier.warps >= unfinished_) open_if_full(0);
+    return *pause;
+}
+
 void BlockRunner::take_turns(Round& round) {
     using Pause = WarpRunner::Pause;
-    for (uint32_t w = 0; w < warps_.size(); ++w) {
+    const bool may_march = launch_.native != nullptr && audience_.observers.empty();
+    Stint stint(context_);
+    for (uint32_t w = 0, count = static_cast<uint32_t>(warps_.size()); w < count; ++w) {
         if (states_[w] == State::ready) {
-            const Pause pause = run_warp(w);
+            const Pause pause = may_march ? march(w, stint) : run_warp(w, kWarpTurn);
             round.has_run = true;
             round.has_polled |= pause == Pause::polled;
             cluster_.has_progressed |= pause != Pause::awaiting;

@@ -64,9 +64,11 @@ private:
         uint32_t lanes = 0;
         uint32_t votes = 0;
         std::vector<uint32_t> waiting;
+        uint32_t marching = 0;  ///< a bit for each other warp that waits, having come by WarpRunner::march()
     };
 
-    WarpRunner::Pause run_warp(uint32_t warp);
+    WarpRunner::Pause run_warp(uint32_t warp, uint64_t budget);
+    WarpRunner::Pause march(uint32_t warp, Stint& stint);
     void arrive(uint32_t warp);
     void finish(uint32_t warp);
     void open_if_full(uint32_t number);

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include <exception>
 #include "kernel/job.hpp"
 #include "sim/exec/cluster_state.hpp"
 #include "sim/exec/in_flight.hpp"
@@ -81,6 +82,7 @@ struct Context {
     bool has_failed_poll = false;  ///< set by a wait for an mbarrier
     Addresses texels{};            ///< of the latest tex, as texel_of() has them
     BlockResult result;
+    std::exception_ptr failure;  ///< on its way out of native code
 
     bool changed_memory = false;                                                 ///< set by an atomic that did
     std::array<SharedPattern, Op::kPatterns> patterns{};                         ///< see Op::pattern

@@ -16,7 +16,9 @@ uint32_t same_in_every_lane(const LaunchState& launch, uint64_t block, uint32_t 
     using enum ptx::Special;
     switch (special.name) {
         case ntid: return shape.block[special.part];
-        case ctaid: return shape.grid.index_of(block)[special.part];
+        case ctaid:
+            if (block < shape.grid.x) return special.part == 0 ? static_cast<uint32_t>(block) : 0;
+            return shape.grid.index_of(block)[special.part];
         case nctaid: return shape.grid[special.part];
         case clusterid: return shape.clusters().index_of(shape.cluster_of(block))[special.part];
         case nclusterid: return shape.clusters()[special.part];

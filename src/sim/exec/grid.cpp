@@ -58,7 +58,8 @@ private:
 
     bool stopped() const { return is_over_ || (options_.interrupted != nullptr && *options_.interrupted); }
 
-    void check_headway(const ClusterRunner& runner, Pause pause) const {
+    void check_headway(const ClusterRunner& runner, Pause pause) {
+        if (std::exchange(has_progressed_, false)) progressed_ = Clock::now();
         if (Clock::now() - progressed_ <= options_.timeout) return;
         const std::string seconds = fmt::format("{}", options_.timeout.count());
         fail(pause == Pause::polling
@@ -99,11 +100,11 @@ private:
         lock.lock();
         advance(block, lock);
         if (!block.runner) --runners_ahead_;
+        if (!is_in_turn_ && !stopped() && order_.next() == index) return take_turn(index, std::move(block), lock);
         paused_.emplace(index, std::move(block));
     }
 
-    void take_turn(uint64_t index, Lock& lock) {
-        Paused block = std::move(paused_.extract(index).mapped());
+    void take_turn(uint64_t index, Paused block, Lock& lock) {
         is_in_turn_ = true;
         if (block.runner && block.runner->release()) --runners_ahead_;
         if (block.runner && !block.failure) advance(block, lock);
@@ -143,7 +144,7 @@ private:
         }
         lock.lock();
         is_over_ |= !wants_more;
-        progressed_ = Clock::now();
+        has_progressed_ = true;
         if (undelivered_instructions_ > kMostInstructionsOutOfOrder) order_.straighten();
     }
 
@@ -152,7 +153,7 @@ private:
         const std::optional<uint64_t> turn = order_.next();
         is_over_ |= !turn && !is_in_turn_;
         if (turn && !is_in_turn_ && paused_.contains(*turn)) {
-            take_turn(*turn, lock);
+            take_turn(*turn, std::move(paused_.extract(*turn).mapped()), lock);
             return true;
         }
         const std::optional<uint64_t> ahead = order_.next_to_start();
@@ -194,6 +195,7 @@ private:
     std::vector<std::unique_ptr<ClusterRunner>> spares_;
     uint64_t runners_ahead_ = 0;  ///< in use by blocks that are yet to have a turn
     Clock::time_point progressed_ = Clock::now();
+    bool has_progressed_ = false;  ///< since then. Reading the clock for each block would slow small ones
     bool is_in_turn_ = false;
     bool is_over_ = false;
     std::exception_ptr failure_;

@@ -6,7 +6,6 @@
 
 #include "capture/note.hpp"
 #include "sim/exec/fixed_registers.hpp"
-#include "sim/native/native_code.hpp"
 
 namespace ww::sim {
 
@@ -22,7 +21,8 @@ void WarpRunner::start(const LaunchState& launch, uint64_t block, uint32_t numbe
     alive_ = launch.shape.lanes_of(number);
     spins_ = busy_rounds_ = 0;
     instructions_ = 0;
-    is_released_ = false;
+    is_released_ = has_marched_ = false;
+    onward_ = nullptr;
     if (kernel_frame_ && launch.native != nullptr && observers.empty()) {
         prepare_again(*kernel_frame_);
     } else {
@@ -114,9 +114,12 @@ template <bool IsObserved>
 [[gnu::always_inline]] inline bool WarpRunner::execute_natively(Context& context, Path& path, uint64_t limit) {
     const bool may_meet = path.join && path.frame == path.join->resumed.frame;
     const auto budget = static_cast<int64_t>(limit - instructions_);
-    Stint stint{context.frame, &context, budget,
-                path.lanes,    path.run, may_meet ? path.join->resumed.run : kNowhere};
-    const bool has_run = launch_->native->follow(path.current(), stint);
+    Stint stint(context);
+    stint.frame = context.frame;
+    stint.budget = budget;
+    stint.lanes = path.lanes;
+    stint.meeting = may_meet ? path.join->resumed.run : kNowhere;
+    const bool has_run = launch_->native->follow(launch_->native->entry_of(path.current(), path.lanes), stint);
     instructions_ += static_cast<uint64_t>(budget - stint.budget);
     path.run = stint.run;
     context.changed_memory |= stint.has_stored;
@@ -149,8 +152,11 @@ template <bool IsObserved>
         point_at(context, path);
         const Group group = context.group();
         for (const auto& observer : observers) observer->reached(group, first);
-        if (instructions_ >= limit) return Pause::out_of_turn;
-        if (IsObserved || launch_->native == nullptr || polled || first.polls) {
+        if (!IsObserved && std::exchange(has_marched_, false)) {
+            context.executing = &first.last;
+        } else if (instructions_ >= limit) {
+            return Pause::out_of_turn;
+        } else if (IsObserved || launch_->native == nullptr || polled || first.polls) {
             execute<IsObserved>(context, first, group.lanes);
         } else if (!execute_natively(context, path, limit)) {
             continue;
@@ -163,7 +169,7 @@ template <bool IsObserved>
         if (run.ends_in_syncthreads && path.lanes == alive_ && !path.join && !run.polls) {
             // What end_run() and unblock() would come to.
             path.state = Path::State::at_barrier;
-            arrival_ = {.lanes = alive_ == kAllLanes ? kWarpSize : lane_count(alive_)};
+            arrival_ = {.lanes = lanes_left()};
             context.changed_memory |= run.stores;
             return Pause::at_barrier;
         }

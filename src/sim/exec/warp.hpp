@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "sim/exec/context.hpp"
+#include "sim/native/native_code.hpp"
 
 namespace ww::sim {
 
@@ -31,12 +31,21 @@ public:
     /// Runs about `budget` instructions at most. Throws KernelFault naming the thread and the line.
     Pause run(Context& context, uint64_t budget);
 
+    /// The quick way for a warp that nothing observes. If its lanes stay together up to a plain __syncthreads() or
+    /// to their end, it says which. Otherwise it has gone as far as it can, and run() does the rest of its turn.
+    std::optional<Pause> march(Stint& stint);
+
     /// Until then, it pauses as held before an ordered run.
     void release() { is_released_ = true; }
 
     /// After Pause::at_barrier.
     const BarrierArrival& arrival() const { return arrival_; }
     void leave_barrier(uint32_t lanes, uint32_t votes);
+    uint32_t lanes_left() const { return alive_ == kAllLanes ? kWarpSize : lane_count(alive_); }
+    /// In place of leave_barrier(), after march() has come to one.
+    void march_on() {
+        if (onward_ == nullptr) ++paths_.back().run;
+    }
 
     /// Whether all its lanes have come to the cluster's barrier since it last opened, or exited.
     bool has_arrived() const { return (alive_ & ~state_.at_cluster_barrier) == 0; }
@@ -130,9 +139,45 @@ private:
     BarrierArrival arrival_;
     bool signalled_ = false;  ///< has just executed bar.arrive
     bool is_released_ = false;
+    const void* onward_ = nullptr;  ///< where march() goes on after the barrier that it has come to, if it can
+    bool has_marched_ = false;      ///< through the ops of its run, so that only the end is left
     uint32_t spins_ = 0;
     uint32_t busy_rounds_ = 0;
     uint64_t instructions_ = 0;
 };
+
+inline std::optional<WarpRunner::Pause> WarpRunner::march(Stint& stint) {
+    const NativeCode& native = *launch_->native;
+    Path& path = paths_.back();
+    const void* entry = std::exchange(onward_, nullptr);
+    if (entry == nullptr) {
+        if (&path != paths_.data() || path.join || path.state != Path::State::ready || path.current().polls ||
+            path.current().is_ordered)
+            return std::nullopt;
+        entry = native.entry_of(path.current(), alive_);
+    }
+    Context& context = *stint.context;
+    context.warp = &state_;
+    context.dead = ~alive_;
+    stint.frame = context.frame = kernel_frame_->registers;
+    stint.lanes = alive_;
+    const int64_t budget = stint.budget;
+    const bool has_run = native.follow(entry, stint);
+    instructions_ += static_cast<uint64_t>(budget - stint.budget);
+    path.run = stint.run;
+    if (stint.onward != nullptr) {
+        onward_ = std::exchange(stint.onward, nullptr);
+        return Pause::at_barrier;
+    }
+    const Run& last = path.current();
+    if (has_run && last.ends_in_syncthreads) return Pause::at_barrier;
+    if (has_run && last.end == Run::End::exit && !last.last.guarded) {
+        alive_ = 0;
+        paths_.clear();
+        return Pause::finished;
+    }
+    has_marched_ = has_run;
+    return std::nullopt;
+}
 
 }  // namespace ww::sim

@@ -259,6 +259,7 @@ void vectorize(const ptx::Instruction& instruction, Op& op, bool allow_avx2) {
         for (const Form& form : forms) {
             if (!fits(form, instruction, op)) continue;
             op.careful = op.run;
+            op.is_vectorized = true;
             op.run = form.loop.handlers[allow_avx2 && has_avx2() ? 1 : 0];
             return;
         }

@@ -13,6 +13,8 @@ constexpr uint32_t kWideShifts = 4;
 constexpr uint32_t kNarrowSigns = 12;
 constexpr uint32_t kWideSigns = 13;
 constexpr uint32_t kSingleNan = 14;
+constexpr uint32_t kNarrowSteps = 15;
+constexpr uint32_t kWideSteps = 19;
 
 }  // namespace
 
@@ -35,6 +37,8 @@ void ArithmeticWriter::write_tables() {
     for (uint32_t i = 0; i < 8; ++i) dd(1U << 31);
     for (uint32_t i = 0; i < 4; ++i) dq(uint64_t{1} << 63);
     for (uint32_t i = 0; i < 8; ++i) dd(0x7FFFFFFF);
+    for (uint32_t lane = 0; lane < kWarpSize; ++lane) dd(4 * lane);
+    for (uint64_t lane = 0; lane < kWarpSize; ++lane) dq(4 * lane);
 }
 
 Xbyak::Address ArithmeticWriter::at(Slot slot, uint32_t part) const {
@@ -58,6 +62,10 @@ std::optional<uint64_t> ArithmeticWriter::constant_in(Slot slot) const {
 
 Xbyak::Address ArithmeticWriter::table(uint32_t row) const {
     return ptr[rip + tables_ + static_cast<int>(row * kVectorBytes)];
+}
+
+Xbyak::Address ArithmeticWriter::word_steps(uint8_t bytes, uint32_t part) const {
+    return table((bytes == 4 ? kNarrowSteps : kWideSteps) + part);
 }
 
 void ArithmeticWriter::keep_where(const Xbyak::Ymm& mask, const Xbyak::Address& other, uint8_t bytes,
@@ -264,7 +272,7 @@ void ArithmeticWriter::compute_floats(const Op& op, uint32_t part) {
 }
 
 bool ArithmeticWriter::write_op(const Op& op) {
-    if (op.careful == nullptr || op.guarded || op.outputs.empty()) return false;
+    if (!op.is_vectorized || op.guarded || op.outputs.empty()) return false;
     if (op.memory != ptx::Memory::none) return op.space == ptx::Space::param && write_parameter(op);
     if (op.type.is_predicate()) return write_logic(op);
     const auto by_parts = [&](void (ArithmeticWriter::*write_part)(const Op&, uint32_t)) {

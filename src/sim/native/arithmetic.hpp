@@ -23,12 +23,16 @@ protected:
     void load_predicate(const Xbyak::Reg32& to, Slot slot);
     /// Once, outside any path.
     void write_tables();
+    Xbyak::Address at(Slot slot, uint32_t part) const;
+    /// That part of a register of so many bytes in which each lane has four times its number.
+    Xbyak::Address word_steps(uint8_t bytes, uint32_t part) const;
+    bool is_whole() const { return is_whole_; }
+    const GlobalMemory& memory() const { return memory_; }
 
 private:
     /// Leaves one vector of the result in ymm0.
     using PartWriter = std::function<void(uint32_t part)>;
 
-    Xbyak::Address at(Slot slot, uint32_t part) const;
     /// Four lanes of a 32-bit register.
     Xbyak::Address quarter_at(Slot slot, uint32_t part) const;
     /// If the slot has the same number in every lane, for good.

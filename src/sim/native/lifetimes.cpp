@@ -9,7 +9,7 @@ struct RunUses {
     std::set<uint32_t> replaced;  ///< in all its lanes
 };
 
-bool surely_writes(const Op& op) { return !op.guarded && (op.careful != nullptr || op.opcode == Opcode::ld); }
+bool surely_writes(const Op& op) { return !op.guarded && (op.is_vectorized || op.opcode == Opcode::ld); }
 
 RunUses uses_of(const Run& run, std::map<uint32_t, Slot>& written) {
     RunUses uses;

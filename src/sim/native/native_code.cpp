@@ -1,7 +1,7 @@
 #include "sim/native/native_code.hpp"
 
 #include "sim/isa/instructions.hpp"
-#include "sim/native/arithmetic.hpp"
+#include "sim/native/accesses.hpp"
 
 namespace ww::sim {
 
@@ -22,11 +22,10 @@ bool interpret(Stint* stint, const Op* op) noexcept {
     }
 }
 
-/// Keeps the Stint at rbp.
-class ProgramWriter : public ArithmeticWriter {
+class ProgramWriter : public AccessWriter {
 public:
     ProgramWriter(const Program& program, const GlobalMemory& memory)
-        : ArithmeticWriter(memory), entries_(2 * size_t{program.run_count}) {
+        : AccessWriter(memory), entries_(2 * size_t{program.run_count}) {
         // Sanitizers read the bytes before a function, so something must be there.
         write_tables();
         write_door();
@@ -84,13 +83,19 @@ private:
                 has_used_vectors = true;
                 continue;
             }
-            if (std::exchange(has_used_vectors, false)) vzeroupper();
+            Xbyak::Label irregular;
+            Xbyak::Label done;
+            const bool has_shortcut = write_access(op, irregular);
+            if (has_shortcut) jmp(done);
+            L(irregular);
+            if (std::exchange(has_used_vectors, has_shortcut) || has_shortcut) vzeroupper();
             mov(rdi, rbp);
             mov(rsi, reinterpret_cast<uintptr_t>(&op));
             mov(rax, reinterpret_cast<uintptr_t>(&interpret));
             call(rax);
             test(al, al);
             jz(stop_before_);
+            L(done);
         }
         sub(qword[rbp + offsetof(Stint, budget)], run.instructions);
         if (run.stores) mov(byte[rbp + offsetof(Stint, has_stored)], 1);
@@ -109,6 +114,10 @@ private:
                 cmp(eax, r12d);
                 je(starts[run.targets[0]]);
             }
+        }
+        if (run.ends_in_syncthreads && can_go_on) {
+            lea(rax, ptr[rip + starts[following]]);
+            mov(qword[rbp + offsetof(Stint, onward)], rax);
         }
         mov(edx, index);
         jmp(stop_after_);

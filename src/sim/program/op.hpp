@@ -59,6 +59,7 @@ struct Op : ResultFormat {
     static constexpr uint8_t kPatterns = 16;
 
     bool guarded = false;
+    bool is_vectorized = false;
     Handler run = nullptr;
     Slot guard;
     uint32_t number = 0;  ///< in the program, for observers to keep their own tables by
