@@ -81,3 +81,18 @@ __global__ void chase(float* out, const unsigned* in, unsigned step, unsigned ma
     for (int round = 0; round < rounds; ++round) at = (at + step + in[at]) & mask;
     if (at == 7) out[0] = 0;
 }
+
+// Loads that L1 always has, with no arithmetic between them. Lanes are `apart` words from each other, in groups of
+// 2^piece that are `leap` words from each other.
+__global__ void reads_nearby(float* out, const float* in, unsigned piece, unsigned leap, unsigned apart,
+                             unsigned first, int rounds) {
+    const unsigned lane = threadIdx.x % 32;
+    in += first + (lane >> piece) * leap + (lane & ((1 << piece) - 1)) * apart;
+    float sum = 0;
+#pragma unroll 1
+    for (int round = 0; round < rounds; ++round, in += round & 1 ? 32 : -32) {
+#pragma unroll
+        for (int k = 0; k < 16; ++k) sum += in[k * 32];
+    }
+    if (sum == 7) out[0] = 0;
+}

@@ -105,8 +105,9 @@ void CostObserver::opened(uint32_t barrier, std::span<const uint32_t> waiting_wa
 
 Segment& CostObserver::add_segment(uint32_t warp, Work& work, Segment::End end) {
     auto& [segments, touches] = demand_.warps[warp];
-    if (touches.size() >= most_touches_) work.touches.clear();
-    segments.push_back({std::exchange(work.demand, {}), kNowhere, end, static_cast<uint32_t>(work.touches.size())});
+    if (!std::exchange(work.is_novel, false) && touches.size() >= most_touches_) work.touches.clear();
+    segments.push_back(
+        {std::exchange(work.demand, {}), kNowhere, end, work.place, static_cast<uint32_t>(work.touches.size())});
     if (touches.empty()) {
         touches.swap(work.touches);
     } else {

@@ -18,7 +18,8 @@ struct Moment {
 class CostObserver final : public Observer, public CycleCounter {
 public:
     /// The launch must watch what `prices` asks for. `clock` is needed if Program::reads_clock. Either all the
-    /// blocks of a cluster have one of these, or none. A warp keeps its first `most_touches`.
+    /// blocks of a cluster have one of these, or none. A warp keeps its first `most_touches`,
+    /// and beyond those the first of each instruction.
     CostObserver(const Prices& prices, const Profile& profile, DeviceClock* clock, uint64_t cluster, uint32_t warps,
                  size_t most_touches);
 
@@ -56,6 +57,8 @@ private:
     struct Work {
         Demand demand;
         std::vector<Touch> touches;
+        uint16_t place = 0;
+        bool is_novel = false;  ///< it has an access that has seldom been made yet
     };
 
     struct Round {
@@ -72,7 +75,7 @@ private:
     struct WarpCost {
         Work open;
         float longest_issue = 0;  ///< at which that will be closed
-        uint8_t trips = 0;        ///< that it has begun
+        float trips = 0;          ///< that it has begun
         float unmade_spills = 0;  ///< stores, of which a run may have a part
         double loads_land = 0;    ///< the latest that nothing has waited for yet
         double segment_start = 1;
@@ -118,6 +121,7 @@ private:
     size_t most_touches_;
     std::shared_ptr<Book> book_ = std::make_shared<Book>();
     std::vector<WarpCost> warps_;
+    std::vector<uint32_t> requests_;  ///< by Op::number, of warps that have had their share of touches
     std::array<Round, kAllBarriers> rounds_;
     uint32_t contenders_ = 0;      ///< the warps that have added floats in shared memory
     std::bitset<1024> contested_;  ///< and the words

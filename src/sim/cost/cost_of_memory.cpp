@@ -1,6 +1,7 @@
 // What one request asks of L1 or shared memory, and which lines it leaves for the caches to look up.
 #include <algorithm>
 
+#include <cmath>
 #include "capture/banks.hpp"
 #include "sim/cost/cost_observer.hpp"
 #include "sim/cost/op_costs.hpp"
@@ -65,12 +66,8 @@ std::span<uint64_t> find_units(const Addresses& addresses, LaneMask lanes, Addre
     return {found.begin(), std::ranges::unique(found).begin()};
 }
 
-/// The most lanes that have one address, among those in `line`; in any line if that is not given.
-uint32_t deepest_meeting(const Addresses& addresses, LaneMask lanes, std::optional<uint64_t> line = std::nullopt) {
-    if (line)
-        for_each_lane(lanes, [&](uint32_t lane) {
-            lanes &= addresses[lane] / kBytesInLine == line ? kAllLanes : ~(1U << lane);
-        });
+/// The most lanes that have one address.
+uint32_t deepest_meeting(const Addresses& addresses, LaneMask lanes) {
     uint32_t deepest = 1;
     while (lane_count(lanes) > deepest) {
         LaneMask same = 0;
@@ -81,6 +78,25 @@ uint32_t deepest_meeting(const Addresses& addresses, LaneMask lanes, std::option
         lanes &= ~same;
     }
     return deepest;
+}
+
+/// Each sector is served as often as its busiest word needs. This counts one turn for all their first.
+uint8_t turns_in(std::span<const uint64_t> sectors, const Addresses& addresses, LaneMask lanes) {
+    uint32_t turns = 1;
+    for (const uint64_t sector : sectors) {
+        LaneMask inside = 0;
+        for_each_lane(
+            lanes, [&](uint32_t lane) { inside |= addresses[lane] / kBytesInSector == sector ? 1U << lane : 0; });
+        turns += deepest_meeting(addresses, inside) - 1;
+    }
+    return static_cast<uint8_t>(turns);
+}
+
+/// L1 looks up some lines at once, each in its own bank of tags. Neighbouring lines have different banks, and
+/// others fall among them as if by chance.
+double lookup_cycles(uint32_t lines, bool are_neighbours, const Speeds& speeds) {
+    constexpr double kUnevenness = 0.56;  // what the fullest of four banks has beyond its share, in roots of all
+    return lines / speeds.l1_lines_per_cycle + (are_neighbours ? 0 : kUnevenness * std::sqrt(lines));
 }
 
 /// An atomic takes each lane in its turn, even those at one word.
@@ -213,6 +229,12 @@ void CostObserver::charge_lines(const Group& group, const Op& op, const Addresse
                                 bool is_local) {
     const OpPrice& price = prices_.ops[op.number];
     Work& work = work_for(group.warp, op);
+    work.place = static_cast<uint16_t>(op.number);
+    if (demand_.warps[group.warp].touches.size() >= most_touches_) {
+        constexpr size_t kNovelRequests = 32;  // for each warp
+        requests_.resize(prices_.ops.size());
+        work.is_novel |= requests_[op.number]++ < kNovelRequests * warps_.size();
+    }
     const Errand errand = errand_of(op);
     Addresses units;
     const std::span<const uint64_t> sectors = find_units<5>(addresses, lanes, units);
@@ -223,8 +245,8 @@ void CostObserver::charge_lines(const Group& group, const Op& op, const Addresse
         .skips_l1 = op.modifiers.has_any({Modifier::cg, Modifier::cv}) ||
                     (!is_local && (op.has(Modifier::volatile_) || op.statement->instruction.orders_memory())),
         .is_float = op.type.is_float(),
-        .trip_or_bytes =
-            static_cast<uint8_t>(op.route == Route::async_copy ? 0 : warps_[group.warp].trips + price.trip),
+        .trip_or_bytes = static_cast<uint8_t>(
+            op.route == Route::async_copy ? 0 : static_cast<uint32_t>(warps_[group.warp].trips) + price.trip),
         .spot = price.spot};
     const size_t first = work.touches.size();
     uint32_t lines = 0;
@@ -237,22 +259,23 @@ void CostObserver::charge_lines(const Group& group, const Op& op, const Addresse
             touch.trip_or_bytes =
                 static_cast<uint8_t>(std::min(bytes * (i - from) / sectors.size(), kBytesInSector * (i - from)));
         if (errand == Errand::update)
-            touch.turns = static_cast<uint8_t>(price.is_aggregated || sectors.size() == lane_count(lanes)
-                                                   ? 1
-                                                   : deepest_meeting(addresses, lanes, touch.line));
+            touch.turns = price.is_aggregated || sectors.size() == lane_count(lanes)
+                              ? 1
+                              : turns_in(sectors.subspan(from, i - from), addresses, lanes);
         append(work.touches, first, touch);
     }
     if (work.touches.size() - first > kMostOrderlyRuns) {
         for (Touch& one : std::span(work.touches).subspan(first)) one.is_scattered = true;
     }
 
-    // Only a load's data goes through the banks. Of lines in no order, some meet in the lookup.
+    // Only a load's data goes through the banks.
     const bool is_dense = sectors.back() - sectors.front() < ceil_div(bytes, kBytesInSector);
     const uint32_t through_banks = errand != Errand::load || is_local || is_dense
                                        ? ceil_div(bytes, kBytesInLine)
                                        : passes_of(addresses, lanes, op.bytes, false).first;
-    const auto passes = static_cast<float>(std::max<double>(
-        through_banks, lines * (work.touches.back().is_scattered ? 1.5 : 1) / profile_.speeds.l1_lines_per_cycle));
+    const bool are_neighbours = touch.line - sectors.front() / kSectorsInLine < lines;
+    const auto passes =
+        static_cast<float>(std::max<double>(through_banks, lookup_cycles(lines, are_neighbours, profile_.speeds)));
     if (errand == Errand::load) work.demand.latency += passes - 1;
     const auto count = static_cast<double>(sectors.size());
     work.demand.cycles[Resource::l1] += passes;

@@ -56,7 +56,7 @@ struct Touch {
     bool is_float : 1 = false;      ///< of an atomic
     /// Loads with one number are under way together. Of a store, the bytes that it writes in each line.
     uint8_t trip_or_bytes = 0;
-    uint8_t turns = 0;  ///< of an atomic, how many of its lanes meet at one address
+    uint8_t turns = 0;  ///< of an atomic, one more than it repeats sectors for lanes at one address
     uint8_t spot = 0;   ///< likewise, into Prices::spots
 };
 
@@ -75,6 +75,7 @@ struct Segment {
     Demand demand;
     uint32_t round = kNowhere;
     End end = End::arrives;
+    uint16_t place = 0;    ///< tells the parts of a kernel apart: the low bits of its last access's Op::number
     uint32_t touches = 0;  ///< how many of its warp's are its own. With none, it fares as others have
 };
 

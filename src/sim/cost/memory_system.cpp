@@ -10,8 +10,10 @@ namespace {
 
 constexpr double kCacheLineBytes = 128;
 constexpr double kCacheSectorBytes = 32;
-/// By then L2 has been filled many times over, and later requests are taken to fare as those did.
+/// By then L2 has been filled many times over, and later requests are taken to fare as those did. A part of
+/// the kernel that comes later still has a few of its own.
 constexpr uint64_t kMostLookups = 6'000'000;
+constexpr uint64_t kFewestLookupsOfPlace = kMostLookups / 8;
 /// A slice of L2 gives this many sectors a cycle, and has two neighbouring lines at a time.
 constexpr double kSliceSectors = 1.56;
 /// Sets do not fill evenly, so buffers that are swept again and again leave L2 by degrees: between these shares of
@@ -233,11 +235,16 @@ void MemorySystem::note_dram(const Tolls& tolls, double now) {
                     speeds_.dram_write_latency * write_load_;
 }
 
-MemorySystem::Service MemorySystem::serve(const Demand& demand, std::span<const Touch> touches,
+MemorySystem::Service MemorySystem::serve(const Segment& segment, std::span<const Touch> touches,
                                           const Visitor& visitor, double start) {
     era_ = static_cast<uint32_t>(static_cast<uint64_t>(start / kEraCycles));
-    const bool is_followed = !touches.empty() && lookups_ < kMostLookups;
+    const Demand& demand = segment.demand;
+    const uint64_t before = lookups_;
+    const bool is_followed =
+        !touches.empty() && (before < kMostLookups ||
+                             (before < 2 * kMostLookups && lookups_at_[segment.place] < kFewestLookupsOfPlace));
     Service service = is_followed ? follow(touches, visitor, start) : expect(demand, start);
+    if (is_followed) lookups_at_[segment.place] += lookups_ - before;
     if (service.trip_latency == 0) {
         const double from_dram = share(history_.dram_trips, history_.trips);
         service.trip_latency =

@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include <map>
 #include "sim/cost/cache.hpp"
 #include "sim/cost/demand.hpp"
 #include "sim/profile.hpp"
@@ -61,7 +62,7 @@ public:
 
     MemorySystem(const Profile& profile, const Conditions& conditions, const History& history = {});
 
-    Service serve(const Demand& demand, std::span<const Touch> touches, const Visitor& visitor, double start);
+    Service serve(const Segment& segment, std::span<const Touch> touches, const Visitor& visitor, double start);
     History history() const;
     double busiest_slice_cycles() const { return busiest_.first; }
 
@@ -121,6 +122,7 @@ private:
     std::pair<double, uint8_t> busiest_{};  ///< a slice's cycles, and the spot that it last served
     uint64_t draws_ = 0;
     uint64_t lookups_ = 0;
+    std::map<uint16_t, uint64_t> lookups_at_;  ///< by Segment::place
     double expected_atomics_free_ = 0;
     double dram_load_ = 0;   ///< the share of late that it has been busy
     double write_load_ = 0;  ///< and busy writing

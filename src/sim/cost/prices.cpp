@@ -5,6 +5,7 @@
 #include <map>
 
 #include "kernel/uniformity.hpp"
+#include "sim/cost/reshaping.hpp"
 #include "sim/cost/run_schedule.hpp"
 
 namespace ww::sim {
@@ -38,8 +39,11 @@ public:
         }
         for (size_t i = 0; i < schedules.size(); ++i) {
             price_run(routine_.runs[i], schedules[i], landing);
-            price_waiting(routine_.runs[i]);
         }
+        for (const Run& run : routine_.runs) {
+            if (const Run* body = guarded_instead(routine_, run, costs_)) price_guarding(run, *body);
+        }
+        for (const Run& run : routine_.runs) price_waiting(run);
     }
 
 private:
@@ -119,8 +123,13 @@ private:
             if (op.opcode == Opcode::atom && !flow().is_result_used(*op.statement)) cost = {cost.cycles, 1};
             cost.cycles[Resource::issue] *= point_of(op).merged.requests;
         };
-        std::ranges::for_each(run.ops, add);
-        if (run.end != Run::End::next) add(run.last);
+        const Unrolling unrolling = unrolling_of(routine_, run, costs_);
+        for (uint32_t round = 1; round <= unrolling.rounds; ++round) {
+            for (const Op& op : run.ops) {
+                if (round == unrolling.rounds || !unrolling.once.contains(op.number)) add(op);
+            }
+        }
+        if (run.end != Run::End::next && guarded_instead(routine_, run, costs_) == nullptr) add(run.last);
         return {std::move(steps), std::max(code_.registers, 2 * kOtherRegisters) - kOtherRegisters,
                 static_cast<uint32_t>(speeds_.loads_in_flight)};
     }
@@ -130,14 +139,17 @@ private:
         const double far = prices_.far_latency;
         const double longer = schedule.place(far + 1);
         const double length = schedule.place(far);
-        price.demand = {.latency = static_cast<float>(std::ceil(std::max(length, 1.0))),
-                        .trips = static_cast<float>(std::max(longer - length, 0.0))};
+        const uint32_t rounds = unrolling_of(routine_, run, costs_).rounds;
+        const float part = 1.0F / static_cast<float>(rounds);
+        price.demand = {.latency = static_cast<float>(std::ceil(std::max(length * part, 1.0))),
+                        .trips = static_cast<float>(std::max(longer - length, 0.0)) * part};
+        std::set<uint32_t> seen;
         for (const RunSchedule::Step& step : schedule.steps()) {
             const Op& op = *step.op;
             OpPrice& own = prices_.ops[op.number];
-            own.start = static_cast<float>(step.start);
-            own.trip = static_cast<uint8_t>(step.trip);
-            if (step.cost.makes_trip) price.trips = std::max<uint8_t>(price.trips, own.trip + 1);
+            own.start = static_cast<float>(step.start) * part;
+            if (seen.insert(op.number).second) own.trip = static_cast<uint8_t>(step.trip);
+            if (step.cost.makes_trip) price.trips = std::max(price.trips, static_cast<float>(step.trip + 1) * part);
             if (step.cost.makes_trip && !step.is_used)
                 price.loads_land = std::max(price.loads_land, own.start + prices_.far_latency);
             const auto is_landing = [&](Slot slot) { return landing.contains(slot.offset); };
@@ -152,9 +164,21 @@ private:
                 prices_.timed.push_back(op.number);
             auto cycles = step.cost.cycles;
             if (op.opcode == Opcode::wgmma) own.tensor = std::exchange(cycles[Resource::tensor], 0.0F);
-            price.demand.cycles.add(cycles);
-            for (size_t kind = 0; kind < kFlopKinds; ++kind) price.flops[kind] += step.cost.flops[kind];
+            price.demand.cycles.add(cycles, part);
+            for (size_t kind = 0; kind < kFlopKinds; ++kind) price.flops[kind] += step.cost.flops[kind] * part;
         }
+    }
+
+    /// Every warp issues the body's instructions, whether or not it has lanes for them.
+    void price_guarding(const Run& run, const Run& body) {
+        Demand& always = prices_.runs[run.number].demand;
+        Demand& own = prices_.runs[body.number].demand;
+        const float instructions = own.cycles[Resource::issue];
+        prices_.ops[run.last.number].start = always.latency;
+        always.latency += instructions;
+        for (size_t pipe = 0; pipe < kOfScheduler; ++pipe)
+            always.cycles.data()[pipe] += std::exchange(own.cycles.data()[pipe], 0.0F);
+        if (body.number != run.number + 1) prices_.runs[run.number + 1] = {};
     }
 
     /// Such a wait takes as long as what it waits for, however often it polls.
@@ -178,17 +202,21 @@ private:
     std::optional<std::set<std::string>> varying_;
 };
 
-/// ptxas does not say where it spills, so each run is taken to have its share.
-void spread_spills(const MachineCode& code, SourceLine definition, Prices& prices) {
+/// ptxas does not say where it spills, so each run is taken to have its share by the values that it keeps for long.
+void spread_spills(const Program& program, const MachineCode& code, SourceLine definition, Prices& prices) {
     if (code.spill_stores + code.spill_loads == 0 || prices.spots.size() >= OpPrice::kNoSpot) return;
     prices.spill_spot = static_cast<uint8_t>(prices.spots.size());
     prices.spots.push_back({Workload::Spot::Kind::spill, definition});
-    double instructions = 0;
-    for (const RunPrice& run : prices.runs) instructions += run.demand.cycles[Resource::issue];
-    for (RunPrice& run : prices.runs) {
-        const double words = share(run.demand.cycles[Resource::issue], instructions) / sizeof(uint32_t);
-        run.spill_stores = static_cast<float>(code.spill_stores * words);
-        run.spill_loads = static_cast<float>(code.spill_loads * words);
+    const Routine& kernel = program.routines.front();
+    const std::vector<LongLives> lives = long_lives_in(kernel);
+    LongLives all;
+    for (const LongLives& own : lives) all = {all.writes + own.writes, all.reads + own.reads};
+    for (size_t i = 0; i < lives.size(); ++i) {
+        RunPrice& run = prices.runs[kernel.runs[i].number];
+        run.spill_stores =
+            static_cast<float>(code.spill_stores * share(lives[i].writes, all.writes) / sizeof(uint32_t));
+        run.spill_loads =
+            static_cast<float>(code.spill_loads * share(lives[i].reads, all.reads) / sizeof(uint32_t));
     }
 }
 
@@ -211,7 +239,7 @@ Prices prices_of(const Program& program, const SiteTable& sites, const FileMap& 
         RoutinePricer(routine, sites, places_in(*routine.function, files, calls[routine.function]), speeds, code,
                       prices)
             .price();
-    spread_spills(code, first_line_of(*sites.functions().front(), files), prices);
+    spread_spills(program, code, first_line_of(*sites.functions().front(), files), prices);
     return prices;
 }
 

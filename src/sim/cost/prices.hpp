@@ -40,7 +40,7 @@ struct RunPrice {
     /// Its latency is that of the longest chain of dependent instructions, with the others issued around it.
     Demand demand;
     std::array<float, kFlopKinds> flops{};  ///< for each lane
-    uint8_t trips = 0;                      ///< that it begins, awaited or not
+    float trips = 0;                        ///< that it begins, awaited or not
     /// When its loads that only later runs use will have come; negative if it has none.
     float loads_land = -1;
     /// When it first needs one of those from an earlier run; negative if it does not.

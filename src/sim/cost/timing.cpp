@@ -188,7 +188,7 @@ std::pair<double, double> TimingModel::serve(const Segment& segment, const Wakeu
     const auto touches = std::span(seat.demand.warps[now.warp].touches).subspan(cursor.touch, segment.touches);
     cursor.touch += segment.touches;
     const auto [tolls, trip_latency, atomics_end] =
-        memory_.serve(demand, touches, {cursor.sm, now.seat * seat.warps.size() + now.warp}, now.time);
+        memory_.serve(segment, touches, {cursor.sm, now.seat * seat.warps.size() + now.warp}, now.time);
     meter_.tolls.add(tolls);
     queue_at(sm.port, Resource::port, tolls[Toll::port_cycles]);
     queue_at(l2_free_, Resource::l2, tolls[Toll::l2_cycles]);
