@@ -1,5 +1,5 @@
 // lesson: The same two paths, chosen a whole warp at a time, cost nothing extra.
-// warpwatch: --block 64 --n 128
+// warpwatch: --block 256 --n 1M
 
 __global__ void diverge_by_warp(const float* in, float* out, int n) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;

@@ -1,5 +1,5 @@
 // lesson: Even and odd lanes take different paths, so every warp runs both, one after the other.
-// warpwatch: --block 64 --n 128
+// warpwatch: --block 256 --n 1M
 
 __global__ void diverge_even_odd(const float* in, float* out, int n) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;

@@ -1,5 +1,5 @@
 // lesson: Adding neighbours leaves every warp with a few working lanes, and diverges at every step.
-// warpwatch: --block 256 --n 1024 --arg sums=[blocks]
+// warpwatch: --block 256 --n 2M --arg sums=[blocks]
 
 __global__ void reduce_interleaved(const int* in, int* sums, int n) {
     __shared__ int partial[1024];

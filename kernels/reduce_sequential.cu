@@ -1,5 +1,5 @@
 // lesson: Folding the upper half onto the lower keeps working lanes together, so whole warps drop out.
-// warpwatch: --block 256 --n 1024 --arg sums=[blocks]
+// warpwatch: --block 256 --n 2M --arg sums=[blocks]
 
 __global__ void reduce_sequential(const int* in, int* sums, int n) {
     __shared__ int partial[1024];

@@ -1,5 +1,5 @@
 // lesson: Lanes of one warp can read each other's registers, so a block's sum needs only one barrier.
-// warpwatch: --block 256 --n 1024 --arg sums=[blocks]
+// warpwatch: --block 256 --n 2M --arg sums=[blocks]
 
 // The sum of the first `lanes` lanes, in lane 0. Those lanes, and no others, must call it.
 __device__ int warp_sum(int value, unsigned lanes) {

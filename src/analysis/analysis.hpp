@@ -11,6 +11,7 @@
 
 namespace ww {
 
+struct IndexMap;
 namespace values {
 struct Study;
 }
@@ -58,6 +59,7 @@ struct Analysis {
     Findings findings;               ///< in order of rank
     /// So that a block is worked out once, and not for every frame.
     mutable std::shared_ptr<const values::Study> last_study;
+    mutable std::shared_ptr<const IndexMap> last_index_map;
 
     bool has_barrier_data() const { return launch.level >= ProbeLevel::barriers; }
     bool has_branch_data() const { return launch.level >= ProbeLevel::branches; }

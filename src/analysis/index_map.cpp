@@ -260,7 +260,7 @@ std::span<const Touch> IndexMap::touches_of(uint32_t block, uint32_t first, uint
 
 IndexMap map_indices(const Capture& capture, const Launch& launch, const Region& region, Operation operation,
                      std::optional<values::Matrix> matrix, size_t block) {
-    IndexMap map{.region = &region, .operation = operation, .matrix = std::move(matrix)};
+    IndexMap map{.region = &region, .operation = operation, .around = block, .matrix = std::move(matrix)};
     IndexMapper(launch, map, values::element_bytes(capture, launch, region)).build(static_cast<uint32_t>(block));
     return map;
 }

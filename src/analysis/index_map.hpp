@@ -78,6 +78,7 @@ struct IndexMap {
 
     const Region* region = nullptr;
     Operation operation = Operation::store;
+    size_t around = 0;   ///< the block that was asked for
     int64_t length = 0;  ///< in elements
     std::optional<values::Matrix> matrix;
     bool covers_launch = true;  ///< false if some accesses were not recorded, or not looked at

@@ -11,7 +11,9 @@ TEST(Barriers, NameTheStragglerAndCountTheRounds) {
     EXPECT_EQ(rounds[0].last_warp, 2U);
     EXPECT_NEAR(rounds[0].lost.real(), 7 * (rounds[0].last_arrival - rounds[0].first_arrival).real(),
                 0.1 * rounds[0].lost.real());
-    EXPECT_EQ(barrier_rounds(simulated({.target = "reduce_sequential"}).launches[0], 0).size(), 9U);
+    EXPECT_EQ(
+        barrier_rounds(simulated({.target = "reduce_sequential", .launch = {.n = "1024"}}).launches[0], 0).size(),
+        9U);
 }
 
 TEST(Barriers, TheMeasuredStragglerIsTheSlowWarpOfEveryBlock) {

@@ -7,7 +7,7 @@ namespace ww::test {
 namespace {
 
 TEST(Stretches, ShowEachPathWithItsLineAndThenTheWholeWarp) {
-    const Capture capture = simulated({.target = "diverge_even_odd"});
+    const Capture capture = simulated({.target = "diverge_even_odd", .launch = {.block = "64", .n = "128"}});
     const Launch& launch = capture.launches[0];
     std::vector<std::pair<LaneMask, uint32_t>> paths;
     Cycles reached = launch.warps[0].start;

@@ -11,9 +11,9 @@ Message refusal_to_decode(const std::string& bytes) {
 }
 
 TEST(CaptureFile, KeepsEverything) {
-    for (const Request& request :
-         {Request{.target = "reduce_interleaved"}, Request{.target = "index_3d", .launch = {.block = "5x3x7"}},
-          Request{.target = "vector_add", .launch = {.n = "1200000"}}}) {
+    for (const Request& request : {Request{.target = "reduce_interleaved", .launch = {.n = "1024"}},
+                                   Request{.target = "index_3d", .launch = {.block = "5x3x7"}},
+                                   Request{.target = "vector_add", .launch = {.n = "1200000"}}}) {
         const Capture capture = simulated(request);
         EXPECT_TRUE(decode_capture(encode_capture(capture)) == capture) << request.target;
     }

@@ -17,8 +17,9 @@ Request trap(const std::string& kernel, const std::string& grid, const std::stri
 
 TEST_F(OnGpu, NoReleasePrecedesItsBlocksLastArrival) {
     NEEDS_TOOLKIT();
-    for (const Request& request : {trap("staggered_arrivals", "1", "128"), Request{.target = "reduce_interleaved"},
-                                   Request{.target = "matmul_tiled"}, Request{.target = "straggler"}}) {
+    for (const Request& request :
+         {trap("staggered_arrivals", "1", "128"), Request{.target = "reduce_interleaved", .launch = {.n = "1024"}},
+          Request{.target = "matmul_tiled"}, Request{.target = "straggler"}}) {
         const Launch launch = run(request).launch;
         for (size_t b = 0; b < launch.blocks.size(); ++b) {
             std::map<size_t, std::vector<Event>> rounds;

@@ -214,6 +214,8 @@ const std::map<std::string, std::function<void(const Reference&)>>& references()
 
 std::string modest_size_of(const std::string& name) {
     if (name == "fma" || name == "tail_wave") return "4096";
+    if (name.starts_with("reduce_")) return "1024";
+    if (name.starts_with("diverge_")) return "128";
     return name.starts_with("image_") || name.starts_with("transpose_") ? "256" : "";
 }
 

@@ -44,7 +44,7 @@ std::map<std::string, Request> buffer_requests() {
     };
     return {{"guard", small("vector_add", {.grid = "3", .block = "4", .n = "10"})},
             {"shape_3d", small("index_3d", {.grid = "3x2x2", .block = "5x3x7", .n = "6"})},
-            {"even_odd", small("diverge_even_odd", {})},
+            {"even_odd", small("diverge_even_odd", {.block = "64", .n = "128"})},
             {"straggler", small("straggler", {})},
             {"full", small("collatz", {.n = "1024"}, 1 << 15)},
             {"many_sms", small("fma", {.block = "32", .n = "16896"})}};

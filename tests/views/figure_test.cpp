@@ -93,7 +93,8 @@ TEST(Figures, StateTheFindingAndWhereItCameFrom) {
         title_of({.target = "vector_add", .launch = {.grid = "3", .block = "4", .n = "10"}}, view_id::kIndex),
         AllOf(says("title.each-writes"), says("title.guard-count", {{"away", 2}, {"threads", 12}})));
     EXPECT_THAT(title_of({.target = "straggler"}, view_id::kOverview), says("title.straggler", {{"warp", 5}}));
-    EXPECT_THAT(words_in(simulated({.target = "diverge_even_odd"}), {.view = view_id::kLanes}),
+    EXPECT_THAT(words_in(simulated({.target = "diverge_even_odd", .launch = {.block = "64", .n = "128"}}),
+                         {.view = view_id::kLanes}),
                 AllOf(HasSubstr("line 9: even lanes"), HasSubstr("split at line 8"), HasSubstr("reconverged")));
     EXPECT_THAT(words_in(simulated({.target = "fma", .launch = {.grid = "3"}, .device = "toy"}),
                          {.view = view_id::kTimeline}),

@@ -141,7 +141,7 @@ TEST_F(OpenViewer, PlayingRunsToTheEndAtTheChosenSpeed) {
 }
 
 TEST_F(OpenViewer, StepsGoFromEventToEventAndTheSourceFollows) {
-    open({.target = "diverge_even_odd"}, view_id::kLanes);
+    open({.target = "diverge_even_odd", .launch = {.block = "64", .n = "128"}}, view_id::kLanes);
     std::vector<double> times;
     std::set<uint32_t> lines;
     for (int step = 0; step < 50; ++step) {

@@ -27,8 +27,9 @@ TEST_P(Harmless, AreGuardsBroadcastsAndSmallLaunches) {
                 testing::IsEmpty());
     EXPECT_THAT(above(Severity::note, recorded({.target = "matmul_tiled", .launch = {.n = "32"}})),
                 testing::IsEmpty());
-    EXPECT_THAT(above(Severity::note, recorded({.target = "diverge_even_odd"})),
-                testing::Contains(is_a("divergence")));
+    EXPECT_THAT(
+        above(Severity::note, recorded({.target = "diverge_even_odd", .launch = {.block = "64", .n = "128"}})),
+        testing::Contains(is_a("divergence")));
 }
 
 TEST_P(Harmless, AreFullShufflesOnBothSidesOfABranch) {

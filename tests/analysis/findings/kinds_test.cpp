@@ -16,8 +16,10 @@ std::vector<std::string> kinds_found(const Request& request) {
 }
 
 TEST(Findings, LeadWithWhatEachKernelWasWrittenToShow) {
-    EXPECT_THAT(kinds_found({.target = "diverge_even_odd"}), ElementsAre("divergence", "idle-sms"));
-    EXPECT_THAT(kinds_found({.target = "diverge_by_warp"}), ElementsAre("idle-sms"));
+    EXPECT_THAT(kinds_found({.target = "diverge_even_odd", .launch = {.block = "64", .n = "128"}}),
+                ElementsAre("divergence", "idle-sms"));
+    EXPECT_THAT(kinds_found({.target = "diverge_by_warp", .launch = {.block = "64", .n = "128"}}),
+                ElementsAre("idle-sms"));
     EXPECT_THAT(kinds_found({.target = "straggler"}), ElementsAre("barrier-imbalance", "idle-sms"));
     EXPECT_THAT(kinds_found({.target = "tail_wave", .sms = 4, .blocks_per_sm = 2}), ElementsAre("tail-wave"));
     EXPECT_THAT(kinds_found({.target = "copy", .launch = {.block = "33", .n = "33*200"}}),

@@ -74,9 +74,14 @@ std::optional<IndexPicture> picture_for(const Subject& subject) {
     if (!access || region == nullptr) return std::nullopt;
     IndexPicture picture{subject};
     picture.subject.block = block_to_show(subject, *access);
-    picture.map = std::make_shared<const IndexMap>(
-        map_indices(subject.capture, subject.launch, *region, subject.launch.sites[access->site].access.operation,
-                    matrix_for(subject, *region), picture.subject.block));
+    const Operation operation = subject.launch.sites[access->site].access.operation;
+    const auto matrix = matrix_for(subject, *region);
+    std::shared_ptr<const IndexMap>& map = subject.analysis.last_index_map;
+    if (!map || map->region != region || map->operation != operation || map->matrix != matrix ||
+        map->around != picture.subject.block)
+        map = std::make_shared<const IndexMap>(
+            map_indices(subject.capture, subject.launch, *region, operation, matrix, picture.subject.block));
+    picture.map = map;
     if (picture.map->working_threads == 0 || picture.map->length == 0) return std::nullopt;
     if (picture.map->matrix && !suits_cells(picture) && !subject.state.block && !subject.state.sm &&
         subject.hazard == nullptr)
