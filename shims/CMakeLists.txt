@@ -1,5 +1,5 @@
 # The shims are compiled with each user's program. Building them here too holds them to our warnings and lint.
-foreach(backend gpu sim host)
+foreach(backend sim host)
     file(GLOB sources CONFIGURE_DEPENDS ${backend}/*.cpp)
     add_library(ww_shims_${backend} OBJECT ${sources})
     target_include_directories(ww_shims_${backend} SYSTEM PRIVATE ${CUDA_INCLUDE_DIR})

@@ -22,13 +22,10 @@ struct LaunchCall {
     bool may_be_unportable = false;            ///< for the simulator: its kernel is allowed clusters of more than 8
 };
 
-/// Told of the program's device code as it starts. A module is known by any pointer of the caller's choosing.
-class Registry {
-public:
-    virtual ~Registry() = default;
-    /// `image` is the module's fat binary, whose PTX must not be compressed.
-    virtual void add_module(const void* module, const void* image) = 0;
-    virtual void add_kernel(const void* module, const void* function, const char* name) = 0;
+/// Of one variable among several, such as a kernel's parameters.
+struct Place {
+    size_t offset = 0;
+    size_t bytes = 0;
 };
 
 struct Span {

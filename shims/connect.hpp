@@ -25,9 +25,6 @@ Interface& connect(const char* factory) {
     return *reinterpret_cast<Interface* (*)()>(function)();
 }
 
-/// The fat binary behind what nvcc hands to __cudaRegisterFatBinary: two ints, then a pointer to it.
-inline const void* image_of(void* wrapper) { return static_cast<const void* const*>(wrapper)[1]; }
-
 inline bridge::LaunchCall call_of(const void* function, dim3 grid, dim3 block, void** arguments, size_t shared,
                                   cudaStream_t stream, bool cooperative = false) {
     return {function,   {grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, shared, arguments, stream,

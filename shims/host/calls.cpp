@@ -183,21 +183,18 @@ auto watched_form(cudaError_t (*)(Parameters...)) {
 
 }  // namespace
 
-// The build finds the names to wrap by these macros. A call goes on to shims/gpu if that wraps it too. The loader
-// asks an ifunc's resolver for its body, which spares writing each function's parameters again.
-// NOLINTBEGIN(bugprone-macro-parentheses)
-#define WATCHED(name, real_name, gpu_name, tag, resolver, wrapper, ...)                    \
+// The build finds the names to wrap by these macros. The loader asks an ifunc's resolver for its body, which spares
+// writing each function's parameters again. NOLINTBEGIN(bugprone-macro-parentheses)
+#define WATCHED(name, real_name, tag, resolver, wrapper, ...)                              \
     extern "C" [[gnu::weak]] decltype(name) real_name;                                     \
-    extern "C" [[gnu::weak]] decltype(name) gpu_name;                                      \
     struct tag {                                                                           \
         static constexpr const char* kName = &#wrapper[sizeof "__wrap"];                   \
         static constexpr auto describe = __VA_ARGS__;                                      \
-        static auto real() { return &gpu_name != nullptr ? &gpu_name : &real_name; }       \
+        static auto real() { return &real_name; }                                          \
     };                                                                                     \
     extern "C" decltype(&name) resolver() { return watched_form<tag>(decltype(&name){}); } \
     extern "C" [[gnu::ifunc(#resolver)]] decltype(name) wrapper;
-#define WATCH(name, ...) \
-    WATCHED(name, __real_##name, ww_gpu_##name, Of_##name, ww_watch_##name, __wrap_##name, __VA_ARGS__)
+#define WATCH(name, ...) WATCHED(name, __real_##name, Of_##name, ww_watch_##name, __wrap_##name, __VA_ARGS__)
 /// For those that the simulator lacks.
 #define WATCH_ON_GPU WATCH
 // NOLINTEND(bugprone-macro-parentheses)

@@ -69,7 +69,8 @@ void call_back(Body body);
 void break_device(cudaError_t status);
 /// Whether the program has learnt of it or not.
 cudaError_t device_fault();
-/// Waits for the device.
-void synchronize();
+using Awaited = bridge::Timeline::Awaited;
+/// For a stream or a copy, the timeline must have been turned to that stream.
+void synchronize(Awaited awaited = Awaited::device, double event_time = 0);
 
 }  // namespace ww::shim

@@ -68,12 +68,6 @@ struct DeviceFacts {
     size_t free_memory = 0;
 };
 
-/// Of one variable among several, such as a kernel's parameters.
-struct Place {
-    size_t offset = 0;
-    size_t bytes = 0;
-};
-
 struct KernelFacts {
     const char* name = nullptr;  ///< mangled
     const Place* parameters = nullptr;
@@ -151,10 +145,36 @@ struct Gemm {
     Matrix c;
 };
 
-/// The simulated GPU. Work is done when it is asked for, so every stream is always idle. The caller checks what the
-/// program asks for: a `function` must be a kernel, and an Extent must lie within its region.
-class SimulatedGpu : public Registry {
+/// When the work would run, in nanoseconds. It decides nothing about results.
+class Timeline {
 public:
+    enum class Awaited : uint8_t { device, stream, event, copy };
+
+    virtual ~Timeline() = default;
+
+    /// The work that follows is that stream's.
+    virtual void turn_to(uint64_t stream, bool is_legacy, bool is_blocking) = 0;
+    /// When the stream's next work could start.
+    virtual double position() = 0;
+    /// An earlier time than that begins another branch of a graph.
+    virtual void move_to(double time) = 0;
+    virtual double record_event() = 0;
+    /// All the work between these is one call of the host's.
+    virtual void begin_graph() = 0;
+    virtual void end_graph() = 0;
+    /// The host waits: for a stream or a copy until position(), and for an event until its time.
+    virtual void wait(Awaited awaited, double event_time = 0) = 0;
+};
+
+/// The simulated GPU. Work is done when it is asked for, whenever its Timeline puts it. The caller checks what the
+/// program asks for: a `function` must be a kernel, and an Extent must lie within its region.
+class SimulatedGpu {
+public:
+    virtual ~SimulatedGpu() = default;
+
+    /// A module is known by any pointer of the caller's choosing. `image` is what nvcc registers.
+    virtual void add_module(const void* module, const void* image) = 0;
+    virtual void add_kernel(const void* module, const void* function, const char* name) = 0;
     virtual void add_variable(const void* module, const void* symbol, const char* name) = 0;
     /// A __device__, __constant__ or __managed__ variable; empty if there is none.
     virtual Span variable(const void* symbol) = 0;
@@ -201,8 +221,7 @@ public:
     virtual Outcome launch(const LaunchCall& call) = 0;
     /// Prints what kernels have printed, as a GPU does when the host waits for it.
     virtual void flush() = 0;
-    /// The modelled time of all the work so far.
-    virtual double milliseconds() = 0;
+    virtual Timeline& timeline() = 0;
     /// Frees all that the program allocated, and gives its variables their first values.
     virtual void reset() = 0;
 };

@@ -50,6 +50,7 @@ CUstream_st& use_stream(cudaStream_t handle) {
     CUstream_st& stream = stream_of(handle);
     if (StreamCapture* other = capture_in_the_way_of(stream)) other->demand(false, cudaErrorStreamCaptureImplicit);
     if (stream.capture) require(!stream.capture->is_spoilt, cudaErrorStreamCaptureInvalidated);
+    gpu().timeline().turn_to(stream.id, is_legacy(stream), stream.flags != cudaStreamNonBlocking);
     return stream;
 }
 

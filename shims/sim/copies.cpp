@@ -96,8 +96,9 @@ void copy_in(cudaStream_t stream, const cudaMemcpy3DParms& copy) {
 void copy_and_wait(const cudaMemcpy3DParms& copy) {
     if (is_empty(extent_of(copy.extent))) return;
     require_not_capturing(nullptr);
-    synchronize();
+    synchronize(Awaited::copy);
     Copy(copy).run();
+    gpu().timeline().wait(Awaited::copy);
 }
 
 }  // namespace

@@ -51,7 +51,8 @@ void break_device(cudaError_t status) { kernel_fault = status; }
 
 cudaError_t device_fault() { return kernel_fault; }
 
-void synchronize() {
+void synchronize(Awaited awaited, double event_time) {
+    gpu().timeline().wait(awaited, event_time);
     gpu().flush();
     trim_pools();
     fault_is_known = kernel_fault != cudaSuccess;

@@ -7,7 +7,7 @@ using namespace ww::shim;
 struct CUevent_st : Object, CapturePoint {
     unsigned flags = 0;
     bool is_recorded = false;
-    double milliseconds = 0;
+    double nanoseconds = 0;
 };
 
 namespace {
@@ -27,7 +27,7 @@ CUevent_st& uncaptured_event(cudaEvent_t handle) {
 double time_of(cudaEvent_t handle) {
     const CUevent_st& event = uncaptured_event(handle);
     require(event.is_recorded && (event.flags & cudaEventDisableTiming) == 0, cudaErrorInvalidResourceHandle);
-    return event.milliseconds;
+    return event.nanoseconds;
 }
 
 /// With the flag "external", a capture keeps the use of an event as a node.
@@ -41,10 +41,13 @@ void capture_as_node(cudaStream_t stream, cudaGraphNodeType type, cudaEvent_t ev
 EventUse::EventUse(cudaGraphNodeType node_type, cudaEvent_t used) : Work(node_type), event(&known(used)) {}
 
 void EventUse::perform() const {
-    if (type != cudaGraphNodeTypeEventRecord || find(event) == nullptr) return;
+    if (find(event) == nullptr) return;
+    bridge::Timeline& timeline = gpu().timeline();
+    if (type == cudaGraphNodeTypeWaitEvent)
+        return timeline.move_to(std::max(timeline.position(), event->nanoseconds));
     event->capture = nullptr;
     event->is_recorded = true;
-    event->milliseconds = gpu().milliseconds();
+    event->nanoseconds = timeline.record_event();
 }
 
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
@@ -92,15 +95,17 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t handle, cudaEvent_t awaited, unsign
             join_capture(stream, event);
         } else if (stream.capture) {
             stream.capture->demand(!event.is_recorded, cudaErrorStreamCaptureIsolation);
+        } else {
+            EventUse(cudaGraphNodeTypeWaitEvent, awaited).run();
         }
     });
 }
 
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
     return in_context([&] {
-        uncaptured_event(event);
+        const double time = uncaptured_event(event).nanoseconds;
         require_no_strict_capture();
-        synchronize();
+        synchronize(Awaited::event, time);
     });
 }
 
@@ -109,6 +114,6 @@ cudaError_t cudaEventQuery(cudaEvent_t event) { return cudaEventSynchronize(even
 cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end) {
     return in_context([&] {
         require(milliseconds != nullptr);
-        *milliseconds = static_cast<float>(time_of(end) - time_of(start));
+        *milliseconds = static_cast<float>((time_of(end) - time_of(start)) / 1e6);
     });
 }

@@ -35,6 +35,19 @@ void destroy_graph(CUgraph_st& graph);
 /// Each node after those that it depends on. Fails if there is a cycle.
 Nodes in_running_order(const CUgraph_st& graph);
 
+/// A node of a graph that has been instantiated, or made another's child.
+struct Step {
+    cudaGraphNode_t node = nullptr;  ///< only a name, since the graph may be gone
+    SharedWork work;
+    std::vector<size_t> dependencies;  ///< among the steps
+    bool is_enabled = true;
+};
+
+/// In running order.
+std::vector<Step> steps_of(cudaGraph_t graph);
+/// One at a time. On the timeline, each starts when those that it depends on have ended.
+void run_steps(const std::vector<Step>& steps);
+
 /// What an executable graph does for a node of the graph that it was made from.
 SharedWork& work_in(cudaGraphExec_t exec, cudaGraphNode_t node);
 

@@ -5,22 +5,11 @@
 using namespace ww::shim;
 
 struct CUgraphExec_st : Object {
-    struct Step {
-        cudaGraphNode_t node = nullptr;  ///< only a name, since the graph may be gone
-        SharedWork work;
-        std::vector<size_t> dependencies;  ///< among the steps
-        bool is_enabled = true;
-    };
-
     std::vector<Step> steps;  ///< in running order
     unsigned long long flags = 0;
 };
 
-namespace {
-
-using Step = CUgraphExec_st::Step;
-
-std::vector<Step> steps_of(cudaGraph_t graph) {
+std::vector<Step> ww::shim::steps_of(cudaGraph_t graph) {
     std::vector<Step> steps;
     std::map<cudaGraphNode_t, size_t> index;
     for (cudaGraphNode_t node : in_running_order(known(graph))) {
@@ -30,6 +19,23 @@ std::vector<Step> steps_of(cudaGraph_t graph) {
     }
     return steps;
 }
+
+void ww::shim::run_steps(const std::vector<Step>& steps) {
+    ww::bridge::Timeline& timeline = gpu().timeline();
+    const double start = timeline.position();
+    double last = start;
+    std::vector<double> ends;
+    for (const Step& step : steps) {
+        double ready = start;
+        for (const size_t earlier : step.dependencies) ready = std::max(ready, ends[earlier]);
+        timeline.move_to(ready);
+        if (step.is_enabled) step.work->run();
+        last = std::max(last, ends.emplace_back(timeline.position()));
+    }
+    timeline.move_to(last);
+}
+
+namespace {
 
 Step& step_of(cudaGraphExec_t exec, cudaGraphNode_t node) {
     for (Step& step : known(exec).steps) {
@@ -94,9 +100,13 @@ cudaError_t cudaGraphUpload(cudaGraphExec_t exec, cudaStream_t stream) {
 cudaError_t cudaGraphLaunch(cudaGraphExec_t exec, cudaStream_t stream) {
     return in_context([&] {
         require_not_capturing(stream);
-        for (const Step& step : known(exec).steps) {
-            if (step.is_enabled) step.work->run();
-        }
+        struct Launching {
+            Launching() { gpu().timeline().begin_graph(); }
+            ~Launching() { gpu().timeline().end_graph(); }
+        };
+        const std::vector<Step>& steps = known(exec).steps;
+        const Launching launching;
+        run_steps(steps);
     });
 }
 

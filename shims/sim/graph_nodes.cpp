@@ -31,16 +31,12 @@ SharedWork kernel_node(const cudaKernelNodeParams* asked) {
 }
 
 struct ChildGraph final : Work {
-    explicit ChildGraph(cudaGraph_t graph) : Work(cudaGraphNodeTypeGraph) {
-        for (Node node : in_running_order(known(graph))) steps_.push_back(node->work);
-    }
+    explicit ChildGraph(cudaGraph_t graph) : Work(cudaGraphNodeTypeGraph), steps_(steps_of(graph)) {}
 
 private:
-    void perform() const override {
-        for (const SharedWork& step : steps_) step->run();
-    }
+    void perform() const override { run_steps(steps_); }
 
-    std::vector<SharedWork> steps_;
+    std::vector<Step> steps_;
 };
 
 }  // namespace

@@ -7,7 +7,7 @@ using namespace ww::shim;
 extern "C" {
 
 void** __cudaRegisterFatBinary(void* wrapper) {
-    gpu().add_module(wrapper, image_of(wrapper));
+    gpu().add_module(wrapper, wrapper);
     return static_cast<void**>(wrapper);
 }
 

@@ -117,7 +117,7 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
     return in_context([&] {
         require_not_capturing(stream);
         require_no_strict_capture();
-        synchronize();
+        synchronize(Awaited::stream);
     });
 }
 

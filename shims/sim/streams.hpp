@@ -49,7 +49,7 @@ inline thread_local bool null_stream_is_per_thread = false;
 CUstream_st& stream_of(cudaStream_t handle);
 bool is_legacy(const CUstream_st& stream);
 
-/// The stream, for a call that gives it work or waits for it, which a capture may forbid.
+/// The stream, for a call that gives it work or waits for it, which a capture may forbid. The timeline turns to it.
 CUstream_st& use_stream(cudaStream_t handle);
 
 /// For calls that no graph could repeat, such as cudaMalloc: only a relaxed capture allows them.

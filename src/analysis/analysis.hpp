@@ -12,6 +12,7 @@
 namespace ww {
 
 struct IndexMap;
+struct ProgramSchedule;
 namespace values {
 struct Study;
 }
@@ -60,6 +61,7 @@ struct Analysis {
     /// So that a block is worked out once, and not for every frame.
     mutable std::shared_ptr<const values::Study> last_study;
     mutable std::shared_ptr<const IndexMap> last_index_map;
+    mutable std::shared_ptr<const ProgramSchedule> program;
 
     bool has_barrier_data() const { return launch.level >= ProbeLevel::barriers; }
     bool has_branch_data() const { return launch.level >= ProbeLevel::branches; }

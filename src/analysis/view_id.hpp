@@ -27,6 +27,7 @@ inline constexpr ViewId kStep{"step"};
 inline constexpr ViewId kData{"data"};
 inline constexpr ViewId kCells{"cells"};
 inline constexpr ViewId kLimits{"limits"};
+inline constexpr ViewId kProgram{"program"};
 }  // namespace view_id
 
 }  // namespace ww

@@ -21,10 +21,16 @@ public:
         return std::nullopt;
     }
 
+    /// False, with `pointer` null, if it has no such symbol.
+    template <class Function>
+    bool find(Function*& pointer, const char* symbol) const {
+        pointer = reinterpret_cast<Function*>(dlsym(handle_, symbol));
+        return pointer != nullptr;
+    }
+
     template <class Function>
     void bind(Function*& pointer, const char* symbol) const {
-        pointer = reinterpret_cast<Function*>(dlsym(handle_, symbol));
-        if (pointer == nullptr)
+        if (!find(pointer, symbol))
             fail(say("library.too-old", "{library} has no {symbol}: it is too old for warpwatch", name_, symbol));
     }
 

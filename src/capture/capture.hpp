@@ -4,8 +4,10 @@
 #include <string_view>
 #include <vector>
 
+#include "base/numbers.hpp"
 #include "capture/device.hpp"
 #include "capture/launch.hpp"
+#include "capture/timeline.hpp"
 
 namespace ww {
 
@@ -35,6 +37,14 @@ struct Unrecorded {
     SourceLine line;  ///< of the fault or of the launch, or failing those of the kernel
     Message reason;
     uint64_t count = 1;
+    // Of a kernel with no PTX to probe.
+    Resources resources;  ///< blocks_per_sm is 0 if they are not known
+    Timing time;          ///< of some of the launches, each between two events
+
+    /// The share of an SM's warp slots that it can fill.
+    double occupancy(const Device& device) const {
+        return share(uint64_t{resources.blocks_per_sm} * shape.warps_per_block(), device.max_warps_per_sm());
+    }
 
     bool operator==(const Unrecorded&) const = default;
 };
@@ -51,7 +61,9 @@ struct Capture {
     std::vector<Unrecorded> unrecorded;
     ww::checks::Results checks;  ///< of the host, of launches with no trace, and what was only seen after a launch
     bool is_program = false;
-    uint8_t exit_status = 0;  ///< the program's, as a shell reports it
+    bool is_attached = false;  ///< the program came already built, so its host code was not followed
+    uint8_t exit_status = 0;   ///< the program's, as a shell reports it
+    Timeline timeline;         ///< of a program
 
     bool operator==(const Capture&) const = default;
     /// The text of a line without its indentation; empty when unknown.

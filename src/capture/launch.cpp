@@ -36,6 +36,13 @@ Cycles Launch::start_of(size_t block) const { return std::ranges::min(warps_of(b
 
 Cycles Launch::end_of(size_t block) const { return std::ranges::max(warps_of(block), {}, &Warp::end).end; }
 
+Nanoseconds Launch::span() const {
+    Nanoseconds latest;
+    for (size_t block = 0; block < blocks.size(); ++block)
+        latest = std::max(latest, wall_time(blocks[block].sm, end_of(block)));
+    return latest;
+}
+
 bool Launch::has_unseen_waits() const {
     return has_partial_barriers && std::ranges::none_of(sites, &Site::has_object);
 }

@@ -100,6 +100,8 @@ struct Launch {
     std::span<const Event> events_of(const Warp& warp) const;
     Cycles start_of(size_t block) const;
     Cycles end_of(size_t block) const;
+    /// From the first warp's start to the last one's end.
+    Nanoseconds span() const;
     /// The position in `blocks` of the block with that linear index.
     std::optional<size_t> find_block(uint64_t index) const;
 

@@ -10,6 +10,7 @@ inline constexpr uint64_t kWarps = uint64_t{1} << 24;
 inline constexpr uint64_t kThreadRecords = uint64_t{1} << 24;
 inline constexpr uint64_t kEvents = uint64_t{1} << 26;
 inline constexpr uint64_t kPatterns = uint64_t{1} << 22;
+inline constexpr uint64_t kActivities = uint64_t{1} << 15;
 inline constexpr uint64_t kValueItems = uint64_t{1} << 20;  ///< a warp's steps, or its records, sources or words
 inline constexpr uint64_t kLaunches = 4096;
 inline constexpr uint64_t kSms = 1024;

@@ -312,6 +312,40 @@ void fields(Unrecorded& launch, auto&& field) {
     field("line", launch.line);
     field("reason", launch.reason);
     field("count", launch.count);
+    field("resources", launch.resources);
+    field("time_ns", launch.time.runs);
+}
+
+void fields(Activity& activity, auto&& field) {
+    field("kind", activity.kind);
+    field("object", activity.object);
+    field("asked_ns", activity.asked);
+    field("start_ns", activity.start);
+    field("end_ns", activity.end);
+    field("stream", activity.stream);
+    field("thread", activity.thread);
+    field("name", activity.name);
+    if (activity.kind == Activity::Kind::launch) field("shape", activity.shape);
+    field("bytes", activity.bytes);
+    field("launch", activity.launch);
+    field("is_recorded", activity.is_recorded);
+    field("is_in_graph", activity.is_in_graph);
+    field("is_pageable", activity.is_pageable);
+}
+
+void fields(Timeline::Stream& stream, auto&& field) {
+    field("process", stream.process);
+    field("gpu", stream.gpu);
+    field("is_default", stream.is_default);
+    field("is_blocking", stream.is_blocking);
+}
+
+void fields(Timeline& timeline, auto&& field) {
+    field("streams", timeline.streams);
+    field("activities", timeline.activities);
+    field("left_out", timeline.left_out);
+    field("cut_out_ns", timeline.cut_out);
+    field("was_serialized", timeline.was_serialized);
 }
 
 void fields(Capture& capture, auto&& field) {
@@ -324,10 +358,14 @@ void fields(Capture& capture, auto&& field) {
     field("checks", capture.checks);
     field("is_program", capture.is_program);
     field("exit_status", capture.exit_status);
+    field("is_attached", capture.is_attached);
+    field("timeline", capture.timeline);
 }
 
 constexpr auto last_value(Origin /*unused*/) { return Origin::simulated; }
 constexpr auto last_value(Unrecorded::Cause /*unused*/) { return Unrecorded::Cause::fault; }
+constexpr auto last_value(Activity::Kind /*unused*/) { return Activity::Kind::range; }
+constexpr auto last_value(Activity::Object /*unused*/) { return Activity::Object::warpwatch; }
 constexpr auto last_value(ProbeLevel /*unused*/) { return ProbeLevel::memory; }
 constexpr auto last_value(Operation /*unused*/) { return Operation::atomic; }
 constexpr auto last_value(ShuffleMode /*unused*/) { return ShuffleMode::index; }

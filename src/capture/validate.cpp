@@ -18,6 +18,8 @@ bool valid_span(Cycles start, Cycles end) {
     return start.count >= 0 && start <= end && end.count <= limits::kCycles;
 }
 
+bool is_moment(Nanoseconds time) { return within(time.count, 0, 1e18); }
+
 void validate_device(const Device& device) {
     constexpr uint32_t kMostBytes = 1U << 26;
     require(within(device.sm_count, 1, limits::kSms) && within(device.max_blocks_per_sm, 1, 128) &&
@@ -110,6 +112,27 @@ void validate_launch(const Capture& capture, const Launch& launch) {
         require(region.bytes <= uint64_t{1} << 48 && region.base < uint64_t{1} << 63, "region");
 }
 
+void validate_unrecorded(const Capture& capture, const Unrecorded& launch) {
+    validate_line(capture, launch.line);
+    require(launch.resources.blocks_per_sm <= 128 && std::ranges::all_of(launch.time.runs, is_moment),
+            "unrecorded launch");
+}
+
+void validate_timeline(const Capture& capture) {
+    const Timeline& timeline = capture.timeline;
+    require(timeline.activities.size() <= limits::kActivities && is_moment(timeline.cut_out) &&
+                std::ranges::is_sorted(timeline.activities, {}, &Activity::start),
+            "timeline");
+    for (const Activity& activity : timeline.activities) {
+        const bool has_launch =
+            activity.kind == Activity::Kind::launch && activity.launch < capture.launches.size();
+        require(is_moment(activity.asked) && is_moment(activity.start) && is_moment(activity.end) &&
+                    activity.start <= activity.end && activity.stream < timeline.streams.size() &&
+                    (has_launch || (activity.launch == Activity::kNoLaunch && !activity.is_recorded)),
+                "activity");
+    }
+}
+
 void validate_events(const Launch& launch, const Warp& warp, LaneMask lanes) {
     Cycles previous = warp.start;
     for (const Event& event : launch.events_of(warp)) {
@@ -145,7 +168,8 @@ void validate_metadata(const Capture& capture) {
     validate_device(capture.device);
     require(capture.launches.size() <= limits::kLaunches, "number of launches");
     for (const Launch& launch : capture.launches) validate_launch(capture, launch);
-    for (const Unrecorded& launch : capture.unrecorded) validate_line(capture, launch.line);
+    for (const Unrecorded& launch : capture.unrecorded) validate_unrecorded(capture, launch);
+    validate_timeline(capture);
     for (const checks::Incident& incident : capture.checks.incidents) validate_incident(capture, incident);
 }
 

@@ -24,9 +24,9 @@ void check_figure_options(const FigureOptions& options, const std::string& file)
 
 /// Several views or frames make the pages of a PDF, the frames of a GIF, or otherwise a file each.
 void write_figure(const Runs& runs, const FigureOptions& options, const Path& file);
-/// The overview of a capture with no launches, if it has a mistake to show and that view is wanted. Says whether it
-/// did.
-bool write_failure(const Capture& capture, const FigureOptions& options, const Path& file);
+/// For a capture with no recorded launch: the overview of its mistake, or else its timeline, if either view is
+/// wanted. Says whether it did.
+bool write_without_launch(const Capture& capture, const FigureOptions& options, const Path& file);
 void write_chart(const Sweep& sweep, const FigureOptions& options, const Path& file);
 
 /// A capture's launches, or the one that is being compared, and what would make them again.

@@ -75,7 +75,11 @@ Message doubt_about(const Capture& capture, const FindingKind* kind) {
     if (!is_about_kernels(kind)) return {};
     for (const Unrecorded& launch : capture.unrecorded) {
         // With --kernel the user says what to judge, unless that leaves nothing.
-        const bool is_left_out = launch.reason == note("skipped.filtered") && !capture.launches.empty();
+        // And in a program that was built here, a kernel with no PTX is a library's.
+        const std::string& why = launch.reason.id();
+        const bool is_librarys = !capture.is_attached && (why == "skipped.no-ptx" || why == "skipped.other-shapes");
+        const bool is_left_out =
+            (why == "skipped.filtered" || why == "skipped.early" || is_librarys) && !capture.launches.empty();
         if (launch.cause == Unrecorded::Cause::invalid || is_left_out || is_one_of_many(capture, launch)) continue;
         return say("doubt.unrecorded", "a launch of {kernel} left no trace: {reason}", launch.kernel,
                    launch.reason);

@@ -21,7 +21,7 @@ void check_figure_options(const FigureOptions& /*options*/, const std::string& f
     if (!file.empty()) cannot_draw();
 }
 void write_figure(const Runs& /*runs*/, const FigureOptions& /*options*/, const Path& /*file*/) { cannot_draw(); }
-bool write_failure(const Capture& /*capture*/, const FigureOptions& /*options*/, const Path& /*file*/) {
+bool write_without_launch(const Capture& /*capture*/, const FigureOptions& /*options*/, const Path& /*file*/) {
     cannot_draw();
 }
 void write_chart(const Sweep& /*sweep*/, const FigureOptions& /*options*/, const Path& /*file*/) { cannot_draw(); }

@@ -14,15 +14,15 @@
 namespace ww::compile {
 namespace {
 
-/// The argument at `position` of each use of `macro`.
-std::set<std::string> names_given_to(std::string_view macro, size_t position, std::string_view text) {
+/// The first argument of each use of `macro`.
+std::set<std::string> names_given_to(std::string_view macro, std::string_view text) {
     const source::Index index(text);
     const source::Tokens tokens = index.tokens();
     std::set<std::string> names;
     for (size_t i = 0; i < tokens.size(); ++i) {
         if (!tokens[i].is(macro) || tokens[i].in_directive) continue;
         const auto arguments = source::list_items(source::first_brackets(tokens.subspan(i), "(").inside);
-        names.insert(source::spelling_of(arguments.at(position)));
+        names.insert(source::spelling_of(arguments.at(0)));
     }
     return names;
 }
@@ -45,7 +45,7 @@ Shim::Shim(bool simulated, Sight sight)
     : simulated_(simulated),
       sight_(sight),
       root_(absolute(data_directory() / "shims")),
-      backend_(read_part(simulated ? "sim" : "gpu")),
+      runtime_(simulated ? read_part("sim") : Part{}),
       host_(read_part("host")) {}
 
 Shim::Part Shim::read_part(const std::string& name) const {
@@ -61,13 +61,14 @@ Shim::Part Shim::read_part(const std::string& name) const {
 }
 
 std::string Shim::identity() const {
-    return fmt::format("{} {} {} {}", backend_.name, sight_.accesses, sight_.all_calls,
-                       fingerprint(backend_.text + host_.text));
+    return fmt::format("{} {} {} {}", runtime_.name, sight_.accesses, sight_.all_calls,
+                       fingerprint(runtime_.text + host_.text));
 }
 
 void Shim::install(const ScratchDirectory& scratch) const {
     create_directory_symlink(root_, scratch / "shims");
-    for (const Part* part : {&backend_, &host_}) {
+    for (const Part* part : {&runtime_, &host_}) {
+        if (part->name.empty()) continue;
         write_file(scratch / (part->name + "-shim.o"), cached("shim " + part->name + fingerprint(part->text), [&] {
                        return compile_part(scratch, part->name, part->unit);
                    }));
@@ -75,17 +76,15 @@ void Shim::install(const ScratchDirectory& scratch) const {
 }
 
 std::vector<std::string> Shim::flags() const {
-    Words flags{backend_.name + "-shim.o", host_.name + "-shim.o", "-ldl", "-lpthread",
-                simulated_ ? "-cudart=none" : "-cudart=static"};
-    if (simulated_) flags.emplace_back("-cudadevrt=none");
-    std::set<std::string> wrapped = names_given_to("WRAP", 1, backend_.text);
-    wrapped.merge(names_given_to("WATCH", 0, host_.text));
-    if (!simulated_) wrapped.merge(names_given_to("WATCH_ON_GPU", 0, host_.text));
+    Words flags{host_.name + "-shim.o", "-ldl", "-lpthread", simulated_ ? "-cudart=none" : "-cudart=static"};
+    if (simulated_) flags.insert(flags.begin(), {runtime_.name + "-shim.o", "-cudadevrt=none"});
+    std::set<std::string> wrapped = names_given_to("WATCH", host_.text);
+    if (!simulated_) wrapped.merge(names_given_to("WATCH_ON_GPU", host_.text));
     // Lines, and a frame for every call, by which a finding names the host's line.
     flags.emplace_back("-Xcompiler=-g1,-fno-optimize-sibling-calls");
     if (!sight_.all_calls) flags.emplace_back("-Xlinker=--defsym=ww_hides_calls=main");
     if (sight_.accesses) {
-        wrapped.merge(names_given_to("ACCESSOR", 0, host_.text));
+        wrapped.merge(names_given_to("ACCESSOR", host_.text));
         flags.emplace_back(
             "-Xcompiler=-fsanitize=kernel-address,-U__SANITIZE_ADDRESS__,"
             "--param=asan-instrumentation-with-call-threshold=0,--param=asan-stack=0,--param=asan-globals=0");

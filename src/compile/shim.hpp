@@ -38,7 +38,7 @@ private:
     bool simulated_;
     Sight sight_;
     Path root_;
-    Part backend_;
+    Part runtime_;  ///< the simulator's; empty for a GPU
     Part host_;
 };
 

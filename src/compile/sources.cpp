@@ -16,7 +16,6 @@ namespace ww::compile {
 namespace {
 
 constexpr uint64_t kMaxSourceBytes = uint64_t{16} << 20;
-constexpr size_t kMaxFiles = 1000;
 
 std::string legacy_encoding(const UserFlags& user) {
     return user.encoding.empty() ? usual_encoding() : user.encoding;
@@ -37,8 +36,8 @@ size_t Sources::add(const Path& path, const UserFlags& user) {
     const Path real = canonical(path, ignored);
     const auto place = static_cast<size_t>(std::ranges::find(files, real, &Source::path) - files.begin());
     if (place < files.size()) return place;
-    if (files.size() == kMaxFiles)
-        reject(say("source.too-many", "the sources include more than {most} files", kMaxFiles));
+    if (files.size() == kMostSourceFiles)
+        reject(say("source.too-many", "the sources include more than {most} files", kMostSourceFiles));
     const std::string bytes = read_file(path, kMaxSourceBytes);
     std::string name = replace_all(printable(path.filename().string()), "\n", " ");
     if (std::ranges::count(files, name, &Source::name) > 0) name = fmt::format("{}/{}", files.size(), name);

@@ -8,6 +8,8 @@
 
 namespace ww::compile {
 
+inline constexpr size_t kMostSourceFiles = 1000;
+
 /// One of the user's files.
 struct Source {
     Path path;         ///< with every link followed

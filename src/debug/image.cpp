@@ -104,6 +104,8 @@ private:
     std::vector<Reference> references_;
 };
 
+}  // namespace
+
 std::string object_file(const std::map<std::string, std::string>& sections) {
     std::string contents;
     std::string names(1, '\0');
@@ -137,8 +139,6 @@ std::string object_file(const std::map<std::string, std::string>& sections) {
     for (const Elf64_Shdr& header : table) append_raw(file, header);
     return file;
 }
-
-}  // namespace
 
 Image image_of(const ptx::Module& module) {
     Assembler assembler(module);

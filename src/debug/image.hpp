@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include <map>
 #include "ptx/module.hpp"
 
 // PTX has its DWARF as lists of numbers and labels. A DWARF library wants an object file.
@@ -24,6 +25,9 @@ struct Image {
     /// Every name that is not a label, such as a variable's. Its address is its position here plus 1.
     std::vector<std::string> symbols;
 };
+
+/// An ELF file with those sections, by name.
+std::string object_file(const std::map<std::string, std::string>& sections);
 
 /// Throws InputError for a malformed section.
 Image image_of(const ptx::Module& module);

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "analysis/hand_offs.hpp"
+#include "analysis/overlap.hpp"
 #include "analysis/provenance.hpp"
 #include "analysis/stretches.hpp"
 #include "analysis/words.hpp"
@@ -170,14 +171,45 @@ private:
     int64_t origin_;
 };
 
+/// The host's threads and the streams.
+void write_timeline(TraceWriter& writer, const Timeline& timeline) {
+    constexpr uint32_t kHost = 2;
+    constexpr uint32_t kStreams = 3;
+    for (const Activity& one : timeline.activities) {
+        const Interval time{std::llround(one.start.count), std::llround(one.end.count)};
+        const bool is_range = one.kind == Activity::Kind::range;
+        writer.name_process(one.is_on_gpu() ? kStreams : kHost, one.is_on_gpu() ? "streams" : "host");
+        const auto place =
+            one.is_on_gpu()
+                ? writer.claim(kStreams, one.stream, stream_name(timeline, one.stream), time)
+                : writer.claim(kHost, 2 * one.thread + (is_range ? 0 : 1),
+                               fmt::format("thread {} {}", one.thread, is_range ? "ranges" : "waits"), time);
+        std::string args = fmt::format(R"("asked_ns":{})", std::llround(one.asked.count));
+        if (one.kind == Activity::Kind::launch)
+            args += fmt::format(R"(,"shape":"{}","recorded":{})", to_string(one.shape), one.is_recorded);
+        if (one.bytes > 0) args += fmt::format(R"(,"bytes":{},"pageable":{})", one.bytes, one.is_pageable);
+        writer.slice(place, time, one.kind == Activity::Kind::launch ? "kernel" : to_string(one.kind),
+                     activity_name(one), args);
+    }
+}
+
 }  // namespace
 
-void write_perfetto(const std::vector<const Analysis*>& launches, const Sink& sink) {
+void write_perfetto(const Capture& capture, std::vector<const Analysis*> launches, const Sink& sink) {
     constexpr int64_t kGapNs = 1000;
     sink(R"({"displayTimeUnit":"ns","traceEvents":[)");
     TraceWriter writer(sink);
-    int64_t origin = 0;
-    for (const Analysis* run : launches) origin = LaunchTrace(writer, *run, origin).write() + kGapNs;
+    const Timeline& timeline = capture.timeline;
+    write_timeline(writer, timeline);
+    int64_t end = -kGapNs;
+    for (const Activity& one : timeline.activities) end = std::max<int64_t>(end, std::llround(one.end.count));
+    const auto start_of = [&](const Analysis* run) {
+        const Activity* own = timeline.find(run->index);
+        return own != nullptr ? std::llround(own->start.count) : INT64_MAX;
+    };
+    std::ranges::stable_sort(launches, {}, start_of);
+    for (const Analysis* run : launches)
+        end = std::max(end, LaunchTrace(writer, *run, std::min<int64_t>(start_of(run), end + kGapNs)).write());
     sink("\n]}\n");
 }
 

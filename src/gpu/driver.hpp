@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "base/files.hpp"
+#include "base/shared_library.hpp"
 #include "capture/note.hpp"
 
 // The part of the CUDA driver API that warpwatch uses. It is declared here and loaded at run time, so that
@@ -106,6 +108,7 @@ struct Driver {
     Status (*retain_context)(Handle* context, int device);
     Status (*current_context)(Handle* context);
     Status (*use_context)(Handle context);
+    Status (*context_device)(int* device);
     Status (*synchronize)();
     Status (*limit)(size_t* value, Limit limit);
     Status (*set_limit)(Limit limit, size_t value);
@@ -134,6 +137,10 @@ struct Driver {
     Status (*query_event)(Handle event);
     Status (*elapsed_ms)(float* milliseconds, Handle start, Handle end);
 };
+
+/// The real one, even in a program that has our stand-in for it. Throws Error if there is none.
+SharedLibrary driver_library();
+Path driver_path();
 
 /// Loads and initializes the driver on first use. Throws Error saying why there is none.
 const Driver& driver();

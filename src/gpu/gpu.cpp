@@ -12,8 +12,8 @@ namespace ww::gpu {
 namespace {
 
 // watch_clocks waits for %globaltimer to step, then watches both clocks for `span` ns. It stores the smallest step,
-// the time that passed and the cycles that passed. watch_starts does nothing, so its time is that of starting
-// blocks.
+// the time that passed, the cycles that passed and the time at its end. watch_starts does nothing, so its time is
+// that of starting blocks.
 constexpr const char* kHelperKernels = R"(.version 6.3
 .target sm_50
 .address_size 64
@@ -45,6 +45,7 @@ watch:
     st.u64 [at], tick;
     st.u64 [at+8], passed;
     st.u64 [at+16], cycle;
+    st.u64 [at+24], now;
     ret;
 }
 .visible .entry watch_starts() {
@@ -52,9 +53,8 @@ watch:
 }
 )";
 
-using Readings = std::array<uint64_t, 3>;
+using Readings = std::array<uint64_t, 4>;
 
-/// Long enough for the host to queue a launch between two events, which then run back to back and do not time it.
 constexpr uint64_t kHoldNs = 60'000;
 /// Some two hundred steps of the coarsest %globaltimer.
 constexpr uint64_t kClockWatchNs = 200'000;
@@ -107,16 +107,11 @@ Device describe_device(int handle) {
     };
 }
 
-Handle primary_context(uint32_t ordinal) {
-    Handle context = nullptr;
-    check(driver().retain_context(&context, device_handle(ordinal)), "gpu.cannot-open");
-    return context;
-}
-
-Handle open_context(uint32_t ordinal) {
-    Handle context = primary_context(ordinal);
-    check(driver().use_context(context), "gpu.cannot-open");
-    return context;
+/// A CUdevice is its ordinal.
+uint32_t current_device() {
+    int device = 0;
+    check(driver().context_device(&device), "gpu.cannot-open");
+    return static_cast<uint32_t>(device);
 }
 
 /// The newest PTX ISA that a driver for that CUDA version reads, times ten.
@@ -168,7 +163,13 @@ bool has_watchdog(uint32_t ordinal) {
     return value != 0;
 }
 
-bool is_in_primary_context(uint32_t ordinal) { return current_context() == primary_context(ordinal); }
+Handle open_primary_context(uint32_t ordinal) {
+    usable_device(ordinal);
+    Handle context = nullptr;
+    check(driver().retain_context(&context, device_handle(ordinal)), "gpu.cannot-open");
+    check(driver().use_context(context), "gpu.cannot-open");
+    return context;
+}
 
 KernelFault fault_from(Status status, const Message& cause) {
     using Kind = KernelFault::Kind;
@@ -192,21 +193,20 @@ Device usable_device(uint32_t ordinal) {
     return devices[ordinal];
 }
 
-Gpu::Gpu(uint32_t ordinal)
-    : device_(usable_device(ordinal)),
-      has_watchdog_(gpu::has_watchdog(ordinal)),
-      context_(open_context(ordinal)),
+Gpu::Gpu()
+    : ordinal_(current_device()),
+      device_(usable_device(ordinal_)),
+      has_watchdog_(gpu::has_watchdog(ordinal_)),
+      context_(current_context()),
       helpers_(kHelperKernels),
       readings_(sizeof(Readings), note("room.timing")) {
     // A sweep opens its GPU for every launch, and all its captures must describe the same device.
     static std::mutex mutex;
     static auto* const measured = new std::map<uint32_t, double>;  // a program's static destructors may launch
     const std::scoped_lock lock(mutex);
-    if (!measured->contains(ordinal)) (*measured)[ordinal] = measure_block_start_ns();
-    device_.block_start_ns = measured->at(ordinal);
+    if (!measured->contains(ordinal_)) (*measured)[ordinal_] = measure_block_start_ns();
+    device_.block_start_ns = measured->at(ordinal_);
 }
-
-void Gpu::make_current() const { check(driver().use_context(context_), "gpu.cannot-open"); }
 
 uint64_t Gpu::free_memory() const {
     size_t free = 0;
@@ -239,7 +239,7 @@ Nanoseconds Gpu::run(const Kernel& kernel, const Job& job, std::vector<Bytes> pa
         queue.attributes.push_back(
             {kCluster, {static_cast<int>(cluster.x), static_cast<int>(cluster.y), static_cast<int>(cluster.z)}});
     const Stopwatch stopwatch;
-    watch_clocks(kHoldNs, queue.stream);
+    hold_up(queue.stream);
     stopwatch.start(queue.stream);
     check(kernel.launch(job.shape, pointers.data(), queue), "gpu.cannot-launch");
     stopwatch.stop(queue.stream);
@@ -251,6 +251,18 @@ probe::ClockHint Gpu::measure_clocks() const {
     Readings readings{};
     download(readings_.address(), std::as_writable_bytes(std::span(readings)));
     return {.ghz = share(readings[2], readings[1]), .tick = {static_cast<double>(readings[0])}};
+}
+
+void Gpu::hold_up(Handle stream) const { watch_clocks(kHoldNs, stream); }
+
+uint64_t Gpu::read_timer(Handle before, Handle after) const {
+    hold_up(nullptr);
+    check(driver().record_event(before, nullptr), "gpu.cannot-start-timer");
+    watch_clocks(1, nullptr);
+    check(driver().record_event(after, nullptr), "gpu.cannot-start-timer");
+    Readings readings{};
+    download(readings_.address(), std::as_writable_bytes(std::span(readings)));
+    return readings[3] - readings[1] / 2;
 }
 
 double Gpu::measure_block_start_ns() const {

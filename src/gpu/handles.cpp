@@ -12,19 +12,19 @@ namespace {
 
 std::atomic<bool> abandoned;
 
-std::shared_ptr<void> owned(Handle handle, Status (*release)(Handle)) {
+}  // namespace
+
+Owned owned(Handle handle, Status (*release)(Handle)) {
     return {handle, [release](Handle held) {
                 if (!abandoned) release(held);
             }};
 }
 
-std::shared_ptr<void> make_event() {
+Owned make_event() {
     Handle event = nullptr;
     check(driver().create_event(&event, 0), "gpu.cannot-create-timer");
     return owned(event, driver().destroy_event);
 }
-
-}  // namespace
 
 void abandon_resources() { abandoned = true; }
 
@@ -148,6 +148,15 @@ std::optional<DeviceAddress> Kernel::find_global(const std::string& name) const 
     size_t bytes = 0;
     if (driver().module_global(&address, &bytes, module, name.c_str()) != kSuccess) return std::nullopt;
     return address;
+}
+
+std::optional<Kernel> Kernel::sibling(const std::string& name) const {
+    Handle module = nullptr;
+    Handle other = nullptr;
+    if (driver().function_module(&module, function_) != kSuccess ||
+        driver().module_function(&other, module, name.c_str()) != kSuccess)
+        return std::nullopt;
+    return Kernel(other);
 }
 
 Status Kernel::launch(const LaunchShape& shape, void** parameters, const Queue& queue) const {

@@ -17,6 +17,10 @@ namespace ww::gpu {
 /// driver stops that kernel when the process does.
 void abandon_resources();
 
+using Owned = std::shared_ptr<void>;
+Owned owned(Handle handle, Status (*release)(Handle));
+Owned make_event();
+
 /// Null if there is none.
 Handle current_context();
 
@@ -68,6 +72,7 @@ class Kernel {
 public:
     explicit Kernel(Handle function) : function_(function) {}
 
+    Handle handle() const { return function_; }
     /// Without blocks_per_sm, which depends on the launch.
     Resources resources() const;
     /// With it. The shape must be legal.
@@ -78,6 +83,8 @@ public:
     void imitate(const Kernel& original, CachePreference cache) const;
     /// A variable of the kernel's module.
     std::optional<DeviceAddress> find_global(const std::string& name) const;
+    /// Another kernel of its module.
+    std::optional<Kernel> sibling(const std::string& name) const;
     Status launch(const LaunchShape& shape, void** parameters, const Queue& queue) const;
 
 private:
@@ -96,7 +103,7 @@ public:
     DeviceAddress global(const char* name) const;
 
 private:
-    std::shared_ptr<void> module_;
+    Owned module_;
 };
 
 /// Times whatever is queued on a stream between start() and stop().
@@ -110,8 +117,8 @@ public:
     Status poll(Nanoseconds& time) const;
 
 private:
-    std::shared_ptr<void> start_;
-    std::shared_ptr<void> stop_;
+    Owned start_;
+    Owned stop_;
 };
 
 }  // namespace ww::gpu

@@ -65,6 +65,15 @@ std::optional<Message> reason_to_spare(const SiteTable& sites, ProbeLevel level,
 
 }  // namespace
 
+ProbedKernel load_open(const Gpu& gpu, const Job& job, const SiteTable& sites, const Original& original) {
+    // Registers come in eights, and no shape is held back by as few as this.
+    constexpr uint32_t kFewestRegisters = 32;
+    const uint32_t most = std::max(round_up(original.resources.registers, 8U), kFewestRegisters);
+    const probe::Layout layout = probe::plan_open_layout(job.shape);
+    ProbedKernel free = load_with(gpu, job, sites, original, layout, std::nullopt);
+    return free.resources.registers <= most ? free : load_with(gpu, job, sites, original, layout, most);
+}
+
 ProbedKernel load_probed(const Gpu& gpu, const Job& job, const SiteTable& sites, const Original& original,
                          BlockSample event_sample) {
     const uint64_t room = std::min(job.probes.buffer_bytes, gpu.free_memory() / kFreeMemoryParts);

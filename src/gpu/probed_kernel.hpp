@@ -32,4 +32,8 @@ struct ProbedKernel {
 ProbedKernel load_probed(const Gpu& gpu, const Job& job, const SiteTable& sites, const Original& original,
                          BlockSample event_sample);
 
+/// The same with open probes, which keep its occupancy at any shape. Its constants are yet to be given their
+/// values.
+ProbedKernel load_open(const Gpu& gpu, const Job& job, const SiteTable& sites, const Original& original);
+
 }  // namespace ww::gpu

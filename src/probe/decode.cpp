@@ -61,11 +61,12 @@ public:
           tiles_(tiles),
           per_block_(layout.shape.warps_per_block()) {}
 
-    void decode(const ClockHint& hint) {
+    uint64_t decode(const ClockHint& hint) {
         decode_warps();
-        align_clocks(hint);
+        const uint64_t start = align_clocks(hint);
         decode_threads();
         if (layout_.level != ProbeLevel::schedule) decode_events();
+        return start;
     }
 
 private:
@@ -96,8 +97,8 @@ private:
         }
     }
 
-    /// Moves each SM's origin to the moment the first warp started anywhere.
-    void align_clocks(const ClockHint& hint) {
+    /// Moves each SM's origin to the moment the first warp started anywhere, and returns that.
+    uint64_t align_clocks(const ClockHint& hint) {
         std::vector<ClockReading> readings(2 * launch_.blocks.size());
         const uint64_t epoch = read<ClockPair>(layout_.clock_pairs, 0).nanoseconds;
         for (size_t i = 0; i < readings.size(); ++i) {
@@ -123,6 +124,7 @@ private:
             launch_.warps[w].start += shift;
             launch_.warps[w].end += shift;
         }
+        return epoch + static_cast<uint64_t>(std::llround(first.count));
     }
 
     void decode_threads() {
@@ -326,19 +328,20 @@ std::vector<std::optional<uint32_t>> shared_addresses_in(const Layout& layout, c
     return addresses;
 }
 
-void decode(const Layout& layout, const Readback& readback, const ClockHint& hint, Launch& launch,
-            const std::map<uint32_t, SiteTable::Tile>& tiles) {
+uint64_t decode(const Layout& layout, const Readback& readback, const ClockHint& hint, Launch& launch,
+                const std::map<uint32_t, SiteTable::Tile>& tiles) {
     launch.shape = layout.shape;
     launch.level = layout.level;
     launch.thread_sample = layout.thread_sample;
     launch.event_sample = layout.event_sample;
-    Decoder(layout, readback, launch, tiles).decode(hint);
+    const uint64_t start = Decoder(layout, readback, launch, tiles).decode(hint);
     try {
         validate_trace(launch);
     } catch (const InputError& error) {
         log::debug("{}", error.what());
         overwritten();
     }
+    return start;
 }
 
 }  // namespace ww::probe

@@ -29,8 +29,8 @@ std::vector<std::optional<uint32_t>> shared_addresses_in(const Layout& layout, c
                                                          size_t count);
 
 /// Fills in the shape, level, samples, clocks and records of a launch whose `sites` are already set.
-/// Throws Error if the kernel overwrote the buffer.
-void decode(const Layout& layout, const Readback& readback, const ClockHint& hint, Launch& launch,
-            const std::map<uint32_t, SiteTable::Tile>& tiles = {});
+/// Returns %globaltimer at its first warp's start. Throws Error if the kernel overwrote the buffer.
+uint64_t decode(const Layout& layout, const Readback& readback, const ClockHint& hint, Launch& launch,
+                const std::map<uint32_t, SiteTable::Tile>& tiles = {});
 
 }  // namespace ww::probe

@@ -208,6 +208,17 @@ void cap_registers(ptx::Function& kernel, uint32_t most) {
     kernel.header += fmt::format("\n.maxnreg {}", most);
 }
 
+void add_parameter(ptx::Function& kernel, const std::string& declaration) {
+    const size_t name_end =
+        kernel.header.find(kernel.name, kernel.header.find(".entry") + sizeof ".entry") + kernel.name.size();
+    const size_t list_end = kernel.header.find(')', name_end);
+    if (list_end == std::string::npos) {
+        kernel.header.insert(name_end, "(" + declaration + ")");
+    } else {
+        kernel.header.insert(list_end, (kernel.parameters.empty() ? "" : ",\n") + declaration);
+    }
+}
+
 }  // namespace
 
 ptx::Module instrument(const ptx::Module& module, const SiteTable& sites, const Layout& layout,
@@ -227,7 +238,14 @@ ptx::Module instrument(const ptx::Module& module, const SiteTable& sites, const 
     probed.version = std::max(probed.version, 63U);
     for (const ptx::Function* function : sites.functions()) {
         ptx::Function& copy = probed.functions[static_cast<size_t>(function - module.functions.data())];
-        copy.body = FunctionProber(*function, sites, layout.level, snippets).probed_body();
+        // Only the kernel itself can read its parameters.
+        if (copy.is_kernel || !layout.is_open) {
+            copy.body = FunctionProber(*function, sites, layout.level, snippets).probed_body();
+        } else if (std::ranges::any_of(copy.body,
+                                       [](const ptx::Statement& one) { return one.is(ptx::Opcode::exit); })) {
+            fail(note("skipped.exit-in-call"));
+        }
+        if (copy.is_kernel && layout.is_open) add_parameter(copy, snippets.config_declaration());
         pin_variables(copy.body, ptx::names_used_by(*function), pinned_variables);
         if (copy.is_kernel && max_registers) cap_registers(copy, *max_registers);
     }
@@ -238,7 +256,7 @@ ptx::Module instrument(const ptx::Module& module, const SiteTable& sites, const 
     });
     const auto first_function =
         std::ranges::find_if(probed.items, [](const auto& item) { return item.function.has_value(); });
-    probed.items.insert(first_function, {.text = snippets.config_declaration()});
+    if (!layout.is_open) probed.items.insert(first_function, {.text = snippets.config_declaration()});
     return probed;
 }
 

@@ -33,6 +33,18 @@ struct Config {
     uint64_t address_lists = 0;
 };
 
+/// What open probes take as their kernel's last parameter.
+struct OpenConfig {
+    Config tables;
+    uint32_t warps_per_block = 0;
+    uint32_t threads_per_block = 0;
+    // Of the blocks that get thread records.
+    uint32_t sample_shift = 0;
+    uint32_t last_group = 0;
+    uint32_t last_block = 0;
+    uint32_t padding = 0;
+};
+
 struct WarpRecord {
     uint64_t start = 0;  ///< the clock, then 8 bits of %warpid, then 10 of %smid
     uint64_t end = 0;
@@ -107,6 +119,9 @@ struct Layout {
     BlockSample thread_sample;
     BlockSample event_sample;
     bool names_shared_memory = false;
+    /// The probes, of the `schedule` level, are told the shape and the buffer with each launch. One compiled kernel
+    /// then serves for any number of launches at once.
+    bool is_open = false;
     uint32_t chunks = 0;
     uint32_t seeded_lanes = 0;
     uint32_t seeded_chunks = 0;
@@ -129,6 +144,7 @@ struct Layout {
     uint64_t event_bytes() const { return uint64_t{chunks} * kChunkEvents * sizeof(EventRecord); }
     uint64_t row_offset(uint64_t row) const { return events + row * chunks * sizeof(EventRecord); }
     Config config(uint64_t base) const;
+    OpenConfig open_config(uint64_t base) const;
     /// How many chunks hold events, and how many events were dropped, given the count at offset 0.
     uint32_t used_chunks(uint64_t claims) const;
     uint64_t dropped_events(uint64_t claims) const { return seeded_chunks + claims - used_chunks(claims); }
@@ -137,5 +153,8 @@ struct Layout {
 /// A layout whose events take at most `event_bytes`.
 Layout plan_layout(const LaunchShape& shape, ProbeLevel level, BlockSample event_sample, uint64_t event_bytes,
                    const SiteTable& sites);
+
+/// One for open probes, with few thread records.
+Layout plan_open_layout(const LaunchShape& shape);
 
 }  // namespace ww::probe

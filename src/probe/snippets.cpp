@@ -36,6 +36,27 @@ std::string linear_index(std::string_view target, std::string_view index, Dim3 e
     return code;
 }
 
+/// The same for whatever extent the launch has.
+std::string open_linear_index(std::string_view target, std::string_view index) {
+    std::string code = fmt::format("mov.u32 {}, %{}.z;\n", target, index);
+    for (const char axis : {'y', 'x'})
+        code +=
+            fmt::format("mov.u32 %ww_a, %{1}.{2};\nmov.u32 %ww_b, %n{1}.{2};\nmad.lo.u32 {0}, {0}, %ww_b, %ww_a;\n",
+                        target, index, axis);
+    return code;
+}
+
+std::string load_open_numbers() {
+    std::string code;
+    for (const auto& [name, offset] : {std::pair("warps", offsetof(OpenConfig, warps_per_block)),
+                                       {"threads", offsetof(OpenConfig, threads_per_block)},
+                                       {"shift", offsetof(OpenConfig, sample_shift)},
+                                       {"last_group", offsetof(OpenConfig, last_group)},
+                                       {"last_block", offsetof(OpenConfig, last_block)}})
+        code += fmt::format(".reg .b32 %ww_{0};\nld.param.u32 %ww_{0}, [{1}+{2}];\n", name, kConfigSymbol, offset);
+    return code;
+}
+
 constexpr const char* kThreadRecord = R"(mov.u32 %ww_a, %laneid;
 mov.u32 %ww_b, %tid.z;
 mad.lo.u32 %ww_c, %ww_a, 64, %ww_b;
@@ -56,13 +77,19 @@ st.global.u64 [%ww_at+16], %ww_clock;
 
 }  // namespace
 
+std::string Snippets::number(std::string_view name, uint64_t value) const {
+    return layout_.is_open ? fmt::format("%ww_{}", name) : std::to_string(value);
+}
+
 std::string Snippets::config_declaration() const {
+    if (layout_.is_open) return fmt::format(".param .align 8 .b8 {}[{}]", kConfigSymbol, sizeof(OpenConfig));
     return fmt::format(".visible .{} .align 8 .b8 {}[{}];",
                        setting_.config_space == ptx::Space::constant ? "const" : "global", kConfigSymbol,
                        sizeof(Config));
 }
 
 std::string Snippets::load_table(size_t offset) const {
+    if (layout_.is_open) return fmt::format("ld.param.u64 %ww_at, [{}+{}];\n", kConfigSymbol, offset);
     return fmt::format("ld.{}.u64 %ww_at, [{}+{}];\n",
                        setting_.config_space == ptx::Space::constant ? "const" : "global.nc", kConfigSymbol,
                        offset);
@@ -98,7 +125,8 @@ std::string Snippets::only_where(const std::string& condition, const std::string
 
 /// BlockSample::contains for %ww_block: sets %ww_sampled, and %ww_group to the block's group.
 std::string Snippets::sample_test(BlockSample sample) const {
-    if (sample.is_everything()) return "mov.u32 %ww_group, %ww_block;\nsetp.eq.u32 %ww_sampled, 0, 0;\n";
+    if (sample.is_everything() && !layout_.is_open)
+        return "mov.u32 %ww_group, %ww_block;\nsetp.eq.u32 %ww_sampled, 0, 0;\n";
     const uint64_t last_block = layout_.shape.blocks() - 1;
     return fmt::format(R"(shr.u32 %ww_group, %ww_block, {0};
 mul.lo.u32 %ww_a, %ww_group, {1};
@@ -107,18 +135,22 @@ setp.eq.u32 %ww_p, %ww_group, {2};
 selp.u32 %ww_a, {3}, %ww_a, %ww_p;
 setp.eq.u32 %ww_sampled, %ww_a, %ww_block;
 )",
-                       sample.shift, BlockSample::kScatter, last_block >> sample.shift, last_block);
+                       number("shift", sample.shift), BlockSample::kScatter,
+                       number("last_group", last_block >> sample.shift), number("last_block", last_block));
 }
 
 /// Sets %ww_block, %ww_linear and %ww_within. Rare code calls it again, so that they need no registers in between.
 std::string Snippets::locate() const {
-    return linear_index("%ww_linear", "tid", layout_.shape.block) +
-           linear_index("%ww_block", "ctaid", layout_.shape.grid) + "shr.u32 %ww_within, %ww_linear, 5;\n";
+    const std::string indices =
+        layout_.is_open ? open_linear_index("%ww_linear", "tid") + open_linear_index("%ww_block", "ctaid")
+                        : linear_index("%ww_linear", "tid", layout_.shape.block) +
+                              linear_index("%ww_block", "ctaid", layout_.shape.grid);
+    return indices + "shr.u32 %ww_within, %ww_linear, 5;\n";
 }
 
 std::string Snippets::identify() const {
     std::string code = locate() + fmt::format("mad.lo.u32 %ww_warp, %ww_block, {}, %ww_within;\n",
-                                              layout_.shape.warps_per_block());
+                                              number("warps", layout_.shape.warps_per_block()));
     if (has_events())
         code += sample_test(layout_.event_sample) +
                 "mov.u32 %ww_a, %lanemask_lt;\nselp.u32 %ww_below, %ww_a, -1, %ww_sampled;\n";
@@ -134,13 +166,15 @@ std::string Snippets::find_owner() const {
 }
 
 std::string Snippets::thread_address() const {
-    return fmt::format("mad.lo.u32 %ww_a, %ww_group, {}, %ww_linear;\n", layout_.shape.threads_per_block()) +
+    return fmt::format("mad.lo.u32 %ww_a, %ww_group, {}, %ww_linear;\n",
+                       number("threads", layout_.shape.threads_per_block())) +
            element(offsetof(Config, threads), "%ww_a", sizeof(ThreadRecord));
 }
 
 std::string Snippets::kernel_entry() {
     static_assert(kWarpClockBits == 32 + 14);
-    std::string code = fmt::format("{}mov.u64 %ww_clock, %clock64;\n", kRegisters) + identify() +
+    std::string code = fmt::format("{}mov.u64 %ww_clock, %clock64;\n", kRegisters) +
+                       (layout_.is_open ? load_open_numbers() : "") + identify() +
                        element(offsetof(Config, warps), "%ww_warp", sizeof(WarpRecord)) + R"(mov.u32 %ww_sm, %smid;
 mov.u32 %ww_slot, %warpid;
 mov.b64 {%ww_low, %ww_high}, %ww_clock;

@@ -80,6 +80,8 @@ public:
 
 private:
     bool has_events() const { return layout_.level != ProbeLevel::schedule; }
+    /// An operand for one of the launch's numbers: a constant, or in open probes the register of that name.
+    std::string number(std::string_view name, uint64_t value) const;
     std::string identify() const;
     std::string clock_pair(size_t which) const;
     std::string sample_test(BlockSample sample) const;

@@ -1,17 +1,12 @@
 #include "record/program.hpp"
 
-#include <algorithm>
-#include <cstring>
 #include <optional>
 
 #include "base/error.hpp"
-#include "base/locations.hpp"
-#include "base/log.hpp"
 #include "compile/nvcc.hpp"
 #include "record/debug_builder.hpp"
 #include "record/program_process.hpp"
 #include "record/solve_call.hpp"
-#include "spool/spool.hpp"
 
 namespace ww {
 namespace {
@@ -53,24 +48,6 @@ Path build_in(const ScratchDirectory& folder, const Request& request, const Targ
     return executable;
 }
 
-void warn_of_a_signal(int signal, const Capture& capture) {
-    if (signal == 0) return;
-    log::warn(say_n("program.signal", "the program was ended by signal {signal} ({name}); {count} launch is kept",
-                    "the program was ended by signal {signal} ({name}); {count} launches are kept", signal,
-                    strsignal(signal), capture.launches.size()));
-}
-
-void warn_of_an_empty_filter(const Request& request, const Capture& capture) {
-    if (request.launch.kernel.empty() || !capture.launches.empty() || capture.unrecorded.empty()) return;
-    std::vector<std::string> names;
-    for (const Unrecorded& launch : capture.unrecorded) {
-        if (std::ranges::count(names, launch.kernel) == 0) names.push_back(launch.kernel);
-    }
-    log::warn(say("program.kernel-not-launched",
-                  "no launch of '{kernel}' was recorded. The program launched {kernels}.", request.launch.kernel,
-                  list_of(names)));
-}
-
 }  // namespace
 
 Capture record_program(const Request& request, const Target& target, Capture outline) {
@@ -84,18 +61,8 @@ Capture record_program(const Request& request, const Target& target, Capture out
     arguments.insert(arguments.begin(), build_in(built, request, target, outline));
     if (solve) arguments.push_back(solve->hand_over());
 
-    const ScratchDirectory folder;
-    const Spool spool(folder.path());
-    outline.is_program = true;
-    spool.create({request, std::move(outline), target.header.lesson, log::threshold(),
-                  absolute(data_directory() / "locale")},
-                 debug.take());
-    const ExitStatus status = run_program(request, std::move(arguments), folder.path());
-
-    Capture capture = spool.collect();
-    capture.exit_status = static_cast<uint8_t>(status.code);
-    warn_of_a_signal(status.signal, capture);
-    warn_of_an_empty_filter(request, capture);
+    Capture capture = run_program(request, std::move(arguments),
+                                  {.outline = std::move(outline), .lesson = target.header.lesson}, debug.take());
     if (solve) solve->conclude(capture);
     return capture;
 }

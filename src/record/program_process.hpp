@@ -3,13 +3,13 @@
 #include <string>
 #include <vector>
 
-#include "base/process.hpp"
-#include "request/request.hpp"
+#include "spool/spool.hpp"
 
 namespace ww {
 
-/// Runs a program that was built with the shims to its end, with our stdin and stdout, and with `spool` to write
-/// to. `arguments` start with the executable. Meanwhile, a request to stop goes to the program.
-ExitStatus run_program(const Request& request, std::vector<std::string> arguments, const Path& spool);
+/// Runs a program to its end, with our stdin and stdout, and collects what it has recorded. `arguments` start with
+/// the executable, and `briefing` has its outline and lesson. Meanwhile, a request to stop goes to the program.
+Capture run_program(const Request& request, std::vector<std::string> arguments, Briefing briefing,
+                    const DebugBuild& debug);
 
 }  // namespace ww

@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "base/log.hpp"
 #include "plan/outputs.hpp"
+#include "record/attach.hpp"
 #include "record/debug_builder.hpp"
 #include "record/lone_launch.hpp"
 #include "record/prepared_kernel.hpp"
@@ -16,14 +17,17 @@ namespace ww {
 namespace {
 
 /// The GPU to use, or nothing for the simulator.
-std::optional<Device> choose_gpu(const Request& request) {
+std::optional<Device> choose_gpu(const Request& request, bool is_built) {
     const bool describes_model = !request.device.empty() || request.sms || request.blocks_per_sm;
     if (request.backend == Backend::gpu && describes_model) {
         reject(say("record.model-on-gpu",
                    "--device, --sms and --blocks-per-sm describe a simulated GPU. To choose a real one, use --gpu "
                    "NUMBER."));
     }
-    if (request.backend == Backend::sim || describes_model) return std::nullopt;
+    if (request.backend == Backend::sim || describes_model) {
+        if (is_built) refuse_without_gpu(request, say("record.simulator-chosen", "the simulator was asked for"));
+        return std::nullopt;
+    }
     try {
         Device device = gpu::usable_device(request.gpu.value_or(0));
         if (request.backend == Backend::automatic)
@@ -32,6 +36,7 @@ std::optional<Device> choose_gpu(const Request& request) {
     } catch (const InputError&) {
         throw;
     } catch (const Error& error) {
+        if (is_built) refuse_without_gpu(request, error.message());
         if (request.backend == Backend::gpu || request.gpu)
             fail(say("record.needs-gpu", "{cause}. --backend sim needs no GPU.", error.message()));
         log::info(say("record.simulating", "simulating, because {cause}", error.message()));
@@ -81,11 +86,16 @@ Capture record_kernel(const Request& request, const Target& target, Capture capt
 
 Capture record(const Request& request, const sim::Settings& settings) {
     const Target target = open_target(request);
-    const std::optional<Device> gpu = choose_gpu(request);
+    const bool is_built = target.kind == Target::Kind::executable;
+    if (request.overlap && request.probes.level > ProbeLevel::schedule)
+        reject(say("record.overlap-and-probes",
+                   "--overlap records `schedule` probes only. Leave it out to see inside the launches."));
+    const std::optional<Device> gpu = choose_gpu(request, is_built);
     Capture outline{.origin = gpu ? Origin::measured : Origin::simulated,
                     .device = gpu ? *gpu : profile_for(request).device,
                     .command = command_for(request),
                     .sources = target.source_files()};
+    if (is_built) return record_executable(request, std::move(outline));
     return target.makes_its_own_launches() ? record_program(request, target, std::move(outline))
                                            : record_kernel(request, target, std::move(outline), settings);
 }

@@ -123,6 +123,10 @@ constexpr auto kAll = std::to_array<RequestOption>({
     {{"--keep", "COUNT", phrase("A program's launches to record of each kernel and shape ({usual})")},
      field<&Request::keep>, recording, positive_to<256>},
 
+    {{"--skip", "COUNT", phrase("Pass over this many of a program's launches first; with --kernel, of that kernel's")},
+     field<&Request::skip>, recording, count_to<INT64_MAX>},
+    {{"--overlap", "", phrase("Record a program's launches without waiting or repeating, so that its streams still overlap")},
+     field<&Request::overlap>},
     {{"--stop-after", "COUNT", phrase("End a program once this many launches are recorded")},
      field<&Request::stop_after>, recording, positive_to<256>},
     {{"--save", "NAME=FILE.npy", phrase("Save a buffer after the launch")},

@@ -40,6 +40,8 @@ struct Request {
     bool as_written = false;
     bool alone = false;                  ///< launch one kernel, whatever else the file holds
     std::optional<uint32_t> stop_after;  ///< recorded launches, at which a program is ended
+    uint64_t skip = 0;                   ///< a program's first launches, which are not recorded
+    bool overlap = false;                ///< record without waiting or repeating
     Backend backend = Backend::automatic;
     std::optional<uint32_t> gpu;
     std::string device;  ///< a profile for the simulator, which these two alter:

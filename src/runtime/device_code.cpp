@@ -1,25 +1,15 @@
 #include "runtime/device_code.hpp"
 
-#include <algorithm>
-#include <cstring>
-
+#include "image/fat_binary.hpp"
+#include "image/image.hpp"
 #include "target/target.hpp"
 
 namespace ww::runtime {
-namespace {
 
-/// A fat binary has 16 bytes of header, whose second half is the size of the rest.
-std::string_view ptx_in(const void* image) {
-    uint64_t size = 0;
-    std::memcpy(&size, static_cast<const char*>(image) + 8, sizeof size);
-    std::string_view rest(static_cast<const char*>(image) + 16, size);
-    rest.remove_prefix(std::min(rest.find("\n.version "), rest.size()));
-    return rest.substr(0, rest.find('\0'));
+void DeviceCode::add_module(const void* module, const void* wrapper) {
+    const std::vector<image::Member> members = image::members_of(image::images_at(wrapper).front());
+    modules_[module] = {.text = members.empty() ? "" : members.back().contents()};
 }
-
-}  // namespace
-
-void DeviceCode::add_module(const void* module, const void* image) { modules_[module] = {.text = ptx_in(image)}; }
 
 void DeviceCode::add_kernel(const void* module, const void* function, const char* name) {
     registered_.try_emplace(function, Registered{module, name});
@@ -33,11 +23,6 @@ const ptx::Module* DeviceCode::module(const void* key) {
         module.files = map_files(*module.parsed, sources_);
     }
     return &*module.parsed;
-}
-
-bool DeviceCode::names_malloc() const {
-    return std::ranges::any_of(
-        modules_, [](const auto& entry) { return entry.second.text.find("malloc") != std::string_view::npos; });
 }
 
 const session::Kernel* DeviceCode::kernel(const void* function) {

@@ -7,6 +7,7 @@
 #include "base/catalogue.hpp"
 #include "base/locations.hpp"
 #include "base/log.hpp"
+#include "base/numbers.hpp"
 
 namespace ww::runtime {
 
@@ -14,7 +15,7 @@ Program::Program()
     : spool_(environment(Spool::kVariable).value_or("")),
       briefing_(spool_.briefing()),
       sink_(spool_, briefing_.outline),
-      code_(briefing_.outline.sources),
+      activity_(sink_.deeds(), briefing_.outline.origin == Origin::simulated, briefing_.request.skip == 0),
       host_(briefing_.outline.sources, sink_) {
     log::set_threshold(briefing_.log_threshold);
     use_catalogues(briefing_.catalogues);
@@ -30,6 +31,9 @@ Program& Program::running() {
 }
 
 session::Session Program::open_session(session::Backend& backend) {
+    // A loop of one kernel must reach --stop-after too, and a timeline wants every launch that it can have.
+    const uint32_t usual_keep =
+        request().overlap ? UINT32_MAX : std::max(request().keep, request().stop_after.value_or(0));
     return {backend,
             sink_,
             {.device = briefing_.outline.device,
@@ -37,11 +41,11 @@ session::Session Program::open_session(session::Backend& backend) {
              .lesson = briefing_.lesson,
              .as_written = request().as_written,
              .only_kernel = request().launch.kernel,
-             // A loop of one kernel must reach --stop-after too.
-             .keep = request().keep == Request().keep ? std::max(request().keep, request().stop_after.value_or(0))
-                                                      : request().keep,
+             .keep = request().keep == Request().keep ? usual_keep : request().keep,
+             .skip = request().skip,
+             .is_attached = outline().is_attached,
              .debug_build = [this] { return spool_.debug_build(); },
-             .host = &host_}};
+             .host = outline().is_attached ? nullptr : &host_}};
 }
 
 session::Call Program::make_call(const session::Kernel& kernel, const session::Function& function,
@@ -74,6 +78,17 @@ LaunchShape shape_of(const session::Kernel& kernel, const bridge::LaunchCall& ca
         {extent(call.grid), extent(call.block), static_cast<uint32_t>(std::min<size_t>(call.shared, UINT32_MAX)),
          extent(call.cluster)},
         *kernel.code);
+}
+
+std::vector<bridge::Place> lay_out(const std::vector<ptx::Variable>& variables, ptx::Space space) {
+    std::vector<bridge::Place> places;
+    size_t end = 0;
+    for (const ptx::Variable& variable : variables) {
+        if (variable.space != space) continue;
+        places.push_back({round_up<size_t>(end, variable.alignment), variable.bytes()});
+        end = places.back().offset + places.back().bytes;
+    }
+    return places;
 }
 
 void fail_in(const session::Kernel& kernel, const Error& error) {

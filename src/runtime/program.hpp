@@ -1,7 +1,7 @@
 #pragma once
 
 #include "../../shims/bridge.hpp"
-#include "runtime/device_code.hpp"
+#include "runtime/activity_log.hpp"
 #include "runtime/guard.hpp"
 #include "runtime/host_checks.hpp"
 #include "runtime/spool_sink.hpp"
@@ -18,8 +18,11 @@ public:
     static Program& running();
 
     const Request& request() const { return briefing_.request; }
-    DeviceCode& code() { return code_; }
     HostChecks& host() { return host_; }
+    ActivityLog& activity() { return activity_; }
+    SpoolSink& sink() { return sink_; }
+    const Spool& spool() const { return spool_; }
+    const Capture& outline() const { return briefing_.outline; }
     session::Session open_session(session::Backend& backend);
     session::Call make_call(const session::Kernel& kernel, const session::Function& function,
                             const bridge::LaunchCall& call) const;
@@ -32,7 +35,7 @@ private:
     Spool spool_;
     Briefing briefing_;
     SpoolSink sink_;
-    DeviceCode code_;
+    ActivityLog activity_;
     HostChecks host_;
 };
 
@@ -41,21 +44,7 @@ LaunchShape shape_of(const session::Kernel& kernel, const bridge::LaunchCall& ca
 /// Throws `error`, which a launch cannot go on from, with the kernel's name.
 [[noreturn]] void fail_in(const session::Kernel& kernel, const Error& error);
 
-/// The part of a bridge interface that both backends implement alike.
-template <class Interface>
-class Client : public Interface {
-public:
-    void add_module(const void* module, const void* image) override {
-        guarded(mutex, [&] { program.code().add_module(module, image); });
-    }
-
-    void add_kernel(const void* module, const void* function, const char* name) override {
-        guarded(mutex, [&] { program.code().add_kernel(module, function, name); });
-    }
-
-protected:
-    std::mutex mutex;
-    Program& program = Program::running();
-};
+/// Where each of the variables that are in `space` lies, one after another.
+std::vector<bridge::Place> lay_out(const std::vector<ptx::Variable>& variables, ptx::Space space);
 
 }  // namespace ww::runtime

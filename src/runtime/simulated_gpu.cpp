@@ -8,11 +8,13 @@
 #include "capture/note.hpp"
 #include "kernel/legality.hpp"
 #include "runtime/descriptors.hpp"
+#include "runtime/device_code.hpp"
 #include "runtime/host_libraries.hpp"
 #include "runtime/program.hpp"
 #include "runtime/simulated_errors.hpp"
 #include "runtime/simulated_kernel.hpp"
 #include "runtime/simulated_memory.hpp"
+#include "runtime/simulated_timeline.hpp"
 #include "session/simulator_options.hpp"
 #include "sim/progress.hpp"
 
@@ -76,108 +78,125 @@ bridge::DeviceFacts facts_of(const sim::Profile& profile, uint64_t free_memory) 
             free_memory};
 }
 
-class Simulation final : public Client<bridge::SimulatedGpu> {
+uint64_t bytes_in(bridge::Extent extent) { return extent.width * extent.height * extent.depth; }
+
+class Simulation final : public bridge::SimulatedGpu {
 public:
+    void add_module(const void* module, const void* image) override {
+        guarded(mutex_, [&] { code_.add_module(module, image); });
+    }
+
+    void add_kernel(const void* module, const void* function, const char* name) override {
+        guarded(mutex_, [&] { code_.add_kernel(module, function, name); });
+    }
+
     void add_variable(const void* module, const void* symbol, const char* name) override {
-        guarded(mutex, [&] { variables_[symbol] = {module, name}; });
+        guarded(mutex_, [&] { variables_[symbol] = {module, name}; });
     }
 
     bridge::Span variable(const void* symbol) override {
-        return guarded(mutex, [&] {
+        return guarded(mutex_, [&] {
             const auto found = variables_.find(symbol);
-            const ptx::Module* module =
-                found == variables_.end() ? nullptr : program.code().module(found->second.first);
+            const ptx::Module* module = found == variables_.end() ? nullptr : code_.module(found->second.first);
             return module == nullptr ? bridge::Span{} : memory_.variable(*module, found->second.second);
         });
     }
 
     const char* error_name(int status) override {
-        return guarded(mutex, [&] { return error_words().name(status); });
+        return guarded(mutex_, [&] { return error_words().name(status); });
     }
 
     const char* error_string(int status) override {
-        return guarded(mutex, [&] { return error_words().string(status); });
+        return guarded(mutex_, [&] { return error_words().string(status); });
     }
 
     bridge::DeviceFacts device() override {
-        return guarded(mutex, [&] { return facts_of(backend_.simulator().profile(), backend_.free_memory()); });
+        return guarded(mutex_, [&] { return facts_of(backend_.simulator().profile(), backend_.free_memory()); });
     }
 
     bridge::Limits limits() override {
-        return guarded(mutex, [&] {
+        return guarded(mutex_, [&] {
             const sim::DeviceLimits& now = backend_.limits();
             return bridge::Limits{now.stack, now.printf_fifo, now.heap};
         });
     }
 
     void set_limits(const bridge::Limits& next) override {
-        guarded(mutex, [&] { backend_.set_limits({next.stack, next.printf_fifo, next.heap}); });
+        guarded(mutex_, [&] { backend_.set_limits({next.stack, next.printf_fifo, next.heap}); });
     }
 
     bool is_kernel(const void* function) override {
-        return guarded(mutex, [&] { return program.code().kernel(function) != nullptr; });
+        return guarded(mutex_, [&] { return code_.kernel(function) != nullptr; });
     }
 
     bridge::KernelFacts kernel(const void* function) override {
-        return guarded(mutex, [&] { return loaded(function).facts(); });
+        return guarded(mutex_, [&] { return loaded(function).facts(); });
     }
 
     int blocks_per_sm(const void* function, int threads, size_t shared) override {
         return guarded(
-            mutex, [&] { return whole(loaded(function).blocks_per_sm(static_cast<uint32_t>(threads), shared)); });
+            mutex_, [&] { return whole(loaded(function).blocks_per_sm(static_cast<uint32_t>(threads), shared)); });
     }
 
     void set_shared_limit(const void* function, size_t bytes) override {
-        guarded(mutex, [&] { loaded(function).function().set_shared_limit(static_cast<uint32_t>(bytes)); });
+        guarded(mutex_, [&] { loaded(function).function().set_shared_limit(static_cast<uint32_t>(bytes)); });
     }
 
     void set_carveout(const void* function, uint32_t percent) override {
-        guarded(mutex, [&] { loaded(function).function().set_carveout(percent); });
+        guarded(mutex_, [&] { loaded(function).function().set_carveout(percent); });
     }
 
     void* allocate(size_t bytes, bridge::MemoryKind kind) override {
-        return guarded(mutex, [&] { return memory_.allocate(bytes, kind); });
+        return guarded(mutex_, [&] { return memory_.allocate(bytes, kind); });
     }
 
     bool register_memory(bridge::Span span) override {
-        return guarded(mutex, [&] { return memory_.register_memory(span); });
+        return guarded(mutex_, [&] { return memory_.register_memory(span); });
     }
 
     bool release(void* start) override {
-        return guarded(mutex, [&] { return memory_.release(start); });
+        return guarded(mutex_, [&] { return memory_.release(start); });
     }
 
     bridge::Region region_of(const void* pointer) override {
-        return guarded(mutex, [&] { return memory_.region_of(pointer); });
+        return guarded(mutex_, [&] { return memory_.region_of(pointer); });
     }
 
     void copy(bridge::Pitched to, bridge::Pitched from, bridge::Extent extent) override {
-        guarded(mutex, [&] { spend(memory_.copy(to, from, extent)); });
+        guarded(mutex_, [&] {
+            memory_.copy(to, from, extent);
+            timeline_.copy(memory_.region_of(to.start).kind, memory_.region_of(from.start).kind, bytes_in(extent));
+        });
     }
 
     void fill(bridge::Pitched to, bridge::Extent extent, uint32_t value, size_t value_bytes) override {
-        guarded(mutex,
-                [&] { spend(memory_.fill(to, extent, std::as_bytes(std::span(&value, 1)).first(value_bytes))); });
+        guarded(mutex_, [&] {
+            memory_.fill(to, extent, std::as_bytes(std::span(&value, 1)).first(value_bytes));
+            timeline_.fill(bytes_in(extent));
+        });
     }
 
     uint64_t add_texture(const bridge::TextureFacts& facts) override {
-        return guarded(mutex,
+        return guarded(mutex_,
                        [&] { return textures_.emplace(++latest_texture_, texture_from(facts)).first->first; });
     }
     void forget_texture(uint64_t handle) override {
-        guarded(mutex, [&] { textures_.erase(handle); });
+        guarded(mutex_, [&] { textures_.erase(handle); });
     }
     bool encode_tensor_map(void* map, const bridge::TensorFacts& facts) override {
         return runtime::encode_tensor_map(map, facts);
     }
     bool multiply(const bridge::Gemm& gemm) override {
-        return guarded(mutex, [&] { return multiply_on_host(gemm, memory_); });
+        return guarded(mutex_, [&] {
+            program_.activity().miss_work();
+            return multiply_on_host(gemm, memory_);
+        });
     }
     void* curand_function(const char* name) override {
-        return guarded(mutex, [&] { return runtime::curand_function(name); });
+        return guarded(mutex_, [&] { return runtime::curand_function(name); });
     }
     void lacks(const char* name) override {
-        guarded(mutex, [&] {
+        guarded(mutex_, [&] {
             print();
             fail(say("program.lacks",
                      "the program has come to {name}, which the simulator does not provide. On a GPU, --backend "
@@ -187,7 +206,7 @@ public:
     }
 
     Outcome check(const bridge::LaunchCall& call) override {
-        return guarded(mutex, [&] {
+        return guarded(mutex_, [&] {
             const SimulatedKernel& found = loaded(call.function);
             const LaunchShape shape = shape_of(found.kernel(), call);
             const auto problem = launch_problem(backend_.device(), shape, *found.kernel().code,
@@ -199,34 +218,32 @@ public:
     }
 
     Outcome launch(const bridge::LaunchCall& call) override {
-        return guarded(mutex, [&] {
+        return guarded(mutex_, [&] {
             print();
             const SimulatedKernel& found = loaded(call.function);
-            session::Call made = program.make_call(found.kernel(), found.function(), call);
+            session::Call made = program_.make_call(found.kernel(), found.function(), call);
             made.job.textures = &textures_;
             if (made.job.shape.cluster.volume() > kMostPortableCluster && !call.may_be_unportable) {
                 session_.was_refused(made.kernel, made.job.shape, note("refused.portable-cluster"));
                 return Outcome::invalid_cluster;
             }
             const Outcome outcome = run_unless_stopped(made);
-            if (program.has_recorded_enough()) {
+            if (program_.has_recorded_enough()) {
                 print();
-                program.stop();
+                program_.stop();
             }
             return outcome;
         });
     }
 
     void flush() override {
-        guarded(mutex, [&] { print(); });
+        guarded(mutex_, [&] { print(); });
     }
 
-    double milliseconds() override {
-        return guarded(mutex, [&] { return clock_.count / 1e6; });
-    }
+    bridge::Timeline& timeline() override { return timeline_; }
 
     void reset() override {
-        guarded(mutex, [&] {
+        guarded(mutex_, [&] {
             memory_.reset();
             textures_.clear();
         });
@@ -237,16 +254,16 @@ public:
 
 private:
     sim::Settings settings() {
-        return simulator_settings(program.request(), {.interrupted = &stop_requested(),
-                                                      .on_progress =
-                                                          [this](uint64_t blocks, uint64_t instructions) {
-                                                              progress_.lock()->show(blocks, instructions);
-                                                          },
-                                                      .on_print =
-                                                          [this](std::string_view text) {
-                                                              printed_ += text;
-                                                              program.host().kernel_printed();
-                                                          }});
+        return simulator_settings(program_.request(), {.interrupted = &stop_requested(),
+                                                       .on_progress =
+                                                           [this](uint64_t blocks, uint64_t instructions) {
+                                                               progress_.lock()->show(blocks, instructions);
+                                                           },
+                                                       .on_print =
+                                                           [this](std::string_view text) {
+                                                               printed_ += text;
+                                                               program_.host().kernel_printed();
+                                                           }});
     }
 
     static const ErrorWords& error_words() {
@@ -255,12 +272,12 @@ private:
     }
 
     const SimulatedKernel& loaded(const void* function) {
-        return kernels_.try_emplace(function, *program.code().kernel(function), backend_).first->second;
+        return kernels_.try_emplace(function, *code_.kernel(function), backend_).first->second;
     }
 
     /// A request to stop ends the launch early, and the program once the blocks that had finished are saved. A
     /// program with a handler of its own hears of it as usual.
-    Outcome run_unless_stopped(const session::Call& call) {
+    Outcome run_unless_stopped(session::Call& call) {
         std::optional<DeferredSignals> deferred;
         if (!is_handled(SIGINT) && !is_handled(SIGTERM) && !is_handled(SIGHUP))
             deferred.emplace(std::initializer_list<int>{SIGINT, SIGTERM, SIGHUP});
@@ -271,12 +288,12 @@ private:
         end_as_requested();
     }
 
-    Outcome run(const session::Call& call) {
+    Outcome run(session::Call& call) {
         memory_.name_buffers(call);
         try {
             const auto progress = std::make_shared<sim::Progress>(call.job.shape.blocks());
             progress_ = progress;
-            spend(session_.launch(call));
+            launch_on_timeline(call);
             return Outcome::success;
         } catch (const session::Refusal& refusal) {
             session_.was_refused(call.kernel, call.job.shape, refusal.message());
@@ -293,15 +310,39 @@ private:
         }
     }
 
-    void spend(Nanoseconds time) { clock_ = clock_ + time; }
+    void launch_on_timeline(session::Call& call) {
+        session::Ledger& ledger = session_.ledger();
+        if (!ledger.is_skipping()) program_.activity().begin();
+        const LaunchShape& shape = call.job.shape;
+        const std::string& name = ledger.name_of(call.kernel);
+        Deed* deed = nullptr;
+        bool is_recorded = false;
+        call.amend = [&](Launch& launch) {
+            is_recorded = true;
+            deed = timeline_.launch({shape, launch.plain, launch.workload, call.job.cooperative, &launch}, name);
+        };
+        session_.launch(call);
+        if (!is_recorded) {
+            Resources resources = call.function.resources();
+            resources.blocks_per_sm = call.function.blocks_per_sm(shape);
+            deed = timeline_.launch(
+                {shape, resources, backend_.simulator().latest_workload(), call.job.cooperative}, name);
+        }
+        if (deed == nullptr) return;
+        deed->entry = static_cast<uint32_t>(ledger.latest_entry());
+        deed->is_recorded = is_recorded;
+    }
 
     void print() {
         std::fwrite(printed_.data(), 1, printed_.size(), stdout);
         printed_.clear();
     }
 
-    session::SimulatedBackend backend_{profile_for(program.request()), settings()};
-    session::Session session_ = program.open_session(backend_);
+    std::mutex mutex_;
+    Program& program_ = Program::running();
+    DeviceCode code_{program_.outline().sources};
+    session::SimulatedBackend backend_{profile_for(program_.request()), settings()};
+    session::Session session_ = program_.open_session(backend_);
     SimulatedMemory memory_{backend_};
     std::map<const void*, std::pair<const void*, std::string>> variables_;  ///< each symbol's module and name
     std::map<const void*, SimulatedKernel> kernels_;
@@ -309,7 +350,7 @@ private:
     std::string printed_;
     Textures textures_;
     uint64_t latest_texture_ = 0;
-    Nanoseconds clock_;
+    SimulatedTimeline timeline_{backend_.simulator().profile(), program_.activity()};
 };
 
 }  // namespace

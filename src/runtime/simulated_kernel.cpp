@@ -2,23 +2,11 @@
 
 #include <algorithm>
 
-#include "base/numbers.hpp"
 #include "kernel/legality.hpp"
+#include "runtime/program.hpp"
 
 namespace ww::runtime {
 namespace {
-
-/// Where each of the variables that are in `space` lies, one after another.
-std::vector<bridge::Place> lay_out(const std::vector<ptx::Variable>& variables, ptx::Space space) {
-    std::vector<bridge::Place> places;
-    size_t end = 0;
-    for (const ptx::Variable& variable : variables) {
-        if (variable.space != space) continue;
-        places.push_back({round_up<size_t>(end, variable.alignment), variable.bytes()});
-        end = places.back().offset + places.back().bytes;
-    }
-    return places;
-}
 
 size_t bytes_in(const std::vector<ptx::Variable>& variables, ptx::Space space) {
     const std::vector<bridge::Place> places = lay_out(variables, space);

@@ -11,16 +11,8 @@ namespace {
 
 using bridge::MemoryKind;
 
-// Copies are outside the timing model. These keep a program's own stopwatch plausible.
-constexpr double kHostLinkGbs = 25;  // PCIe 4.0 ×16
-constexpr double kCopyStartNs = 2000;
-
 constexpr size_t kMostStaleBytes = 4 << 20;
 constexpr size_t kMostStaleAllocations = 16;
-
-Nanoseconds time_to_move(bridge::Extent extent, double gbs) {
-    return {kCopyStartNs + static_cast<double>(extent.width * extent.height * extent.depth) / gbs};
-}
 
 /// Of a row, counted through all the slices.
 size_t offset_of(size_t row, bridge::Pitched place, bridge::Extent extent) {
@@ -117,23 +109,20 @@ std::byte* SimulatedMemory::reach(void* pointer) const {
     return sim::GlobalMemory::on_host(address) ? static_cast<std::byte*>(pointer) : memory_.find(address, 1);
 }
 
-Nanoseconds SimulatedMemory::copy(bridge::Pitched to, bridge::Pitched from, bridge::Extent extent) {
+void SimulatedMemory::copy(bridge::Pitched to, bridge::Pitched from, bridge::Extent extent) {
     std::byte* const target = reach(to.start);
     const std::byte* const source = reach(from.start);
     for (size_t row = 0; row < extent.height * extent.depth; ++row)
         std::memmove(target + offset_of(row, to, extent), source + offset_of(row, from, extent), extent.width);
-    const bool on_device = target != to.start && source != from.start;
-    return time_to_move(extent, on_device ? backend_.device().bandwidth_gbs / 2 : kHostLinkGbs);
 }
 
-Nanoseconds SimulatedMemory::fill(bridge::Pitched to, bridge::Extent extent, std::span<const std::byte> pattern) {
+void SimulatedMemory::fill(bridge::Pitched to, bridge::Extent extent, std::span<const std::byte> pattern) {
     for (size_t row = 0; row < extent.height * extent.depth; ++row) {
         std::byte* const target = reach(to.start) + offset_of(row, to, extent);
         std::memcpy(target, pattern.data(), pattern.size());
         for (size_t done = pattern.size(); done < extent.width; done *= 2)
             std::memcpy(target + done, target, std::min(done, extent.width - done));
     }
-    return time_to_move(extent, backend_.device().bandwidth_gbs);
 }
 
 }  // namespace ww::runtime

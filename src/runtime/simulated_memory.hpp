@@ -28,9 +28,9 @@ public:
     /// From now on, messages call each buffer that the call passes by its parameter's name.
     void name_buffers(const session::Call& call);
 
-    // These give the time taken. Each extent must lie within its region.
-    Nanoseconds copy(bridge::Pitched to, bridge::Pitched from, bridge::Extent extent);
-    Nanoseconds fill(bridge::Pitched to, bridge::Extent extent, std::span<const std::byte> pattern);
+    // Each extent must lie within its region.
+    void copy(bridge::Pitched to, bridge::Pitched from, bridge::Extent extent);
+    void fill(bridge::Pitched to, bridge::Extent extent, std::span<const std::byte> pattern);
 
 private:
     /// The host's bytes behind either kind of pointer.

@@ -22,14 +22,22 @@ public:
     void count(Entry entry) override { tally_.count(entry); }
 
     uint64_t launches() const { return launches_; }
+    DeedTable& deeds() const { return tally_.deeds; }
+    /// For a launch whose trace is yet to come. That may be given on any thread.
+    Entry reserve();
+    void fill(Entry entry, Launch launch, const Device& device) const;
+    /// How many there are, now that more have been found.
+    void set_sources(size_t count) { sources_ = count; }
 
 private:
-    Entry write(Capture entry);
+    Entry write(Capture contents) { return write(tally_.next_number(), std::move(contents)); }
+    Entry write(Entry number, Capture contents) const;
 
     const Spool& spool_;
     const Capture& outline_;
     Spool::Tally& tally_;
     uint64_t launches_ = 0;  ///< that were recorded
+    std::atomic<size_t> sources_ = outline_.sources.size();
 };
 
 }  // namespace ww::runtime

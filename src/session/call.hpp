@@ -18,6 +18,10 @@ struct Kernel {
     const ptx::Function* code = nullptr;
     FileMap files;
     Signature signature;
+    /// Why it cannot be probed. It then has no module, and of its code only the name.
+    Message why_not;
+    std::vector<Message> notes;  ///< for each of its launches
+    bool is_librarys = false;    ///< as far as that is known without following the host
 };
 
 /// A kernel that a backend has loaded, and that only that backend can launch.
@@ -74,6 +78,8 @@ struct Call {
     Surroundings surroundings;
     /// "n = 1000", as the user gave them; otherwise they are read from `parameters`.
     std::optional<std::string> scalars;
+    /// Has the last word on its trace, if it is recorded.
+    std::function<void(Launch&)> amend;
 };
 
 }  // namespace ww::session

@@ -50,8 +50,9 @@ void Checks::tell(const MemoryChange& change) {
 void Checks::missed(const Kernel& kernel, const Likeness& launch) {
     const std::scoped_lock lock(mutex_);
     // One that is like a launch that was followed leaves the same gaps.
-    if (!rehearsed_launches_.contains({&kernel, to_string(launch.shape), launch.scalars})) gaps_.apply({});
-    contents_.apply({});
+    const auto followed = rehearsed_launches_.find(&kernel);
+    if (followed == rehearsed_launches_.end() || std::ranges::count(followed->second, launch) == 0) gaps_.apply({});
+    if (!terms_.is_attached) contents_.apply({});
     has_unseen_writers_ = true;
 }
 
@@ -120,7 +121,7 @@ void Checks::Turn::rehearse() {
                           call_.job.probes.level ? kInsistentRehearsal : usual},
                          examination_);
     checks_.rehearsed_ += rehearsal.instructions;
-    checks_.rehearsed_launches_.emplace(&call_.kernel, to_string(call_.job.shape), likeness_of(call_).scalars);
+    checks_.rehearsed_launches_[&call_.kernel].push_back(likeness_of(call_));
     rehearsed_fault_ = std::move(rehearsal.fault);
     // It has used memory that the GPU may well have, and of which there is no copy.
     if (const auto* seen = examination_.evidence();
@@ -154,14 +155,16 @@ std::vector<checks::Coverage> Checks::Turn::coverage() const {
         all.push_back({check, was_made, gap.empty() && has_own_gap ? own : gap, is_rehearsed && was_made});
     };
     // Without these two, the analysis looks at the launch's events.
-    if (was_made) add(Check::bounds);
+    const bool is_attached = checks_.terms_.is_attached;
+    if (was_made) add(Check::bounds, is_attached, note("gap.pooled"));
     if (was_made) add(Check::shared_races, verdict.shared_is_cut_short, note("gap.race-room"));
     add(Check::global_races, verdict.global_is_cut_short, note("gap.race-room"));
-    add(Check::uninitialized_reads, checks_.has_unseen_writers_, note("gap.unseen-writers"));
+    add(Check::uninitialized_reads, checks_.has_unseen_writers_ || is_attached,
+        is_attached ? note("gap.attached") : note("gap.unseen-writers"));
     add(Check::aliased_shared);
     if (checks_.terms_.host != nullptr && !gap.empty()) all.push_back({Check::host_sync, true, gap});
-    add(Check::unwritten_outputs);
-    all.back().was_made &= blocks == grid;
+    add(Check::unwritten_outputs, is_attached, note("gap.attached"));
+    all.back().was_made &= blocks == grid && !is_attached;
     return all;
 }
 
@@ -229,7 +232,7 @@ checks::Results Checks::Turn::results(const Launch* launch) {
     if (evidence == nullptr || !evidence->has_every_block()) checks_.gaps_.apply({});
     if (evidence == nullptr) return results;
     const check::Atlas names = atlas(launch);
-    look_for_gaps(names);
+    if (!checks_.terms_.is_attached) look_for_gaps(names);
     if (!check::has_incidents(*evidence) ||
         (launch == nullptr && ++checks_.faulty_launches_[subject_.kernel] > kMostFaultyLaunches))
         return results;

@@ -67,8 +67,8 @@ private:
     check::Scripts scripts_;
     check::Contents contents_;
     OpenGaps gaps_{sink_};
-    std::vector<checks::Extent> untouched_;                                             ///< managed memory
-    std::set<std::tuple<const Kernel*, std::string, std::string>> rehearsed_launches_;  ///< by shape and scalars
+    std::vector<checks::Extent> untouched_;  ///< managed memory
+    std::map<const Kernel*, std::vector<Likeness>> rehearsed_launches_;
     bool has_unseen_writers_ = false;
     uint64_t rehearsed_ = 0;  ///< instructions
     /// What has been reported for launches with no trace.

@@ -7,14 +7,15 @@
 namespace ww::session {
 
 void GpuBackend::select(uint32_t ordinal) {
-    selected_ = &gpus_.try_emplace(ordinal, ordinal).first->second;
-    selected_->make_current();
+    gpu::open_primary_context(ordinal);
+    select_current();
 }
 
-void GpuBackend::close() {
-    memory_.clear();
+void GpuBackend::select_current() { selected_ = &gpus_.try_emplace(gpu::current_context()).first->second; }
+
+void GpuBackend::close(gpu::Handle context) {
     selected_ = nullptr;
-    gpus_.clear();
+    gpus_.erase(context);
 }
 
 std::unique_ptr<Function> GpuBackend::load(const Kernel& kernel) {

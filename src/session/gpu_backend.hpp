@@ -16,8 +16,10 @@ public:
 
     /// Throws InputError if there is no such GPU, and Error if it cannot be used.
     void select(uint32_t ordinal);
-    /// Lets go of every GPU, as must be done before a context is destroyed.
-    void close();
+    /// The same for the calling thread's context, whoever made it.
+    void select_current();
+    /// Lets go of a context, as must be done before it is destroyed.
+    void close(gpu::Handle context);
     const gpu::Gpu& gpu() const { return *selected_; }
 
     const Device& device() const override { return gpu().device(); }
@@ -37,7 +39,7 @@ public:
     void synchronize() override;
 
 private:
-    std::map<uint32_t, gpu::Gpu> gpus_;
+    std::map<gpu::Handle, gpu::Gpu> gpus_;  ///< by context
     const gpu::Gpu* selected_ = nullptr;
     std::map<uint64_t, std::unique_ptr<gpu::Memory>> memory_;
 };

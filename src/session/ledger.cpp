@@ -22,6 +22,8 @@ constexpr uint64_t kMostVariants = kMostLaunches / 2;
 constexpr uint64_t kMostVariantBytes = kMostBytes / 8;
 /// Past this many reasons, launches that differ only in their reason share an entry.
 constexpr size_t kMostReasons = 64;
+/// Likewise those of a kernel that cannot be probed, past this many shapes.
+constexpr size_t kMostUnprobedShapes = 16;
 
 uint64_t bytes_in(const Launch& launch) {
     uint64_t of_values = 0;
@@ -31,9 +33,16 @@ uint64_t bytes_in(const Launch& launch) {
            std::span(launch.patterns).size_bytes();
 }
 
-std::string name_of(const Kernel& kernel) { return compile::brief_name(kernel.signature.name); }
-
 }  // namespace
+
+Ledger::Ledger(Terms terms, Sink& sink) : terms_(std::move(terms)), sink_(sink) {
+    // What has been read of a source points into it.
+    if (terms_.is_attached) terms_.sources.reserve(compile::kMostSourceFiles);
+}
+
+void Ledger::add_sources(const std::vector<SourceFile>& all) {
+    terms_.sources.insert(terms_.sources.end(), all.begin() + std::ssize(terms_.sources), all.end());
+}
 
 Ledger::ShapeKey Ledger::key_of(const LaunchShape& shape) {
     return {shape.grid.x,  shape.grid.y,         shape.grid.z,    shape.block.x,   shape.block.y,
@@ -42,80 +51,113 @@ Ledger::ShapeKey Ledger::key_of(const LaunchShape& shape) {
 
 Ledger::Account& Ledger::account_of(const Kernel& kernel) {
     const auto [found, is_new] = accounts_.try_emplace(&kernel);
+    if (is_new) found->second.name = compile::brief_name(kernel.signature.name);
     if (is_new && !terms_.only_kernel.empty())
         found->second.is_chosen = names_kernel(terms_.only_kernel, kernel.code->name);
     return found->second;
 }
 
+uint64_t Ledger::room() const { return is_full() ? 0 : kMostLaunches - kept_.launches; }
+
 bool Ledger::is_full() const { return kept_.launches >= kMostLaunches || kept_.bytes >= kMostBytes; }
 
 bool Ledger::wants(const Kernel& kernel, const Likeness& launch) {
     const Account& account = account_of(kernel);
-    if (!account.is_chosen || is_full()) return false;
+    if (!admits(kernel) || is_full() || !kernel.why_not.empty()) return false;
     const auto family = account.families.find(key_of(launch.shape));
     if (family == account.families.end() || family->second.launches < terms_.keep) return true;
     return !family->second.latest.contains(launch.scalars) && account.variants < kMostVariantsOfKernel &&
            variants_.launches < kMostVariants && variants_.bytes < kMostVariantBytes;
 }
 
-void Ledger::keep(const Call& call, Launch launch, const Device& device) {
-    const Kernel& kernel = call.kernel;
-    launch.kernel = name_of(kernel);
+void Ledger::advance(const Kernel& kernel, Sink::Entry entry) {
+    ++ordinal_;
+    chosen_ += account_of(kernel).is_chosen ? 1 : 0;
+    latest_entry_ = entry;
+}
+
+void Ledger::describe(const Kernel& kernel, Launch& launch) const {
+    launch.kernel = compile::brief_name(kernel.signature.name);
     launch.definition = kernel.signature.definition;
-    launch.arguments = scalars_of(call);
     launch.lesson = terms_.lesson;
     launch.as_written = terms_.as_written;
     launch.plain.barriers = launch.probed.barriers = barriers_of(*kernel.module, *kernel.code);
-    launch.ordinal = ordinal_++;
+    launch.notes.insert(launch.notes.end(), kernel.notes.begin(), kernel.notes.end());
     if (terms_.as_written) {
         launch.notes.push_back(note("note.as-written"));
     } else {
         launch.selects = select_lines(*kernel.module, *kernel.code, kernel.files);
     }
-    if (terms_.is_librarys(kernel)) {
+}
+
+void Ledger::keep(const Call& call, Launch launch, const Device& device) {
+    describe(call.kernel, launch);
+    launch.arguments = scalars_of(call);
+    launch.ordinal = ordinal_;
+    if (terms_.is_librarys(call.kernel)) {
         launch.library_call = terms_.calling_line();
         for (Site& site : launch.sites) {
             if (!site.where.known()) site.where = launch.library_call;
         }
     }
+    if (call.amend) call.amend(launch);
+    const uint64_t bytes = bytes_in(launch);
+    promise(call, sink_.add(std::move(launch), device), bytes);
+}
 
-    const auto charge = [bytes = bytes_in(launch)](Usage& usage) {
-        usage = {usage.launches + 1, usage.bytes + bytes};
-    };
+void Ledger::promise(const Call& call, Sink::Entry entry, uint64_t bytes) {
+    const auto charge = [&](Usage& usage) { usage = {usage.launches + 1, usage.bytes + bytes}; };
     charge(kept_);
-    Account& account = account_of(kernel);
+    Account& account = account_of(call.kernel);
     Family& family = account.families[key_of(call.job.shape)];
     if (++family.launches > terms_.keep) {
         ++account.variants;
         charge(variants_);
     }
-    family.latest[likeness_of(call).scalars] = sink_.add(std::move(launch), device);
+    family.latest[likeness_of(call).scalars] = entry;
+    advance(call.kernel, entry);
+}
+
+std::optional<Sink::Entry> Ledger::entry_like(const Kernel& kernel, const Likeness& launch) {
+    const Account& account = account_of(kernel);
+    const auto family = account.families.find(key_of(launch.shape));
+    if (family == account.families.end()) return std::nullopt;
+    const auto like = family->second.latest.find(launch.scalars);
+    return like == family->second.latest.end() ? std::nullopt : std::optional(like->second);
+}
+
+bool Ledger::lists_unprobed(const Kernel& kernel) {
+    return !kernel.why_not.empty() && admits(kernel) && account_of(kernel).families.size() < kMostUnprobedShapes;
 }
 
 void Ledger::count(const Kernel& kernel, const Likeness& launch) {
-    const Account& account = account_of(kernel);
-    if (const auto family = account.families.find(key_of(launch.shape)); family != account.families.end()) {
-        if (const auto like = family->second.latest.find(launch.scalars); like != family->second.latest.end()) {
-            ++ordinal_;
-            sink_.count(like->second);
-            return;
-        }
+    if (const auto like = entry_like(kernel, launch)) {
+        sink_.count(*like);
+        return advance(kernel, *like);
     }
-    const Message reason = !account.is_chosen ? note("skipped.filtered")
-                           : is_full()        ? note("skipped.full")
-                                              : note("skipped.other-scalars");
+    Account& account = account_of(kernel);
+    if (lists_unprobed(kernel)) {
+        const Sink::Entry entry =
+            sink_.add({Unrecorded::Cause::skipped, name_of(kernel), launch.shape, {}, kernel.why_not});
+        account.families[key_of(launch.shape)].latest[launch.scalars] = entry;
+        return advance(kernel, entry);
+    }
+    const Message reason = !account.is_chosen        ? note("skipped.filtered")
+                           : is_skipping()           ? note("skipped.early")
+                           : !kernel.why_not.empty() ? note("skipped.other-shapes")
+                           : is_full()               ? note("skipped.full")
+                                                     : note("skipped.other-scalars");
     explain(kernel, launch.shape, Unrecorded::Cause::skipped, reason);
 }
 
 void Ledger::explain(const Kernel& kernel, const LaunchShape& shape, Unrecorded::Cause cause, const Message& reason,
                      SourceLine line) {
-    ++ordinal_;
     std::vector<Explained>& earlier = account_of(kernel).explained[cause];
     auto same = std::ranges::find(earlier, reason, &Explained::reason);
     if (same == earlier.end() && reasons_ >= kMostReasons) same = earlier.begin();
     if (same != earlier.end()) {
         sink_.count(same->entry);
-        return;
+        return advance(kernel, same->entry);
     }
     if (!line.known()) {
         const auto stack = terms_.host != nullptr ? terms_.host->call_stack() : std::vector<SourceLine>{};
@@ -124,6 +166,7 @@ void Ledger::explain(const Kernel& kernel, const LaunchShape& shape, Unrecorded:
     }
     earlier.push_back({reason, sink_.add({cause, name_of(kernel), shape, line, reason})});
     ++reasons_;
+    advance(kernel, earlier.back().entry);
 }
 
 }  // namespace ww::session

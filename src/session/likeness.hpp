@@ -11,6 +11,8 @@ namespace ww::session {
 struct Likeness {
     LaunchShape shape;
     std::string scalars;  ///< their bytes, end to end
+
+    bool operator==(const Likeness&) const = default;
 };
 
 /// `arguments` points to each parameter's bytes, as it does for the driver.

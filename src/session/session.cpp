@@ -89,15 +89,15 @@ void Session::check(const Call& call) const {
     }
 }
 
-void Session::timed(const std::function<void()>& work) {
-    const auto start = std::chrono::steady_clock::now();
-    work();
-    time_on_values_ += std::chrono::steady_clock::now() - start;
+Promise Session::promise(const Call& call, Sink::Entry entry, uint64_t bytes) {
+    Promise promised{ledger_.ordinal(), scalars_of(call)};
+    checks_.missed(call.kernel, likeness_of(call));
+    ledger_.promise(call, entry, bytes);
+    return promised;
 }
 
 Nanoseconds Session::run_checked(const Call& call, bool is_recorded) {
-    std::unique_ptr<Checks::Turn> checks;
-    timed([&] { checks = std::make_unique<Checks::Turn>(checks_, call, ledger_.ordinal()); });
+    const auto checks = std::make_unique<Checks::Turn>(checks_, call, ledger_.ordinal());
     try {
         if (is_recorded) return record(call, *checks);
         const Nanoseconds time = backend_.launch(call);
@@ -109,25 +109,19 @@ Nanoseconds Session::run_checked(const Call& call, bool is_recorded) {
 }
 
 Nanoseconds Session::record(const Call& call, Checks::Turn& checks) {
-    std::future<void> second_run;
+    std::future<void> second_run = values_.before(call);
     Workload workload;
-    timed([&] {
-        second_run = values_.before(call);
-        if (!backend_.is_exact())
-            workload = survey(backend_, call, sim::profile_like(backend_.device()), kSurveyOfGpu);
-    });
+    if (!backend_.is_exact()) workload = survey(backend_, call, sim::profile_like(backend_.device()), kSurveyOfGpu);
     std::optional<Launch> launch = backend_.is_exact() ? trace_exactly(backend_, call) : measure(call);
     if (!launch) {
         checks.conclude();
         return {};
     }
-    timed([&, &done = *launch] {
-        if (second_run.valid()) second_run.get();
-        done.values = values_.after(call, done);
-        done.guesses = call.job.guesses;
-        if (!backend_.is_exact()) done.workload = std::move(workload);
-        done.checks = checks.conclude(done);
-    });
+    if (second_run.valid()) second_run.get();
+    launch->values = values_.after(call, *launch);
+    launch->guesses = call.job.guesses;
+    if (!backend_.is_exact()) launch->workload = std::move(workload);
+    launch->checks = checks.conclude(*launch);
     const Nanoseconds time = launch->plain_time.known() ? launch->plain_time.median() : Nanoseconds{};
     ledger_.keep(call, std::move(*launch), backend_.device());
     return time;

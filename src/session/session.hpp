@@ -1,7 +1,5 @@
 #pragma once
 
-#include <chrono>
-
 #include "session/backend.hpp"
 #include "session/checks.hpp"
 #include "session/ledger.hpp"
@@ -26,6 +24,11 @@ public:
     using Error::Error;
 };
 
+struct Promise {
+    uint64_t ordinal = 0;
+    std::string arguments;
+};
+
 /// The one way to record: it checks each launch, decides whether to keep it, runs it on the backend, and tells the
 /// sink. It is for one thread at a time.
 class Session {
@@ -42,6 +45,12 @@ public:
     /// client go on.
     Nanoseconds launch(const Call& call);
 
+    /// Throws Refusal unless the call is legal.
+    void check(const Call& call) const;
+    /// In place of launch(), for a wanted call that the client has queued with an OpenTracer's kernel. It puts the
+    /// trace in `entry` later, with what is returned here, once Ledger::describe() has seen it.
+    Promise promise(const Call& call, Sink::Entry entry, uint64_t bytes);
+
     /// A launch ran without the session. `reason` says why, unless it was just not wanted.
     void ran_elsewhere(const Kernel& kernel, const Likeness& launch, const Message& reason = {});
     /// A launch never ran. `reason` is a Refusal's message, or else the driver's own verdict, in place of which a
@@ -51,22 +60,17 @@ public:
     /// The device has been reset, and so has recovered from any fault.
     void reset() { has_faulted_ = false; }
 
-    /// How long the host has spent on values and checks so far, during which the device was idle.
-    std::chrono::steady_clock::duration time_on_values() const { return time_on_values_; }
+    Ledger& ledger() { return ledger_; }
 
 private:
-    void check(const Call& call) const;
     Nanoseconds run_checked(const Call& call, bool is_recorded);
     Nanoseconds record(const Call& call, Checks::Turn& checks);
-    /// Adds how long `work` takes to time_on_values().
-    void timed(const std::function<void()>& work);
     /// Nothing if the launch ran and yet left no trace.
     std::optional<Launch> measure(const Call& call);
 
     Backend& backend_;
     Ledger ledger_;
     ValueTaker values_{backend_, ledger_.terms()};
-    std::chrono::steady_clock::duration time_on_values_{};
     Checks checks_;
     bool has_faulted_ = false;  ///< so every later launch fails for that one reason, and is not worth noting
 };

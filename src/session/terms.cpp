@@ -6,8 +6,8 @@
 namespace ww::session {
 
 bool Terms::is_librarys(const Kernel& kernel) const {
-    return host != nullptr && !kernel.signature.definition.known() &&
-           !first_line_of(*kernel.code, kernel.files).known();
+    return kernel.is_librarys || (host != nullptr && !kernel.signature.definition.known() &&
+                                  !first_line_of(*kernel.code, kernel.files).known());
 }
 
 SourceLine Terms::calling_line() const {

@@ -130,7 +130,9 @@ std::future<void> ValueTaker::before(const Call& call) {
     const Kernel& kernel = call.kernel;
     std::future<void> running;
     attempt([&] {
-        const bool is_librarys = call.owner == Owner::program && !first_line_of(*kernel.code, kernel.files).known();
+        const bool is_librarys =
+            terms_.is_attached ? kernel.is_librarys
+                               : call.owner == Owner::program && !first_line_of(*kernel.code, kernel.files).known();
         if (is_librarys && !is_named) fail(note("values.library-kernel"));
         const Effort budget = budget_for(call);
         const Build build = build_for(kernel);

@@ -130,7 +130,7 @@ std::optional<Gathered> Gathered::add(const LaunchShape& shape, const BlockResul
     return std::exchange(*this, {});
 }
 
-Nanoseconds time_launch(LaunchState state, const GridOptions& options, const Costing& costing) {
+Workload time_launch(LaunchState state, const GridOptions& options, const Costing& costing) {
     costing.prices.watch(state.watchlist);
     Estimator estimator = costing.estimator_for(state);
     Gathered gathered;
@@ -156,8 +156,7 @@ Nanoseconds time_launch(LaunchState state, const GridOptions& options, const Cos
         };
         return audience;
     });
-    return estimator.has_every_block() ? Nanoseconds{costing.profile.speeds.launch_ns} + estimator.workload().span
-                                       : Nanoseconds{};
+    return estimator.has_every_block() ? estimator.workload() : Workload{};
 }
 
 Launch record_launch(LaunchState state, const GridOptions& options, const Recording& recording,

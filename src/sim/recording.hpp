@@ -47,7 +47,7 @@ struct Recording {
 };
 
 /// Runs a launch with the cost observer on a sample of its blocks, and returns its time; 0 if it is interrupted.
-Nanoseconds time_launch(LaunchState state, const GridOptions& options, const Costing& costing);
+Workload time_launch(LaunchState state, const GridOptions& options, const Costing& costing);
 
 /// Runs a launch under the cost and trace observers, and times what they saw.
 Launch record_launch(LaunchState state, const GridOptions& options, const Recording& recording,

@@ -146,8 +146,10 @@ Nanoseconds Simulator::run(const Job& job, const std::vector<Bytes>& parameters,
         run_grid(state, grid_options(job, settings), [](uint64_t /*block*/) { return Audience{}; });
         return {};
     }
-    const Nanoseconds time =
+    latest_workload_ =
         time_launch(std::move(state), grid_options(job, settings), costing_for(job, kernel, parameters, settings));
+    const Nanoseconds time =
+        latest_workload_.known() ? Nanoseconds{profile_.speeds.launch_ns} + latest_workload_.span : Nanoseconds{};
     clock_.end_launch(time);
     return time;
 }

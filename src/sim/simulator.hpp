@@ -71,6 +71,8 @@ public:
     Launch launch(const Job& job, const std::vector<Bytes>& parameters, const Settings& settings);
     /// The same with no trace, and timed from a sample of its blocks, which is quicker.
     Nanoseconds run(const Job& job, const std::vector<Bytes>& parameters, const Settings& settings);
+    /// Of the latest run() that was timed.
+    const Workload& latest_workload() const { return latest_workload_; }
 
 private:
     struct Decoded;
@@ -86,6 +88,7 @@ private:
     DeviceLimits limits_;
     DeviceClock clock_{profile_};
     uint64_t launches_ = 0;
+    Workload latest_workload_;
     GlobalMemory memory_;
     uint64_t parameters_;
     uint64_t grid_workspace_;

@@ -7,6 +7,7 @@
 #include "base/log.hpp"
 #include "capture/capture.hpp"
 #include "request/request.hpp"
+#include "spool/deeds.hpp"
 #include "target/debug_build.hpp"
 
 namespace ww {
@@ -31,9 +32,10 @@ public:
     struct Tally {
         uint64_t entries = 0;  ///< numbers given out. A process may have died before it used its own
         std::array<uint64_t, kMostEntries> later_launches{};  ///< that each entry stands for
+        DeedTable deeds;
 
         size_t next_number() { return std::atomic_ref(entries)++; }
-        void count(size_t number) { ++std::atomic_ref(later_launches[number]); }
+        void count(size_t number) { ++std::atomic_ref(later_launches[std::min(number, kMostEntries - 1)]); }
     };
 
     explicit Spool(Path folder) : folder_(std::move(folder)) {}
@@ -50,9 +52,14 @@ public:
     /// Takes back an entry that has turned out not to be true.
     void withdraw(size_t number) const;
     Tally& map_tally() const;
+    /// The number of a source that a program which came already built has turned out to have. `known` is brought up
+    /// to date with those that any of its processes have found. Nothing if there are too many.
+    std::optional<uint32_t> share_source(SourceFile file, std::vector<SourceFile>& known) const;
 
 private:
     Path entry_path(size_t number) const { return folder_ / (std::to_string(number) + ".wwcap"); }
+    Path source_path(size_t number) const { return folder_ / (std::to_string(number) + ".source"); }
+    void read_sources(std::vector<SourceFile>& known) const;
     Path unit_path(size_t number) const { return folder_ / (std::to_string(number) + ".ptx"); }
 
     Path folder_;

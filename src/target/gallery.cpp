@@ -84,6 +84,10 @@ uint32_t architecture_for(const compile::Sources& sources) {
 
 std::vector<std::string> names() { return shipped_names("kernels", ".cu"); }
 
+std::vector<std::string> programs() { return shipped_names("kernels/programs", ".cu"); }
+
+Path program_path(const std::string& name) { return data_directory() / "kernels/programs" / (name + ".cu"); }
+
 Path source_path(const std::string& name) { return data_directory() / "kernels" / (name + ".cu"); }
 
 std::optional<std::string> shipped_ptx(const std::string& name) { return read_if_fresh(name, ".ptx"); }

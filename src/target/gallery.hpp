@@ -11,6 +11,9 @@ namespace ww::gallery {
 
 /// In alphabetical order.
 std::vector<std::string> names();
+/// Those that are whole programs, and so need the toolkit.
+std::vector<std::string> programs();
+Path program_path(const std::string& name);
 
 Path source_path(const std::string& name);
 

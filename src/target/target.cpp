@@ -11,6 +11,7 @@
 #include "signature/signature.hpp"
 #include "source/definitions.hpp"
 #include "source/launches.hpp"
+#include "target/executable.hpp"
 #include "target/gallery.hpp"
 #include "target/ptx_sources.hpp"
 
@@ -119,8 +120,12 @@ Target open_target(const Request& request) {
     if (std::ranges::find(names, request.target) != names.end()) {
         target.gallery_name = request.target;
         path = gallery::source_path(request.target);
+    } else if (std::ranges::count(gallery::programs(), request.target) > 0 && !exists(path, ignored)) {
+        path = gallery::program_path(request.target);
     } else if (!exists(path, ignored)) {
         no_such_target(request.target);
+    } else if (is_executable(path)) {
+        return {.kind = Target::Kind::executable};
     }
     if (extension_of(path) == ".wwcap") {
         reject(say("target.is-capture", "{file} is a capture, not a kernel. Try `warpwatch view {file}`.",

@@ -18,8 +18,9 @@ struct Target {
     enum class Kind : uint8_t {
         kernels,
         ptx,
-        program,   ///< it has a main()
-        solution,  ///< it has a solve() and no main(), as LeetGPU asks
+        program,     ///< it has a main()
+        solution,    ///< it has a solve() and no main(), as LeetGPU asks
+        executable,  ///< it is already built, and has no sources until it runs
     };
 
     Kind kind = Kind::kernels;
@@ -27,7 +28,9 @@ struct Target {
     compile::Sources sources;
     Header header;
 
-    bool makes_its_own_launches() const { return kind == Kind::program || kind == Kind::solution; }
+    bool makes_its_own_launches() const {
+        return kind == Kind::program || kind == Kind::solution || kind == Kind::executable;
+    }
     std::vector<SourceFile> source_files() const;
     /// Whether it is a gallery kernel, and no flag changes what it compiles to.
     bool runs_as_shipped(const Request& request) const;

@@ -11,7 +11,7 @@ namespace {
 
 nlohmann::json trace_of(const std::vector<const Analysis*>& launches) {
     std::string text;
-    write_perfetto(launches, [&](std::string_view piece) { text += piece; });
+    write_perfetto(launches.at(0)->capture, launches, [&](std::string_view piece) { text += piece; });
     return nlohmann::json::parse(text).at("traceEvents");
 }
 

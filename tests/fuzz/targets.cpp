@@ -85,7 +85,8 @@ void use_capture(const Capture& capture, size_t choice) {
     cli::comparison_text({&analysis, &analysis});
     const size_t tables = table_names().size();
     const size_t table = choice % (tables + 1);
-    table == tables ? write_perfetto(runs, discard) : write_table(static_cast<Table>(table), runs, discard);
+    table == tables ? write_perfetto(capture, runs, discard)
+                    : write_table(static_cast<Table>(table), runs, discard);
 #if WARPWATCH_VIZ
     viz::ViewState state{.view = viz::all_views()[choice / 5 % viz::all_views().size()].id};
     if (choice / 50 % 4 == 0) state.playhead = Nanoseconds{analysis.schedule.span.count / 3};

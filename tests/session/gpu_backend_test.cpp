@@ -175,7 +175,7 @@ TEST_F(OnGpu, ACaptureKnowsHowFastItsGpuStartsBlocks) {
 }
 
 TEST_F(OnGpu, ImpossibleRequestsAreRefusedByName) {
-    EXPECT_THAT(thrown_by([] { gpu::Gpu(99); }), says("gpu.no-such", {{"number", 99}}));
+    EXPECT_THAT(thrown_by([] { gpu::open_primary_context(99); }), says("gpu.no-such", {{"number", 99}}));
     EXPECT_THAT(thrown_by([&] { run({.target = "copy", .launch = {.shared = "1M"}}); }),
                 says("refused.dynamic-shared", {{"most", backend().device().shared_per_block_opt_in}}));
     EXPECT_THAT(thrown_by<Error>([&] { run({.target = "copy", .launch = {.arguments = {"in=[1<<40]"}}}); }),

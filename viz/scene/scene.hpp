@@ -76,6 +76,7 @@ struct Pick {
     std::optional<uint32_t> step;
     std::optional<uint32_t> phase;
     std::optional<uint64_t> cell;
+    std::optional<size_t> launch;  ///< of the capture, that a click opens
 };
 
 struct HitRegion {

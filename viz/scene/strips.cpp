@@ -20,7 +20,7 @@ void StripImage::end_row() {
     Channels level{};
     for (size_t column = 0; column < columns; ++column) {
         level += steps[column].change;
-        const Channels lit = level > 0 ? level : 0;
+        const Channels lit = (level > 0 ? level : 0) / std::max(level[3], 1.0F);
         const Words bytes = __builtin_convertvector((lit < 1 ? lit : 1) * 255.5F, Words);
         const auto pairs = std::bit_cast<std::array<uint64_t, 2>>(bytes);
         const uint64_t all = pairs[0] | pairs[1] << 16;

@@ -4,6 +4,7 @@
 #include "views/compare.hpp"
 #include "views/failure_figure.hpp"
 #include "views/panels/overview.hpp"
+#include "views/panels/program.hpp"
 #include "views/parts/footer.hpp"
 #include "views/parts/frame.hpp"
 #include "views/subject.hpp"
@@ -37,6 +38,8 @@ Scene make_figure(const std::vector<const Analysis*>& runs, const ViewState& sta
         if (const Findings findings = findings_beyond_views(*runs[0]); !findings.empty())
             return make_failure_figure(runs[0]->capture, findings, state.title, canvas, metrics);
     }
+    if (runs.size() == 1 && state.view == view_id::kProgram)
+        return make_program_figure(runs[0]->capture, runs[0], state, canvas, metrics);
     Scene scene = blank_scene(canvas, metrics);
     if (runs.size() > 1) {
         draw_comparison(scene, runs, state);

@@ -9,7 +9,7 @@ namespace ww::viz {
 // Each is defined in its file in views/panels.
 extern const Panel kOverviewPanel, kGridPanel, kTimelinePanel, kLanesPanel, kBarriersPanel, kOccupancyPanel,
     kIndexPanel, kMemoryPanel, kBanksPanel, kChipPanel, kStepPanel, kDataPanel, kCellsPanel, kFragmentsPanel,
-    kLimitsPanel;
+    kLimitsPanel, kProgramPanel;
 
 namespace {
 
@@ -89,6 +89,11 @@ constexpr auto kViews = std::to_array<View>({
      .scope = Scope::warp,
      .needs_values = true},
     {.id = view_id::kLimits, .label = phrase("limits"), .key = "/", .panel = &kLimitsPanel, .has_own_legend = true},
+    {.id = view_id::kProgram,
+     .label = phrase("program"),
+     .key = ";",
+     .panel = &kProgramPanel,
+     .has_own_legend = true},
 });
 
 }  // namespace

@@ -47,6 +47,14 @@ void Viewer::click() {
     measurement_.reset();
     if (!pick) return;
     ViewState before = state_;
+    const auto opens_it = [&](const Page& other) { return other.size() == 1 && other[0]->index == pick->launch; };
+    if (const auto other = std::ranges::find_if(pages_, opens_it); other != pages_.end() && !opens_it(page())) {
+        clear();
+        turn_to(static_cast<size_t>(other - pages_.begin()));
+        before = {.view = before.view, .color = before.color, .across = before.across, .title = before.title};
+    }
+    // Of compared runs, it may be another's.
+    if (pick->launch && page().size() > 1) return;
     select(*pick);
     if (state_ != before) before_clicks_.push_back(std::move(before));
 }

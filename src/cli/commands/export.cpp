@@ -121,7 +121,7 @@ int execute_export(const Options& options) {
     const Runs launches = loaded.analyse_chosen(capture, options.launches);
     drop_empty_tables(tables, launches);
     for (const Analysis* run : launches) warn_of_gaps(*run, tables);
-    if (tables.empty()) write_export(file, [&](const Sink& sink) { write_perfetto(launches, sink); });
+    if (tables.empty()) write_export(file, [&](const Sink& sink) { write_perfetto(capture, launches, sink); });
     for (const Table table : tables) {
         write_export(file_for(table, tables, file), [&](const Sink& sink) { write_table(table, launches, sink); });
     }

@@ -25,6 +25,8 @@ std::string first_launch_of(const std::string& capture) {
 int execute_list(const Options& options) {
     for (const std::string& name : options.captures ? shipped_captures() : gallery::names())
         print(fmt::format("{:<20} {}\n", name, options.captures ? first_launch_of(name) : lesson_of(name)));
+    for (const std::string& name : options.captures ? Words() : gallery::programs())
+        print(fmt::format("{:<20} {}\n", name, lesson_of(name)));
     return kDone;
 }
 

@@ -39,7 +39,7 @@ int execute_render(const Options& options) {
     check_figure_options(options.figure, options.png);
     Loaded loaded;
     const Capture& capture = loaded.add(load_capture(options.targets.front()));
-    if (write_failure(capture, options.figure, options.png)) return kDone;
+    if (write_without_launch(capture, options.figure, options.png)) return kDone;
     write_figure({loaded.analyse(capture, loaded.choose_shown(capture, options.launch_for(0)))}, options.figure,
                  options.png);
     return kDone;

@@ -173,7 +173,7 @@ int report_stopped(const StoppedKernel& stopped, const Options& options, const F
     for (const Finding& finding : find_failed_launches(capture))
         advice = finding.incident == nullptr ? finding.advice : advice;
     log::error(sentences({stopped.message(), advice}));
-    if (!options.png.empty()) write_failure(capture, options.figure, options.png);
+    if (!options.png.empty()) write_without_launch(capture, options.figure, options.png);
     return gate.judge({&capture}, {}, false).status == kFoundChosenKind ? kFoundChosenKind : kCouldNot;
 }
 
@@ -209,7 +209,7 @@ int execute_run(const Options& typed) {
     } else if (!capture.is_program || log::threshold() <= log::Level::info) {
         print(summary_text(capture, reported), capture.is_program ? stderr : stdout);
     }
-    const bool wants_figure = !options.png.empty() && !write_failure(capture, options.figure, options.png);
+    const bool wants_figure = !options.png.empty() && !write_without_launch(capture, options.figure, options.png);
     if (!capture.launches.empty() || (wants_figure && capture.exit_status == 0)) {
         show({{requests.front(), loaded.analyse_all(capture)}}, loaded.choose_shown(capture, options.launch_for(0)),
              options);

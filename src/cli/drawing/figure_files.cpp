@@ -10,6 +10,7 @@
 #include "cli/drawing/figure_options.hpp"
 #include "paint/formats.hpp"
 #include "views/failure_figure.hpp"
+#include "views/panels/program.hpp"
 #include "views/playback.hpp"
 #include "views/sweep_chart.hpp"
 
@@ -35,7 +36,7 @@ void report_written(const Path& file) { log::info(say("figure.wrote", "wrote {fi
 List views_with_time_axis() {
     List names{.style = List::Style::any};
     for (const viz::View& view : viz::all_views()) {
-        if (view.clock != viz::Clock::none) names.items.emplace_back(view.id.name);
+        if (view.clock != viz::Clock::none || view.id == view_id::kProgram) names.items.emplace_back(view.id.name);
     }
     return names;
 }
@@ -104,7 +105,8 @@ void write_figure(const Runs& runs, const FigureOptions& options, const Path& fi
             states.push_back(state_for(runs, options, view));
             names.push_back(views.size() > 1 ? fmt::format("-{}", view.name) : "");
         }
-        if (views.size() == 1 && !options.period.empty() && viz::time_axis(runs, states[0]).length == 0)
+        if (views.size() == 1 && views[0] != view_id::kProgram && !options.period.empty() &&
+            viz::time_axis(runs, states[0]).length == 0)
             reject(say("figure.no-time-axis", "--time needs an animation, or a view with a time axis: {views}",
                        views_with_time_axis()));
     }
@@ -117,14 +119,22 @@ void write_figure(const Runs& runs, const FigureOptions& options, const Path& fi
         options);
 }
 
-bool write_failure(const Capture& capture, const FigureOptions& options, const Path& file) {
-    if (!capture.launches.empty() || std::ranges::count(views_from(options), view_id::kOverview) == 0) return false;
+bool write_without_launch(const Capture& capture, const FigureOptions& options, const Path& file) {
+    const std::vector<ViewId> views = views_from(options);
+    const bool wants_overview = std::ranges::count(views, view_id::kOverview) > 0;
+    if (!capture.launches.empty() || (!wants_overview && std::ranges::count(views, view_id::kProgram) == 0))
+        return false;
     const Findings findings = find_failed_launches(capture);
-    if (findings.empty() || findings[0].severity() != Severity::wrong) return false;
+    const bool has_failed = wants_overview && !findings.empty() && findings[0].severity() == Severity::wrong;
+    if (!has_failed && capture.timeline.activities.empty()) return false;
+    viz::ViewState state = state_for({}, options, view_id::kProgram);
+    if (!has_failed) choose_program_time(capture, options, state);
     write_pages(
         file, {""},
         [&](size_t /*page*/, const viz::TextMetrics& metrics) {
-            return viz::make_failure_figure(capture, findings, options.title, canvas_from(options), metrics);
+            return has_failed
+                       ? viz::make_failure_figure(capture, findings, options.title, canvas_from(options), metrics)
+                       : viz::make_program_figure(capture, nullptr, state, canvas_from(options), metrics);
         },
         options);
     return true;

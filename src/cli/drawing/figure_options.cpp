@@ -10,6 +10,7 @@
 #include "cli/drawing/value_options.hpp"
 #include "cli/thread_choice.hpp"
 #include "notation/notation.hpp"
+#include "views/panels/program.hpp"
 #include "views/playback.hpp"
 #include "views/positions.hpp"
 
@@ -209,6 +210,12 @@ std::vector<ViewId> views_from(const FigureOptions& options) {
     return views;
 }
 
+void choose_program_time(const Capture& capture, const FigureOptions& options, viz::ViewState& state) {
+    if (options.period.empty()) return;
+    const viz::TimeAxis axis{.length = viz::end_of_program(capture).count, .ghz = capture.device.clock_ghz};
+    state.across = viz::part_of_program(capture, time_range_in(options.period, axis));
+}
+
 viz::ViewState state_for(const Runs& runs, const FigureOptions& options, ViewId view) {
     viz::ViewState state{.view = view,
                          .color = static_cast<viz::ColorBy>(choice_of(
@@ -231,6 +238,7 @@ viz::ViewState state_for(const Runs& runs, const FigureOptions& options, ViewId 
         const viz::Span range = time_range_in(options.period, axis);
         state.across = {range.from / axis.length, range.to / axis.length};
     }
+    if (view == view_id::kProgram && !runs.empty()) choose_program_time(runs.front()->capture, options, state);
     if (!options.at.empty()) {
         const double span = runs.empty() ? 1 : runs.front()->schedule.span.count;
         const auto moment = nanoseconds_in(quantity_in(options.at), {.length = span, .ghz = axis.ghz});

@@ -22,4 +22,7 @@ std::vector<viz::ViewState> frames_for(const Runs& runs, const FigureOptions& op
 /// How long a GIF plays.
 double seconds_from(const FigureOptions& options);
 
+/// Applies --time to the program view, whose axis may be folded.
+void choose_program_time(const Capture& capture, const FigureOptions& options, viz::ViewState& state);
+
 }  // namespace ww::cli

@@ -6,6 +6,7 @@
 #include <CLI/Formatter.hpp>
 
 #include "base/error.hpp"
+#include "base/locations.hpp"
 #include "cli/grammar/help.hpp"
 
 namespace ww::cli {
@@ -78,6 +79,18 @@ Message complaint(const CLI::ParseError& error, const CLI::App& app, const CLI::
     return is_mismatch ? needs_a_value(last_word) : verbatim(error.what());
 }
 
+/// Makes the first word after the dashes the target, as a shell would find it.
+void take_command(Options& options) {
+    Words& words = options.common.program_arguments;
+    const std::optional<Path> found =
+        Path(words[0]).has_parent_path() ? std::optional(Path(words[0])) : find_program(words[0]);
+    if (std::error_code ignored; !found || !exists(*found, ignored))
+        reject(say("usage.no-such-command",
+                   "there is no command '{word}'. One in this folder is typed with ./ before it.", words[0]));
+    options.targets = {*found};
+    words.erase(words.begin());
+}
+
 }  // namespace
 
 std::optional<Options> parse_command_line(int argc, const char* const* argv) {
@@ -89,6 +102,9 @@ std::optional<Options> parse_command_line(int argc, const char* const* argv) {
     const auto chosen = [&]() -> const CLI::App& {
         return app.get_subcommands().empty() ? app : *app.get_subcommands().front();
     };
+    // With no TARGET, `run` takes a command from after the dashes.
+    const bool has_command = !options.common.program_arguments.empty();
+    if (has_command) app.get_subcommand("run")->get_option("TARGET")->required(false);
     try {
         app.parse(static_cast<int>(dashes - argv), argv);
     } catch (const CLI::Success& request) {
@@ -100,6 +116,7 @@ std::optional<Options> parse_command_line(int argc, const char* const* argv) {
                    &chosen() == &app ? "warpwatch" : "warpwatch " + chosen().get_name()));
     }
     if (&chosen() != &app) options.command = chosen().get_name();
+    if (options.command == "run" && options.targets.empty()) take_command(options);
     if (!options.compares() && options.launches.size() > 1) {
         reject(say("usage.one-launch",
                    "one launch can be shown at a time. To see several side by side, use `warpwatch compare`."));

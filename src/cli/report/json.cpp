@@ -10,6 +10,7 @@
 #include "analysis/hand_offs.hpp"
 #include "analysis/incident_words.hpp"
 #include "analysis/lines.hpp"
+#include "analysis/overlap.hpp"
 #include "analysis/provenance.hpp"
 #include "analysis/values/actions.hpp"
 #include "base/catalogue.hpp"
@@ -188,6 +189,50 @@ Json workload_json(const Workload& workload, const Limits& limits) {
             {"shares", shares}};
 }
 
+Json whole_ns(Nanoseconds time) { return std::llround(time.count); }
+
+Json activity_json(const Activity& one) {
+    Json json{{"kind", to_string(one.kind)},
+              {"name", text_if_any(one.name)},
+              {"object", text_if_any(std::string(to_string(one.object)))},
+              {"stream", if_known(one.is_on_gpu(), one.stream)},
+              {"thread", one.thread},
+              {"asked_ns", whole_ns(one.asked)},
+              {"start_ns", whole_ns(one.start)},
+              {"end_ns", whole_ns(one.end)}};
+    if (one.is_on_gpu()) json["in_graph"] = one.is_in_graph;
+    if (one.bytes > 0) json.update({{"bytes", one.bytes}, {"pageable", one.is_pageable}});
+    if (one.kind == Activity::Kind::launch)
+        json.update({{"grid", axes_of(one.shape.grid)},
+                     {"block", axes_of(one.shape.block)},
+                     {"recorded", one.is_recorded},
+                     {"launch", if_known(one.launch != Activity::kNoLaunch, one.launch)}});
+    return json;
+}
+
+Json timeline_json(const Capture& capture) {
+    const Timeline& timeline = capture.timeline;
+    if (timeline.activities.empty()) return {};
+    const Overlap overlap = find_overlap(capture, timeline);
+    Json json{{"summary", summary_of(overlap).text()},
+              {"cause", text_if_any(std::string(key_of(overlap.cause)))},
+              {"span_ns", whole_ns(overlap.span)},
+              {"idle_ns", whole_ns(total_of(overlap.gaps))},
+              {"kernels_together_ns", whole_ns(total_of(overlap.together))},
+              {"copying_ns", whole_ns(overlap.copying)},
+              {"copying_hidden_ns", whole_ns(total_of(overlap.hidden))},
+              {"serialized", timeline.was_serialized},
+              {"cut_out_ns", whole_ns(timeline.cut_out)},
+              {"left_out", timeline.left_out}};
+    for (const Timeline::Stream& stream : timeline.streams)
+        json["streams"].push_back({{"process", stream.process},
+                                   {"gpu", stream.gpu},
+                                   {"default", stream.is_default},
+                                   {"blocking", stream.is_blocking}});
+    for (const Activity& one : timeline.activities) json["activities"].push_back(activity_json(one));
+    return json;
+}
+
 Json launch_json(const Analysis& analysis) {
     const Launch& launch = analysis.launch;
     const LaunchShape& shape = launch.shape;
@@ -211,6 +256,10 @@ Json launch_json(const Analysis& analysis) {
     json["duration_spread_ns"] =
         launch.plain_time.runs.size() > 1 ? Json(std::llround(launch.plain_time.spread().count)) : Json();
     json["probed_duration_ns"] = median_of(launch.probed_time);
+    const Activity* const activity = analysis.capture.timeline.find(analysis.index);
+    json["stream"] = activity != nullptr ? Json(activity->stream) : Json();
+    json["start_ns"] = activity != nullptr ? whole_ns(activity->start) : Json();
+    json["end_ns"] = activity != nullptr ? whole_ns(activity->end) : Json();
     json["complete"] = launch.complete();
     json["probes"] = to_string(launch.level);
     json["gaps"] = texts_json(gaps_in(launch));
@@ -301,13 +350,18 @@ std::string report_json(const Capture& capture, const Runs& launches, const Thre
     json["exit_status"] = if_known(capture.is_program, capture.exit_status);
     json["unrecorded"] = Json::array();
     for (const Unrecorded& launch : capture.unrecorded) {
-        json["unrecorded"].push_back({{"kernel", launch.kernel},
-                                      {"grid", axes_of(launch.shape.grid)},
-                                      {"block", axes_of(launch.shape.block)},
-                                      {"cause", to_string(launch.cause)},
-                                      {"reason", launch.reason.text()},
-                                      {"count", launch.count}});
+        json["unrecorded"].push_back(
+            {{"kernel", launch.kernel},
+             {"grid", axes_of(launch.shape.grid)},
+             {"block", axes_of(launch.shape.block)},
+             {"cause", to_string(launch.cause)},
+             {"reason", launch.reason.text()},
+             {"count", launch.count},
+             {"duration_ns", median_of(launch.time)},
+             {"registers", if_known(launch.resources.blocks_per_sm > 0, launch.resources.registers)},
+             {"occupancy", if_known(launch.resources.blocks_per_sm > 0, launch.occupancy(capture.device))}});
     }
+    json["timeline"] = timeline_json(capture);
     if (thread != nullptr) json["history"] = history_json(*launches.front(), *thread);
     return dumped(json);
 }

@@ -4,6 +4,8 @@
 #include <set>
 #include <tuple>
 
+#include <ranges>
+#include "analysis/overlap.hpp"
 #include "analysis/provenance.hpp"
 #include "analysis/values/provenance.hpp"
 #include "analysis/words.hpp"
@@ -62,14 +64,49 @@ std::string unrecorded_line(const Unrecorded& launch) {
                               launch.reason));
 }
 
+/// The kernels that could not be probed, the longest first.
+std::string unprobed_lines(const Capture& capture, size_t most) {
+    std::vector<Unrecorded> timed;
+    std::ranges::copy_if(capture.unrecorded, std::back_inserter(timed),
+                         [](const Unrecorded& launch) { return launch.time.known(); });
+    std::ranges::stable_sort(timed, std::greater(), [](const Unrecorded& launch) {
+        return launch.time.median().count * static_cast<double>(launch.count);
+    });
+    std::string text;
+    for (const Unrecorded& launch : timed | std::views::take(most)) {
+        const Share occupancy{launch.occupancy(capture.device)};
+        text += indented_line(fmt::format(
+            "{:>3}  {:>9}  {}{}  {}", "-", to_string(launch.time.median()), launch.kernel, to_string(launch.shape),
+            launch.reason.id() == "skipped.no-ptx"
+                ? tr_n("not probed (no PTX); {count} launch, occupancy {occupancy}",
+                       "not probed (no PTX); {count} launches, occupancy {occupancy}", launch.count, occupancy)
+                : tr("not probed: {reason}", launch.reason)));
+    }
+    if (timed.size() <= most) return text;
+    return text +
+           indented_line(tr_n("`warpwatch report` has {count} more that was not probed.",
+                              "`warpwatch report` has {count} more that were not probed.", timed.size() - most));
+}
+
+/// Only where there is more to it than one stream.
+std::string overlap_line(const Capture& capture) {
+    const Overlap overlap = find_overlap(capture, capture.timeline);
+    if (capture.timeline.streams.size() < 2 && overlap.together.empty()) return "";
+    return indented_line(sentences({with_full_stop(summary_of(overlap)), explanation_of(overlap),
+                                    say("report.see", "See {options}.", "--view program")})
+                             .text());
+}
+
 /// What a program launched, a line each.
-std::string program_report(const Capture& capture) {
+std::string program_report(const Capture& capture, size_t most_unprobed) {
     if (!capture.is_program) return "";
     std::string text = tr_n("{count} launch recorded. {origin}.", "{count} launches recorded. {origin}.",
                             capture.launches.size(), origin_of(capture)) +
                        "\n";
     for (size_t i = 0; i < capture.launches.size(); ++i) text += launch_line(capture.launches[i], i);
-    for (const Unrecorded& launch : capture.unrecorded) text += unrecorded_line(launch);
+    text += unprobed_lines(capture, most_unprobed);
+    for (const Unrecorded& launch : capture.unrecorded) text += launch.time.known() ? "" : unrecorded_line(launch);
+    text += overlap_line(capture);
     if (capture.exit_status != 0)
         text += indented_line(tr("the program ended with status {status}", capture.exit_status));
     return text;
@@ -130,7 +167,8 @@ std::string whole_text(const Capture& capture, const Runs& launches, bool is_sum
             others.push_back(std::move(one));
         }
     }
-    std::vector<std::string> parts{leading_findings(wrong, launches, most_shown), program_report(capture)};
+    std::vector<std::string> parts{leading_findings(wrong, launches, most_shown),
+                                   program_report(capture, most_shown)};
     for (const Analysis* launch : has_sections ? launches : Runs{}) {
         parts.push_back(launch_report(*launch, !capture.is_program || launches.size() > 1));
         if (!is_summary) parts.back() += difference_text(launch->launch.values) + annotated_source(*launch);

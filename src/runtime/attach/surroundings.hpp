@@ -5,7 +5,7 @@
 #include <functional>
 
 // What the process around a program's launch is like, as far as the system and the driver tell.
-namespace ww::runtime {
+namespace ww::runtime::attach {
 
 /// Whether the program has threads of its own, beside the calling one.
 bool has_other_threads();
@@ -18,4 +18,4 @@ std::function<bool(uint64_t)> memory_test();
 /// waits for something that the program has yet to do.
 bool becomes_idle(std::chrono::duration<double> patience);
 
-}  // namespace ww::runtime
+}  // namespace ww::runtime::attach

@@ -1,4 +1,4 @@
-#include "runtime/gpu_surroundings.hpp"
+#include "runtime/attach/surroundings.hpp"
 
 #include <filesystem>
 #include <fstream>
@@ -9,7 +9,7 @@
 
 #include "gpu/handles.hpp"
 
-namespace ww::runtime {
+namespace ww::runtime::attach {
 namespace {
 
 struct Mapping {
@@ -65,4 +65,4 @@ bool becomes_idle(std::chrono::duration<double> patience) {
     return is_idle;
 }
 
-}  // namespace ww::runtime
+}  // namespace ww::runtime::attach

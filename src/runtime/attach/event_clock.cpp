@@ -1,0 +1,149 @@
+#include "runtime/attach/event_clock.hpp"
+
+#include <algorithm>
+#include <csignal>
+
+#include "base/log.hpp"
+#include "gpu/program_driver.hpp"
+#include "runtime/guard.hpp"
+
+namespace ww::runtime::attach {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// A program that crashes loses no more than this of its timeline.
+constexpr auto kCollectingInterval = 4ms;
+/// The two clocks drift apart by a microsecond or two in this time.
+constexpr Nanoseconds kMeetingInterval{50e6};
+constexpr auto kLongestWaitAtEnd = 5s;
+
+bool has_come(const EventClock::Event& event) { return gpu::driver().query_event(event.get()) == gpu::kSuccess; }
+
+}  // namespace
+
+EventClock::EventClock(const gpu::Gpu& gpu, ActivityLog& log, bool leads) : gpu_(gpu), log_(log), leads_(leads) {
+    gpu::Handle stream = nullptr;
+    gpu::check(gpu::program_driver().create_stream(&stream, gpu::kNonBlocking), "gpu.cannot-make-stream");
+    stream_ = gpu::owned(stream, gpu::program_driver().destroy_stream);
+    const Event before = gpu::make_event();
+    latest_ = gpu::make_event();
+    timer_at_zero_ = gpu.read_timer(before.get(), latest_.get());
+    latest_time_ = log.now();
+    const Nanoseconds end = latest_time_;
+    zero_ = {(end + time_of(before)).count / 2};
+    constexpr int kTries = 16;
+    for (int i = 0; i < kTries; ++i) {
+        const auto meeting = meet_host();
+        if (!meeting) continue;
+        zero_ = zero_ + (meeting->second - time_of(meeting->first));
+        latest_time_ = meeting->second;
+    }
+
+    // The program's signals are not for this thread, and has_other_threads() passes over its name.
+    sigset_t all;
+    sigset_t before_us;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before_us);
+    watcher_ = std::thread([this] { watch(); });
+    pthread_setname_np(watcher_.native_handle(), "cuda-warpwatch");
+    pthread_sigmask(SIG_SETMASK, &before_us, nullptr);
+}
+
+EventClock::~EventClock() {
+    guarded(mutex_, [&] { deadline_ = std::chrono::steady_clock::now() + kLongestWaitAtEnd; });
+    closing_.notify_one();
+    watcher_.join();
+}
+
+EventClock::Event EventClock::mark(gpu::Handle stream) {
+    gpu::Handle handle = nullptr;
+    if (gpu::driver().create_event(&handle, 0) != gpu::kSuccess) return nullptr;
+    Event event = gpu::owned(handle, gpu::driver().destroy_event);
+    return gpu::driver().record_event(handle, stream) == gpu::kSuccess ? event : nullptr;
+}
+
+void EventClock::after(Event gate, std::function<void()> done) {
+    const std::scoped_lock lock(mutex_);
+    if (gate) pending_.push_back({std::move(gate), std::move(done)});
+}
+
+void EventClock::time(Deed& deed, Event start, Event end, Event gate) {
+    if (!start || !end) return;
+    after(std::move(gate), [this, &deed, start = std::move(start), end = std::move(end)] {
+        const Nanoseconds first = time_of(start);
+        deed.finish(first, time_of(end));
+    });
+}
+
+bool EventClock::is_idle() {
+    const std::scoped_lock lock(mutex_);
+    return std::ranges::all_of(pending_, has_come, &Pending::gate);
+}
+
+Nanoseconds EventClock::time_of(const Event& event) {
+    float milliseconds = 0;
+    gpu::check(gpu::driver().elapsed_ms(&milliseconds, latest_.get(), event.get()), "gpu.cannot-read-clocks");
+    latest_ = event;
+    return latest_time_ = latest_time_ + Nanoseconds{static_cast<double>(milliseconds) * 1e6};
+}
+
+std::optional<std::pair<EventClock::Event, Nanoseconds>> EventClock::meet_host() {
+    // A stream can be held up by another that shares its queue, so this never waits for long.
+    constexpr Nanoseconds kLongestSpin{50'000};
+    constexpr Nanoseconds kClosely{4'000};
+    Event event = mark(stream_.get());
+    const Nanoseconds first = log_.now();
+    for (Nanoseconds before = first; event && before - first < kLongestSpin;) {
+        const Nanoseconds asked = log_.now();
+        if (has_come(event)) {
+            if (log_.now() - before > kClosely) break;
+            return std::pair(std::move(event), before);
+        }
+        before = asked;
+    }
+    return std::nullopt;
+}
+
+void EventClock::collect() {
+    // Work mostly ends in the order in which it was asked for, and each question competes with the program's calls.
+    constexpr int kMostUnfinished = 32;
+    std::unique_lock lock(mutex_);
+    int unfinished = 0;
+    for (auto next = pending_.begin(); next != pending_.end() && unfinished < kMostUnfinished;) {
+        lock.unlock();
+        const gpu::Status status = gpu::driver().query_event(next->gate.get());
+        try {
+            if (status == gpu::kSuccess) std::exchange(next->done, {})();
+        } catch (const std::exception& error) {
+            log::debug("a time or a trace was lost: {}", error.what());
+        }
+        lock.lock();
+        unfinished += status == gpu::kNotReady ? 1 : 0;
+        next = status == gpu::kNotReady ? std::next(next) : pending_.erase(next);
+    }
+}
+
+void EventClock::watch() {
+    gpu::driver().use_context(gpu_.context());
+    // Or asking after an event would spoil a graph that the program is capturing.
+    int mode = gpu::kRelaxedCapture;
+    gpu::program_driver().exchange_capture_mode(&mode);
+    for (Nanoseconds met = log_.now();;) {
+        collect();
+        const auto meeting =
+            leads_ && log_.has_room() && log_.now() - met > kMeetingInterval ? meet_host() : std::nullopt;
+        if (meeting) {
+            met = meeting->second;
+            after(meeting->first, [this, event = meeting->first, met] {
+                const Nanoseconds drift = time_of(event) - met;
+                log_.set_now(log_.now() + drift);
+            });
+        }
+        std::unique_lock lock(mutex_);
+        if (deadline_ && (pending_.empty() || std::chrono::steady_clock::now() > *deadline_)) return;
+        closing_.wait_for(lock, kCollectingInterval);
+    }
+}
+
+}  // namespace ww::runtime::attach

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <condition_variable>
+#include <functional>
+#include <list>
+#include <thread>
+
+#include "gpu/gpu.hpp"
+#include "runtime/activity_log.hpp"
+
+namespace ww::runtime::attach {
+
+/// Puts one context's events and %globaltimer on the program's clock. A thread of its own reads them as they come,
+/// so that the program never waits for that.
+class EventClock {
+public:
+    using Event = gpu::Owned;
+
+    /// The GPU must be idle. The clock that `leads` keeps the host's in step with itself.
+    EventClock(const gpu::Gpu& gpu, ActivityLog& log, bool leads);
+    /// Waits a while for what is still to come.
+    ~EventClock();
+    EventClock(const EventClock&) = delete;
+    EventClock& operator=(const EventClock&) = delete;
+
+    /// Null if the stream takes no event.
+    static Event mark(gpu::Handle stream);
+    /// Calls `done` on its own thread once the GPU has come to `gate`, and never if it faults first. It may throw
+    /// Error.
+    void after(Event gate, std::function<void()> done);
+    /// Gives the deed the time between two events, by when the GPU has come to `gate`.
+    void time(Deed& deed, Event start, Event end, Event gate);
+    /// Whether all that it has been told of has ended.
+    bool is_idle();
+
+    /// For `done`, as is the next.
+    Nanoseconds time_of(const Event& event);
+    Nanoseconds time_of_reading(uint64_t timer) const {
+        return zero_ + Nanoseconds{static_cast<double>(static_cast<int64_t>(timer - timer_at_zero_))};
+    }
+
+private:
+    struct Pending {
+        Event gate;
+        std::function<void()> done;
+    };
+
+    /// A new event, and the host's time when the GPU came to it; nothing if that was not seen closely.
+    std::optional<std::pair<Event, Nanoseconds>> meet_host();
+    void watch();
+    void collect();
+
+    const gpu::Gpu& gpu_;
+    ActivityLog& log_;
+    bool leads_;
+    gpu::Owned stream_;
+    // The driver gives floats, so each time is taken from the one before, which is near.
+    Event latest_;
+    Nanoseconds latest_time_;
+    uint64_t timer_at_zero_ = 0;
+    Nanoseconds zero_;
+
+    std::mutex mutex_;
+    std::condition_variable closing_;
+    std::list<Pending> pending_;
+    std::optional<std::chrono::steady_clock::time_point> deadline_;
+    std::thread watcher_;
+};
+
+}  // namespace ww::runtime::attach
