@@ -1,4 +1,5 @@
 // lesson: With pinned memory and a stream for each chunk, one chunk is copied while another is worked on.
+// warpwatch: --overlap
 #include <cstdio>
 
 // Few threads, so that the kernel takes about as long as a copy, and is quick to simulate.
@@ -16,8 +17,6 @@ int main() {
     for (int i = 0; i < chunks * n; ++i) host[i] = 4.0f;
     cudaStream_t streams[chunks];
     for (cudaStream_t& stream : streams) cudaStreamCreate(&stream);
-    work<<<1, 32>>>(device, 0);  // a kernel's first launch loads it, which takes a while
-    cudaDeviceSynchronize();
 
     for (int c = 0; c < chunks; ++c) {
         cudaMemcpyAsync(device + c * n, host + c * n, bytes, cudaMemcpyHostToDevice, streams[c]);

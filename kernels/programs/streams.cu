@@ -1,4 +1,5 @@
 // lesson: Kernels in different streams share the GPU, until one in the default stream makes them all wait.
+// warpwatch: --overlap
 #include <cstdio>
 
 __global__ void smooth(float* data, int rounds) {
@@ -34,10 +35,10 @@ int main() {
     cudaMemset(a, 0, bytes);
     cudaMemset(b, 0, bytes);
 
-    smooth<<<blocks, threads, 0, left>>>(a, 150000);
-    sharpen<<<blocks, threads, 0, right>>>(b, 100000);
-    blend<<<blocks, threads>>>(a, b, 60000);  // waits for both
-    sharpen<<<blocks, threads, 0, right>>>(b, 50000);
+    smooth<<<blocks, threads, 0, left>>>(a, 120000);
+    sharpen<<<blocks, threads, 0, right>>>(b, 80000);
+    blend<<<blocks, threads>>>(a, b, 40000);  // waits for both
+    sharpen<<<blocks, threads, 0, right>>>(b, 30000);
 
     float first;
     cudaMemcpy(&first, a, sizeof first, cudaMemcpyDeviceToHost);

@@ -75,6 +75,8 @@ Overlap::Cause cause_between(const Capture& capture, const Timeline& timeline, c
 }
 
 Overlap::Cause commonest_cause(const Capture& capture, const Timeline& timeline) {
+    // Nobody hopes to hide a smaller copy.
+    constexpr uint64_t kTellingBytes = 64 << 10;
     std::set<Nanoseconds> waits;
     for (const Activity& one : timeline.activities) {
         if (one.kind == Kind::wait && one.object != Object::warpwatch) waits.insert(one.start);
@@ -89,7 +91,9 @@ Overlap::Cause commonest_cause(const Capture& capture, const Timeline& timeline)
         ++works;
         streams.insert(one.stream);
         has_graphs |= one.is_in_graph || one.kind == Kind::graph;
-        if (last != nullptr && last->stream != one.stream && one.start >= last->end &&
+        if (last != nullptr && last->stream != one.stream &&
+            (one.kind == Kind::launch || one.bytes >= kTellingBytes) &&
+            (last->kind == Kind::launch || last->bytes >= kTellingBytes) && one.start >= last->end &&
             timeline.streams[last->stream].process == timeline.streams[one.stream].process)
             ++votes[cause_between(capture, timeline, *last, one, waits)];
         if (last == nullptr || one.end > last->end) last = &one;
@@ -162,8 +166,9 @@ Message summary_of(const Overlap& overlap) {
                                          "{count} launches run one after another", overlap.launches));
     }
     if (has_copies && !overlap.hidden.empty()) {
-        clauses.items.emplace_back(say("overlap.hidden", "{share} of the copying is hidden behind kernels",
-                                       Share{share(total_of(overlap.hidden).count, overlap.copying.count)}));
+        clauses.items.insert(overlap.accompanied.empty() ? clauses.items.begin() : clauses.items.end(),
+                             say("overlap.hidden", "{share} of the copying is hidden behind kernels",
+                                 Share{share(total_of(overlap.hidden).count, overlap.copying.count)}));
     } else if (overlap.accompanied.empty() && idle.count > kTellingGaps * overlap.span.count) {
         clauses.items.emplace_back(say("overlap.idle", "the GPU is idle for {share} of the time",
                                        Share{share(idle.count, overlap.span.count)}));

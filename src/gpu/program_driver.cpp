@@ -25,6 +25,8 @@ ProgramDriver load_program_driver() {
     library.bind(api.find_in_clone, "cuGraphNodeFindInClone");
     library.bind(api.graph_nodes, "cuGraphGetNodes");
     library.bind(api.dependencies, "cuGraphNodeGetDependencies");
+    library.bind(api.dependents, "cuGraphNodeGetDependentNodes");
+    library.bind(api.add_edges, "cuGraphAddDependencies");
     library.bind(api.node_type, "cuGraphNodeGetType");
     library.bind(api.kernel_node, "cuGraphKernelNodeGetParams_v2");
     library.bind(api.set_kernel_node, "cuGraphKernelNodeSetParams_v2");

@@ -127,6 +127,8 @@ struct ProgramDriver {
     Status (*find_in_clone)(Handle* twin, Handle node, Handle clone);
     Status (*graph_nodes)(Handle graph, Handle* nodes, size_t* count);
     Status (*dependencies)(Handle node, Handle* nodes, size_t* count);
+    Status (*dependents)(Handle node, Handle* nodes, size_t* count);
+    Status (*add_edges)(Handle graph, const Handle* from, const Handle* to, size_t count);
     Status (*node_type)(Handle node, NodeType* type);
     Status (*kernel_node)(Handle node, KernelNode* parameters);
     Status (*set_kernel_node)(Handle node, const KernelNode* parameters);

@@ -14,7 +14,8 @@
 namespace ww::image {
 namespace {
 
-constexpr std::string_view kPtxSection = ".nv_debug_ptx_txt";
+/// A relocatable one's name ends in a number. One that was linked from several is passed over, for its parts.
+std::string_view ptx_section(const ElfFile& cubin) { return cubin.only_section_like(".nv_debug_ptx_txt"); }
 
 using Place = std::pair<std::string, int>;
 
@@ -53,12 +54,12 @@ std::map<uint64_t, Place> line_table(const ElfFile& cubin, std::string_view sect
 
 }  // namespace
 
-bool cubin_has_ptx(std::string_view cubin) { return !ElfFile(cubin).section(kPtxSection).empty(); }
+bool cubin_has_ptx(std::string_view cubin) { return !ptx_section(ElfFile(cubin)).empty(); }
 
 std::string ptx_in_cubin(std::string_view cubin, const IsOwnFile& is_own) {
     const ElfFile file(cubin);
-    if (file.section(kPtxSection).empty()) return {};
-    const std::vector<std::string_view> lines = split(file.section(kPtxSection), '\0');
+    if (ptx_section(file).empty()) return {};
+    const std::vector<std::string_view> lines = split(ptx_section(file), '\0');
     const std::map<uint64_t, Place> sources = line_table(file, ".debug_line", is_own);
 
     // Each .loc has left an empty line. The instructions up to the next one vote on what it said.

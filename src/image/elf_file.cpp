@@ -48,6 +48,12 @@ std::string_view ElfFile::section(std::string_view name) const {
     return {static_cast<const char*>(found->data->d_buf), found->data->d_size};
 }
 
+std::string_view ElfFile::only_section_like(std::string_view start) const {
+    const auto is_like = [&](const Section& one) { return one.name.starts_with(start); };
+    return std::ranges::count_if(sections_, is_like) == 1 ? section(std::ranges::find_if(sections_, is_like)->name)
+                                                          : std::string_view();
+}
+
 std::string ElfFile::relocated(std::string_view name) const {
     std::string bytes(section(name));
     const auto target = static_cast<size_t>(std::ranges::find(sections_, name, &Section::name) - sections_.begin());

@@ -22,7 +22,9 @@ public:
     Elf* handle() const { return elf_.get(); }
     /// Empty if there is none of that name.
     std::string_view section(std::string_view name) const;
-    /// The same, with each function's code at an address of its own: its symbol's number, in the upper half.
+    /// Empty unless just one name begins so.
+    std::string_view only_section_like(std::string_view start) const;
+    /// A section, with each function's code at an address of its own: its symbol's number, in the upper half.
     std::string relocated(std::string_view name) const;
 
 private:

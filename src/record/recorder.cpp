@@ -86,6 +86,11 @@ Capture record_kernel(const Request& request, const Target& target, Capture capt
 
 Capture record(const Request& request, const sim::Settings& settings) {
     const Target target = open_target(request);
+    if (target.header.overlap && !request.overlap && !request.probes.level) {
+        Request overlapped = request;
+        overlapped.overlap = true;
+        return record(overlapped, settings);
+    }
     const bool is_built = target.kind == Target::Kind::executable;
     if (request.overlap && request.probes.level > ProbeLevel::schedule)
         reject(say("record.overlap-and-probes",

@@ -45,6 +45,10 @@ const RequestOption& header_option(const std::string& name) {
 void apply_options(const Words& words, Header& header) {
     Request request{.launch = header.defaults};
     for (auto word = words.begin(); word != words.end(); ++word) {
+        if (*word == "--overlap") {
+            header.overlap = true;
+            continue;
+        }
         if (*word == kFixedBlock) {
             header.fixed_block = true;
             continue;

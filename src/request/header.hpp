@@ -15,6 +15,7 @@ struct Header {
     std::string lesson;
     LaunchOptions defaults;
     bool fixed_block = false;  ///< the kernel is right only for its default block
+    bool overlap = false;      ///< a program is recorded with --overlap, unless probes are chosen
 };
 
 /// Throws InputError naming `file` and the line.

@@ -26,9 +26,10 @@ void HostChecks::begin(const bridge::HostSight& sight) {
     guarded(mutex_, [&] {
         sight_ = sight;
         watch_for_crash(*this);
-        const Message gap = sight.sees_all_calls ? Message() : note("gap.calls-unseen");
+        const Message gap =
+            would_disturb_ ? note("gap.overlapped") : (sight.sees_all_calls ? Message() : note("gap.calls-unseen"));
         sink_.add(checks::Results{
-            .coverage = {{Check::api_errors, true, gap}, {Check::host_sync, sight.sees_all_calls, gap}}});
+            .coverage = {{Check::api_errors, !would_disturb_, gap}, {Check::host_sync, gap.empty(), gap}}});
     });
 }
 
@@ -146,6 +147,7 @@ void HostChecks::note_failure(const HostCall& call) {
 
 void HostChecks::called(const HostCall& call) {
     using Result = HostCall::Result;
+    if (would_disturb_) return;
     guarded(mutex_, [&] {
         if (call.kind == bridge::CallKind::look && call.result != Result::success) {
             const auto [first, end] = unnoticed_.equal_range(std::this_thread::get_id());

@@ -17,8 +17,10 @@ namespace ww::runtime {
 /// is never held while a kernel runs.
 class HostChecks final : public bridge::HostWatcher, public session::Host {
 public:
-    /// Both must outlive it.
-    HostChecks(const std::vector<SourceFile>& sources, session::Sink& sink) : sources_(sources), sink_(sink) {}
+    /// Both must outlive it. Finding a call's line takes milliseconds, so where that `would_disturb`, nothing is
+    /// checked.
+    HostChecks(const std::vector<SourceFile>& sources, session::Sink& sink, bool would_disturb)
+        : sources_(sources), sink_(sink), would_disturb_(would_disturb) {}
 
     void begin(const bridge::HostSight& sight) override;
     void called(const bridge::HostCall& call) override;
@@ -59,6 +61,7 @@ private:
 
     const std::vector<SourceFile>& sources_;
     session::Sink& sink_;
+    bool would_disturb_;
     std::mutex mutex_;
     bridge::HostSight sight_;
     std::function<void(const check::MemoryChange&)> listener_;

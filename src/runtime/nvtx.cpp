@@ -35,9 +35,14 @@ struct Ranges {
     std::set<std::string> texts;  ///< that were registered, and the names of domains
 };
 
+Ranges& all_ranges() {
+    static auto& ranges = *new Ranges;
+    return ranges;
+}
+
 template <class Action>
 auto with_ranges(Action action) {
-    static auto& ranges = *new Ranges;
+    Ranges& ranges = all_ranges();
     return guarded(ranges.mutex, [&] { return action(ranges, Program::running().activity()); });
 }
 

@@ -16,7 +16,8 @@ Program::Program()
       briefing_(spool_.briefing()),
       sink_(spool_, briefing_.outline),
       activity_(sink_.deeds(), briefing_.outline.origin == Origin::simulated, briefing_.request.skip == 0),
-      host_(briefing_.outline.sources, sink_) {
+      host_(briefing_.outline.sources, sink_,
+            briefing_.request.overlap && briefing_.outline.origin == Origin::measured) {
     log::set_threshold(briefing_.log_threshold);
     use_catalogues(briefing_.catalogues);
 }

@@ -68,9 +68,14 @@ uint32_t number_in(std::map<Key, uint32_t>& numbers, const Key& key) {
 void take_time(const Deed& deed, const EntryPlaces& places, Capture& capture) {
     const Nanoseconds time = std::max(deed.end - deed.start, Nanoseconds{1});
     if (const auto place = places.launches.find(deed.entry); place != places.launches.end() && deed.is_plain_run) {
-        Launch& launch = capture.launches[place->second];
-        if (!launch.plain_time.known()) launch.notes.push_back(note("note.timed-by-others"));
-        launch.plain_time.runs.push_back(time);
+        const Launch& latest = capture.launches[place->second];
+        for (Launch& launch : capture.launches) {
+            if (launch.kernel != latest.kernel || launch.shape != latest.shape ||
+                launch.arguments != latest.arguments)
+                continue;
+            if (!launch.plain_time.known()) launch.notes.push_back(note("note.timed-by-others"));
+            if (launch.has_note("note.timed-by-others")) launch.plain_time.runs.push_back(time);
+        }
     }
     if (const auto place = places.unrecorded.find(deed.entry);
         place != places.unrecorded.end() && deed.resources.blocks_per_sm > 0) {

@@ -62,7 +62,7 @@ struct MockGpu {
     }
 };
 
-Status with_gpu(const auto& action) {
+Status with_gpu(const std::function<void(MockGpu&)>& action) {
     static auto& mock = *new MockGpu;
     const std::scoped_lock lock(mock.mutex);
     try {
@@ -255,6 +255,8 @@ WW_ANSWERS(cuGraphDestroy, kNotSupported)
 WW_ANSWERS(cuGraphNodeFindInClone, kNotSupported)
 WW_ANSWERS(cuGraphGetNodes, kNotSupported)
 WW_ANSWERS(cuGraphNodeGetDependencies, kNotSupported)
+WW_ANSWERS(cuGraphNodeGetDependentNodes, kNotSupported)
+WW_ANSWERS(cuGraphAddDependencies, kNotSupported)
 WW_ANSWERS(cuGraphNodeGetType, kNotSupported)
 WW_ANSWERS(cuGraphKernelNodeGetParams_v2, kNotSupported)
 WW_ANSWERS(cuGraphKernelNodeSetParams_v2, kNotSupported)

@@ -41,6 +41,7 @@ inline constexpr auto kNotePhrases = std::to_array<Phrase>({
     storable("workload.overlapped", "--overlap leaves no time for the model"),
     storable("values.overlapped", "--overlap leaves no time for a second run"),
     storable("values.attached", "the program came already built, so there is no debug build to take them from"),
+    storable("gap.overlapped", "--overlap leaves no time for checks"),
     storable("gap.attached", "what a program that came already built does on the host is not followed"),
     storable("gap.pooled", "only whole allocations are known, and an allocator may put many arrays in one"),
 

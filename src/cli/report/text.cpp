@@ -44,9 +44,11 @@ std::string paragraphs(const std::vector<std::string>& parts) {
 }
 
 std::string launch_line(const Launch& launch, size_t index) {
-    const std::string line = fmt::format(
-        "{:>3}  {:>9}  {}", index,
-        launch.plain_time.known() ? to_string(launch.plain_time.median()) : tr("not timed"), launch_text(launch));
+    const bool is_overlapped = launch.has_note("note.overlapped") && launch.probed_time.known();
+    const Timing& time = is_overlapped ? launch.probed_time : launch.plain_time;
+    const std::string line =
+        fmt::format("{:>3}  {:>9}  {}{}", index, time.known() ? to_string(time.median()) : tr("not timed"),
+                    launch_text(launch), is_overlapped ? "  " + tr("(with probes)") : "");
     if (launch.later_launches == 0) return indented_line(line);
     return indented_line(line + "  " + tr("and {number} more like it", Count{launch.later_launches}));
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <csignal>
 
+#include "base/locations.hpp"
 #include "base/log.hpp"
 #include "gpu/program_driver.hpp"
 #include "runtime/guard.hpp"
@@ -68,11 +69,15 @@ void EventClock::after(Event gate, std::function<void()> done) {
     if (gate) pending_.push_back({std::move(gate), std::move(done)});
 }
 
-void EventClock::time(Deed& deed, Event start, Event end, Event gate) {
+void EventClock::time(Deed& deed, Event start, Event end, Event gate, Nanoseconds returned) {
     if (!start || !end) return;
-    after(std::move(gate), [this, &deed, start = std::move(start), end = std::move(end)] {
+    after(std::move(gate), [this, &deed, returned, start = std::move(start), end = std::move(end)] {
         const Nanoseconds first = time_of(start);
-        deed.finish(first, time_of(end));
+        const Nanoseconds last = time_of(end);
+        // A call that has waited for its work, as under CUDA_LAUNCH_BLOCKING, tells nothing of its start.
+        static const bool launches_block = environment("CUDA_LAUNCH_BLOCKING") == "1";
+        const bool was_queued = !launches_block && returned < last;
+        deed.finish(was_queued ? std::max(first, returned) : first, last);
     });
 }
 

@@ -28,8 +28,9 @@ public:
     /// Calls `done` on its own thread once the GPU has come to `gate`, and never if it faults first. It may throw
     /// Error.
     void after(Event gate, std::function<void()> done);
-    /// Gives the deed the time between two events, by when the GPU has come to `gate`.
-    void time(Deed& deed, Event start, Event end, Event gate);
+    /// Gives the deed the time between two events, by when the GPU has come to `gate`. In an idle stream the
+    /// first fires while the host is still making the call, and the work starts no sooner than that has `returned`.
+    void time(Deed& deed, Event start, Event end, Event gate, Nanoseconds returned = {});
     /// Whether all that it has been told of has ended.
     bool is_idle();
 

@@ -42,6 +42,20 @@ Asked Graph::Node::launch_on(Handle stream) const {
             .is_in_graph = true};
 }
 
+std::pair<gpu::Owned, gpu::Owned> Graph::Node::bracket() const {
+    const gpu::ProgramDriver& driver = gpu::program_driver();
+    const std::vector<Handle> earlier = listed_by(driver.dependencies, handle);
+    const std::vector<Handle> later = listed_by(driver.dependents, handle);
+    std::pair events(gpu::make_event(), gpu::make_event());
+    Handle start = nullptr;
+    Handle end = nullptr;
+    check_graph(driver.add_event_node(&start, graph, earlier.data(), earlier.size(), events.first.get()));
+    check_graph(driver.add_edges(graph, &start, &handle, 1));
+    check_graph(driver.add_event_node(&end, graph, &handle, 1, events.second.get()));
+    for (Handle next : later) check_graph(driver.add_edges(graph, &end, &next, 1));
+    return events;
+}
+
 Graph::Graph(Handle original) {
     const gpu::ProgramDriver& driver = gpu::program_driver();
     if (Handle copy = nullptr; driver.clone_graph(&copy, original) == gpu::kSuccess)

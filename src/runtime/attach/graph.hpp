@@ -30,6 +30,8 @@ public:
         std::vector<gpu::LaunchAttribute> attributes;
 
         Asked launch_on(gpu::Handle stream) const;
+        /// Puts it between two new events.
+        std::pair<gpu::Owned, gpu::Owned> bracket() const;
     };
 
     explicit Graph(gpu::Handle original);

@@ -52,16 +52,6 @@ Status fill_as(const Graph::Node& node, Handle stream) {
                                                   fill.value, fill.width, fill.height, stream);
 }
 
-/// Adds events that fire when the node could start, and when it has ended.
-std::pair<EventClock::Event, EventClock::Event> bracket(const Graph::Node& node) {
-    std::pair events(gpu::make_event(), gpu::make_event());
-    Handle added = nullptr;
-    const auto add = gpu::program_driver().add_event_node;
-    require_graph(add(&added, node.graph, node.dependencies.data(), node.dependencies.size(), events.first.get()));
-    require_graph(add(&added, node.graph, &node.handle, 1, events.second.get()));
-    return events;
-}
-
 }  // namespace
 
 void Watcher::add_graph(Handle executable, Handle graph) {
@@ -144,7 +134,7 @@ bool Watcher::launch_open_graph(Handle executable, const Graph& graph, Handle st
             }
             if (!armed.contains(i) && nodes[i].type <= NodeType::fill &&
                 (nodes.size() <= kMostTimedNodes || turn.needs_time))
-                timed[i] = bracket(nodes[i]);
+                timed[i] = nodes[i].bracket();
         }
         uint64_t flags = 0;
         Handle handle = nullptr;

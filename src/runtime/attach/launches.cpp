@@ -138,15 +138,17 @@ Deed* Watcher::add_deed(const Turn& turn, bool is_needed) {
 bool Watcher::take_over(Turn& turn) {
     const Nanoseconds asked = turn.asked_at.emplace(log_.now());
     Nanoseconds idle = asked;
+    Nanoseconds held_from = asked;
     Nanoseconds span;
     Nanoseconds time;
     bool has_begun = false;
     bool has_run = true;
     try {
-        session::Surroundings surroundings = survey();  // before we have a thread of our own to count
         const bool was_idle = turn.context->clock.is_idle();
+        session::Surroundings surroundings = survey();  // before we have a thread of our own to count
         require_idle_gpu();
-        if (!was_idle) idle = log_.now();
+        idle = log_.now();
+        if (!was_idle) held_from = idle;
         backend_.select_current();
         const auto function = function_of(*turn.function, own_function(turn), *turn.kernel);
         session::Call call = call_of(turn, *function);
@@ -178,7 +180,7 @@ bool Watcher::take_over(Turn& turn) {
             deed->finish(idle, idle + span);
         }
     }
-    if (!is_busy_) stopwatches_.hold(log_.now() - idle, time.count > 0 ? time : span);
+    if (!is_busy_) stopwatches_.hold(log_.now() - held_from, time.count > 0 ? time : span);
     log_.add_wait(Activity::Object::warpwatch, asked);
     return has_run;
 }
@@ -268,7 +270,7 @@ void Watcher::plan_timing(Turn& turn) {
         const gpu::Kernel own(own_function(turn));
         if (!turn.kernel->why_not.empty()) turn.deed->resources = own.resources_for(turn.likeness.shape);
         turn.deed->is_plain_run = turn.needs_time && turn.kernel->why_not.empty();
-        if (turn.deed->is_plain_run) turn.context->gpu.hold_up(turn.asked.config.stream);
+        if (turn.needs_time && !program_.request().overlap) turn.context->gpu.hold_up(turn.asked.config.stream);
     } catch (const Error&) {
         turn.deed = nullptr;  // the launch itself is about to fail too
     }
@@ -312,8 +314,9 @@ Status Watcher::launch(const Asked& asked, const Pass& pass) {
     const EventClock::Event start = turn.deed != nullptr ? EventClock::mark(asked.config.stream) : nullptr;
     const Status status = pass();
     if (start && status == gpu::kSuccess) {
+        const Nanoseconds returned = log_.now();
         const EventClock::Event end = EventClock::mark(asked.config.stream);
-        turn.context->clock.time(*turn.deed, start, end, end);
+        turn.context->clock.time(*turn.deed, start, end, end, returned);
     }
     if (turn.kernel != nullptr) guarded(mutex_, [&] { account_for(turn, status); });
     return status;

@@ -148,9 +148,11 @@ Status Watcher::transfer(const Transfer& transfer, const Pass& pass) {
     const EventClock::Event start = EventClock::mark(transfer.stream);
     const Status status = pass();
     if (status != gpu::kSuccess) return status;
+    const bool has_waited = transfer.blocks || deed->is_pageable;
+    const Nanoseconds returned = has_waited ? Nanoseconds{} : log_.now();
     const EventClock::Event end = EventClock::mark(transfer.stream);
-    own->clock.time(*deed, start, end, end);
-    if (transfer.blocks || deed->is_pageable) log_.add_wait(Object::copy, deed->asked);
+    own->clock.time(*deed, start, end, end, transfer.kind == Activity::Kind::graph ? Nanoseconds{} : returned);
+    if (has_waited) log_.add_wait(Object::copy, deed->asked);
     return status;
 }
 

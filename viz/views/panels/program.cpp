@@ -61,11 +61,22 @@ void mark_overlap(Scene& scene, const Rect& band, const ProgramRows& rows, const
     }
 }
 
-/// In up to two lines. Kernels' names give way to what the other colours mean.
+/// The kernels on one line, and the rest on another.
 void draw_program_legend(Scene& scene, Rect room, std::vector<LegendEntry> entries, size_t kernels) {
     Rect first = room.take_top(kLegendHeight);
     const std::vector<LegendEntry> others(entries.begin() + static_cast<ptrdiff_t>(kernels), entries.end());
     entries.resize(kernels);
+    // The longest names are cut short until all fit.
+    constexpr double kBesideName = 72;
+    const Font font{scene.type().label};
+    std::vector<LegendEntry*> shortest_first;
+    for (LegendEntry& entry : entries) shortest_first.push_back(&entry);
+    std::ranges::sort(shortest_first, {}, [](const LegendEntry* entry) { return entry->text.size(); });
+    double left = first.width;
+    for (LegendEntry* entry : shortest_first) {
+        entry->text = scene.metrics().fit(entry->text, font, left / static_cast<double>(kernels--) - kBesideName);
+        left -= scene.text_width(entry->text, font) + kBesideName;
+    }
     draw_legend(scene, first, entries);
     draw_legend(scene, room, others);
 }
@@ -97,8 +108,8 @@ bool draw_named_rows(Scene& scene, Rect& room, const ProgramRows& rows, const st
 
 void draw_program(Scene& scene, Rect room, const SharedProgram& shared, const Analysis* run,
                   const ViewState& state) {
-    constexpr double kTallestStream = 76;
-    constexpr double kTallestSmRow = 90;
+    constexpr double kTallestStream = 104;
+    constexpr double kTallestSmRow = 130;
     constexpr double kFewestVisibleNanoseconds = 20;
     constexpr double kFewestVisibleSms = 16;
     const ProgramSchedule& program = *shared;
@@ -145,6 +156,8 @@ void draw_program(Scene& scene, Rect room, const SharedProgram& shared, const An
 
     std::vector<LegendEntry> entries = colors.legend();
     if (has_unknown) entries.push_back({{.fill = theme.exited}, tr("blocks not recorded")});
+    if (const uint32_t all = program.capture.device.sm_count; !program.sms.empty() && program.sms.size() < all)
+        entries.push_back({{}, tr("{used} of {all} SMs shown", program.sms.size(), all)});
     if (has_queueing) entries.push_back({{}, tr("dashes: asked for, not yet started")});
     if (!axis.is_straight(places)) entries.push_back({{}, tr("zigzag: idle time, drawn short")});
     draw_program_legend(scene, key, std::move(entries), colors.kernels());

@@ -16,6 +16,11 @@ ActivityColors::ActivityColors(const Timeline& timeline, const Theme& theme) : t
     std::ranges::stable_sort(ranked_, std::greater(), [&](const Key& key) { return times[key]; });
     has_others_ = ranked_.size() > theme.series.size();
     if (has_others_) ranked_.resize(theme.series.size());
+    std::ranges::stable_sort(ranked_, {}, [&](const Key& key) {
+        return std::ranges::find_if(timeline.activities, [&](const Activity& one) {
+            return one.kind == Activity::Kind::launch && key_of(one) == key;
+        });
+    });
 }
 
 Color ActivityColors::nth(size_t rank) const {
@@ -34,7 +39,10 @@ BoxStyle ActivityColors::of(const Activity& activity) const {
                     .texture = activity.object == Activity::Object::to_host ? Texture::diagonal : Texture::none};
         case fill: return {.fill = theme_.other_path, .texture = Texture::dots};
         case graph: return {.fill = theme_.muted, .texture = Texture::vertical};
-        case wait: return {.fill = activity.object == Activity::Object::warpwatch ? theme_.exited : theme_.barrier};
+        case wait:
+            return activity.object == Activity::Object::warpwatch
+                       ? BoxStyle{.stroke = theme_.muted, .stroke_width = 1, .dashed = true}
+                       : BoxStyle{.fill = theme_.barrier};
         case range: break;
     }
     return {.fill = theme_.panel, .stroke = theme_.muted, .stroke_width = 1};
@@ -63,6 +71,7 @@ std::vector<LegendEntry> ActivityColors::legend() const {
     add(tr("CUDA graph"), [](const Activity& one) { return one.kind == graph; });
     add(tr("the host waits"),
         [](const Activity& one) { return one.kind == wait && one.object != Activity::Object::warpwatch; });
+    add(tr("held up by warpwatch"), [](const Activity& one) { return one.object == Activity::Object::warpwatch; });
     return entries;
 }
 

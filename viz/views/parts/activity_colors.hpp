@@ -24,7 +24,7 @@ private:
     const Timeline& timeline_;
     const Theme& theme_;
     bool is_by_stream_ = true;
-    std::vector<Key> ranked_;  ///< by their time, as far as there are colours
+    std::vector<Key> ranked_;  ///< those that take longest, as they first appear
     bool has_others_ = false;
 };
 

@@ -55,7 +55,7 @@ void ProgramRows::draw_activities(const Rect& row, const ProgramSchedule::Row& a
         for (const auto& [bar, one] : bars) {
             const Span pixels = pixels_of(one->start, one->end);
             strip.add(pixels.from, pixels.to,
-                      one->kind == Activity::Kind::range ? scene_.theme().rule : colors_.of(*one).fill);
+                      colors_.of(*one).stroke.alpha > 0 ? scene_.theme().rule : colors_.of(*one).fill);
         }
         strip.end_row();
         scene_.add(strip.finish());
@@ -68,7 +68,7 @@ void ProgramRows::draw_activities(const Rect& row, const ProgramSchedule::Row& a
         scene_.box(bar.inset(inset, 0), style);
         const TextStyle text{{bar.height > 2 * scene_.type().body ? scene_.type().body : scene_.type().fine,
                               one->kind == Activity::Kind::launch ? Face::bold : Face::text},
-                             ink_on(style.fill),
+                             style.fill.alpha > 0 ? ink_on(style.fill) : scene_.theme().muted,
                              Align::center};
         const Rect room = bar.inset(scene_.space().thin, 0);
         const std::string name = activity_name(*one);

@@ -1,0 +1,10 @@
+cmake_minimum_required(VERSION 3.24)
+set(CMAKE_CUDA_ARCHITECTURES native)
+project(frameworks CUDA)
+
+foreach(build static shared separable)
+    add_executable(${build} ../programs/graphs.cu)
+    target_compile_options(${build} PRIVATE -lineinfo)
+endforeach()
+set_target_properties(shared PROPERTIES CUDA_RUNTIME_LIBRARY Shared)
+set_target_properties(separable PROPERTIES CUDA_SEPARABLE_COMPILATION ON)
