@@ -145,6 +145,11 @@ Overlap find_overlap(const Capture& capture, const Timeline& timeline) {
         overlap.accompanied.insert(overlap.accompanied.end(), own.accompanied.begin(), own.accompanied.end());
         overlap.copying = overlap.copying + own.copying;
     }
+    // There is little left to explain.
+    const bool is_mostly_hidden = 2 * total_of(overlap.hidden).count > overlap.copying.count;
+    if (overlap.cause != Overlap::Cause::recording &&
+        (is_mostly_hidden || overlap.accompanied.size() == overlap.launches))
+        overlap.cause = Overlap::Cause::unknown;
     return overlap;
 }
 
@@ -156,9 +161,10 @@ Message summary_of(const Overlap& overlap) {
     const Nanoseconds idle = total_of(overlap.gaps);
     const bool has_copies = overlap.copying.count >= kTellingCopies * (overlap.span - idle).count;
     List clauses{List::Style::clauses};
+    const bool is_of_copies = has_copies && total_of(overlap.hidden) > total_of(overlap.together);
     if (!overlap.accompanied.empty()) {
         clauses.items.emplace_back(kernels_clause(overlap));
-        if (const size_t alone = overlap.launches - overlap.accompanied.size(); alone > 0)
+        if (const size_t alone = overlap.launches - overlap.accompanied.size(); alone > 0 && !is_of_copies)
             clauses.items.emplace_back(say_n("overlap.alone", "{count} other overlaps with none",
                                              "{count} others overlap with none", alone));
     } else {
@@ -166,7 +172,7 @@ Message summary_of(const Overlap& overlap) {
                                          "{count} launches run one after another", overlap.launches));
     }
     if (has_copies && !overlap.hidden.empty()) {
-        clauses.items.insert(overlap.accompanied.empty() ? clauses.items.begin() : clauses.items.end(),
+        clauses.items.insert(is_of_copies ? clauses.items.begin() : clauses.items.end(),
                              say("overlap.hidden", "{share} of the copying is hidden behind kernels",
                                  Share{share(total_of(overlap.hidden).count, overlap.copying.count)}));
     } else if (overlap.accompanied.empty() && idle.count > kTellingGaps * overlap.span.count) {

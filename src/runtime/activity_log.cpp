@@ -28,7 +28,7 @@ Deed* ActivityLog::add(Deed deed) {
 
 Deed* ActivityLog::add_work(const Deed& deed, bool is_needed) {
     if (!has_begun_) return nullptr;
-    const bool has_place = std::atomic_ref(table_.works)++ < kMostWorks;
+    const bool has_place = std::atomic_ref(table_.works)++ < room_;
     if (!has_place && filled_at_ == INFINITY) filled_at_ = now().count;
     Deed* const added = has_place || is_needed ? add(deed) : nullptr;
     if (added != nullptr) added->is_on_timeline = has_place;

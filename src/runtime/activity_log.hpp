@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "request/request.hpp"
 #include "spool/deeds.hpp"
 
 namespace ww::runtime {
@@ -9,18 +10,23 @@ namespace ww::runtime {
 /// Notes what a program does for its timeline, from the end of --skip until that is full. Safe on any thread.
 class ActivityLog {
 public:
-    /// Timing one takes a GPU two events, which is more than a launch that is not recorded may cost for ever.
-    static constexpr uint64_t kMostWorks = 2048;
+    /// Timing work on a GPU costs more than a launch that is not recorded may cost for ever.
+    static constexpr uint64_t kUsualWorks = 512;
+    /// With --overlap, or in the simulator.
+    static constexpr uint64_t kMostWorks = 4096;
 
-    ActivityLog(DeedTable& table, bool is_simulated, bool has_begun)
-        : table_(table), is_simulated_(is_simulated), has_begun_(has_begun) {}
+    ActivityLog(DeedTable& table, bool is_simulated, const Request& request)
+        : table_(table),
+          is_simulated_(is_simulated),
+          room_(is_simulated || request.overlap ? kMostWorks : kUsualWorks),
+          has_begun_(request.skip == 0) {}
 
     /// The host's time. Beside a GPU it is the system's, kept in step with that GPU's clock.
     Nanoseconds now() const;
     void set_now(Nanoseconds time);
 
     void begin() { has_begun_ = true; }
-    bool has_room() const { return has_begun_ && std::atomic_ref(table_.works) < kMostWorks; }
+    bool has_room() const { return has_begun_ && std::atomic_ref(table_.works) < room_; }
 
     /// For work on a GPU. Null if it has no place on the timeline, unless it `is_needed` for its time.
     Deed* add_work(const Deed& deed, bool is_needed = false);
@@ -35,6 +41,7 @@ private:
 
     DeedTable& table_;
     bool is_simulated_;
+    uint64_t room_;
     std::atomic<bool> has_begun_;
     std::atomic<double> offset_ = 0;  ///< from the system's time, or in the simulator from 0
     std::atomic<double> filled_at_ = INFINITY;

@@ -15,7 +15,7 @@ Program::Program()
     : spool_(environment(Spool::kVariable).value_or("")),
       briefing_(spool_.briefing()),
       sink_(spool_, briefing_.outline),
-      activity_(sink_.deeds(), briefing_.outline.origin == Origin::simulated, briefing_.request.skip == 0),
+      activity_(sink_.deeds(), briefing_.outline.origin == Origin::simulated, briefing_.request),
       host_(briefing_.outline.sources, sink_,
             briefing_.request.overlap && briefing_.outline.origin == Origin::measured) {
     log::set_threshold(briefing_.log_threshold);

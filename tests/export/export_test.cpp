@@ -15,6 +15,20 @@ nlohmann::json trace_of(const std::vector<const Analysis*>& launches) {
     return nlohmann::json::parse(text).at("traceEvents");
 }
 
+TEST(Perfetto, AProgramIsOnOneClock) {
+    const Capture capture = committed("streams");
+    const Analysis first(capture, 0);
+    const Analysis second(capture, 1);
+    std::map<std::string, std::vector<double>> starts;
+    for (const auto& event : trace_of({&first, &second})) {
+        if (event.at("ph") == "X") starts[event.at("cat")].push_back(event.at("ts"));
+    }
+    EXPECT_EQ(starts["kernel"].size(), 4U);
+    EXPECT_EQ(starts["memset"].size(), 2U);
+    EXPECT_EQ(starts["copy"].size(), 1U);
+    EXPECT_THAT(starts["launch"], ElementsAre(starts["kernel"][0], starts["kernel"][1]));
+}
+
 TEST(Perfetto, SlicesOnATrackAreNestedOrDisjointAndNoIdIsZero) {
     for (const Capture& capture :
          {committed("straggler"), committed("collatz"), committed("reduce_interleaved"),

@@ -1,5 +1,6 @@
 #include "gpu/driver.hpp"
 
+#include "gpu/program_driver.hpp"
 #include "support/common.hpp"
 
 #if __has_include(<cuda.h>)
@@ -56,6 +57,18 @@ TEST(Driver, OurNumbersAreTheToolkits) {
     same(gpu::kNotReady, CUDA_ERROR_NOT_READY);
     same(gpu::kIllegalAddress, CUDA_ERROR_ILLEGAL_ADDRESS);
     same(gpu::kMisalignedAddress, CUDA_ERROR_MISALIGNED_ADDRESS);
+    same(sizeof(gpu::RowCopy), sizeof(CUDA_MEMCPY2D));
+    same(offsetof(gpu::RowCopy, width), offsetof(CUDA_MEMCPY2D, WidthInBytes));
+    same(sizeof(gpu::BoxCopy), sizeof(CUDA_MEMCPY3D));
+    same(offsetof(gpu::BoxCopy, width), offsetof(CUDA_MEMCPY3D, WidthInBytes));
+    same(sizeof(gpu::KernelNode), sizeof(CUDA_KERNEL_NODE_PARAMS_v2));
+    same(sizeof(gpu::FillNode), sizeof(CUDA_MEMSET_NODE_PARAMS));
+    same(gpu::NodeType::record_event, CU_GRAPH_NODE_TYPE_EVENT_RECORD);
+    same(gpu::MemoryType::unified, CU_MEMORYTYPE_UNIFIED);
+    same(gpu::kNonBlocking, CU_STREAM_NON_BLOCKING);
+    same(gpu::kRelaxedCapture, CU_STREAM_CAPTURE_MODE_RELAXED);
+    same(gpu::kPtxInput, CU_JIT_INPUT_PTX);
+    same(gpu::kParameterBytes, CU_LAUNCH_PARAM_BUFFER_SIZE_AS_INT);
 #else
     GTEST_SKIP() << "needs the CUDA Toolkit";
 #endif

@@ -89,8 +89,8 @@ TEST_F(OnGpuPrograms, ThreadsGraphsTheHeapConstantsAndTheStackAreUndisturbed) {
 
     const Capture captured = watch({}, "capture");
     EXPECT_EQ(printed, "cudaSuccess 2\n");
-    EXPECT_THAT(captured.unrecorded.at(1).reason, says("skipped.capturing"));
-    EXPECT_EQ(captured.launches.size(), 1U);
+    EXPECT_THAT(captured.unrecorded.at(0).reason, says("skipped.capturing"));
+    EXPECT_EQ(captured.launches.size(), 2U);
 }
 
 TEST_F(OnGpuPrograms, AProbedCopyHasTheKernelsAttributes) {

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "analysis/analysis.hpp"
+#include "analysis/overlap.hpp"
 #include "base/process.hpp"
 #include "base/text.hpp"
 #include "capture/file.hpp"
@@ -219,6 +220,30 @@ TEST_P(Programs, ClusterGathersALoneKernelsBlocks) {
     ASSERT_EQ(ran.status, 0) << ran.messages;
     EXPECT_EQ(ran.capture.launches.at(0).shape.cluster, Dim3{2});
     EXPECT_THAT(saved("out.npy"), testing::ElementsAre(0, 1, 0, 1));
+}
+
+TEST_P(Programs, AGraphsBranchesOverlapAndRangesAreKept) {
+    const Ran ran = run({"--overlap", program("graphs")});
+    EXPECT_EQ(ran.out, "cudaSuccess 415\n");
+    ASSERT_EQ(ran.capture.launches.size(), 7U) << ran.messages;
+    const Timeline& timeline = ran.capture.timeline;
+    EXPECT_THAT(find_overlap(ran.capture, timeline).accompanied, ElementsAre("scale", "scale", "scale", "scale"));
+    EXPECT_GE(timeline.find(2)->start, std::max(timeline.find(0)->end, timeline.find(1)->end));
+    std::vector<std::string> ranges;
+    for (const Activity& one : timeline.activities) {
+        if (one.kind == Activity::Kind::range) ranges.push_back(one.name);
+        if (one.kind == Activity::Kind::launch) {
+            EXPECT_TRUE(one.is_in_graph);
+        }
+    }
+    EXPECT_THAT(ranges, ElementsAre("captured", "by hand"));
+}
+
+TEST_P(Programs, CopiesHideBehindKernels) {
+    const Ran ran = run({"copy_overlap", "--values", "off", "--probes", "schedule", "--overlap"});
+    EXPECT_EQ(ran.out, "3.0\n");
+    const Overlap overlap = find_overlap(ran.capture, ran.capture.timeline);
+    EXPECT_GT(total_of(overlap.hidden).count, overlap.copying.count / 10);
 }
 
 TEST_P(Programs, DynamicParallelismIsNamed) {

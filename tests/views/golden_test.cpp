@@ -78,6 +78,11 @@ TEST(Golden, PipelinesAndMatrices) {
                                 listing_of({"mma_gemm", "mma_gemm_swizzled"}, view_id::kBanks, {1920, 1080}));
 }
 
+TEST(Golden, ProgramsWithStreams) {
+    expect_golden("streams", listing_of({"streams"}, view_id::kProgram, {1920, 1080}) +
+                                 listing_of({"copy_overlap"}, view_id::kProgram, {1024, 768}));
+}
+
 TEST(Golden, Sweeps) {
     std::string listing;
     for (const char* name : {"fma_blocks", "fma_grids"}) {

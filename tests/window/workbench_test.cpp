@@ -59,6 +59,8 @@ TEST_F(OpenWorkbench, DigitsAndTabChooseTheView) {
     EXPECT_EQ(bench.viewer().state().view.name, "fragments");
     bench.press("/");
     EXPECT_EQ(bench.viewer().state().view.name, "limits");
+    bench.press(";");
+    EXPECT_EQ(bench.viewer().state().view, view_id::kProgram);
     bench.press("Tab");
     EXPECT_EQ(bench.viewer().state().view, view_id::kOverview);
 }

@@ -192,6 +192,12 @@ Status wait(const Call& call) {
     return watcher().wait(Awaited, passing(call));
 }
 
+/// Work in a stream that is not timed.
+Status hold_stream(const Call& call) {
+    watcher().count_call();
+    return call.pass();
+}
+
 Status record_event(const Call& call) {
     watcher().stopwatches().record(call.at<Handle>(0));
     return call.pass();

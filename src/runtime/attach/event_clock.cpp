@@ -27,6 +27,8 @@ EventClock::EventClock(const gpu::Gpu& gpu, ActivityLog& log, bool leads) : gpu_
     gpu::Handle stream = nullptr;
     gpu::check(gpu::program_driver().create_stream(&stream, gpu::kNonBlocking), "gpu.cannot-make-stream");
     stream_ = gpu::owned(stream, gpu::program_driver().destroy_stream);
+    constexpr size_t kFirstSpares = 512;
+    std::generate_n(std::back_inserter(spares_->events), kFirstSpares, gpu::make_event);
     const Event before = gpu::make_event();
     latest_ = gpu::make_event();
     timer_at_zero_ = gpu.read_timer(before.get(), latest_.get());
@@ -58,10 +60,17 @@ EventClock::~EventClock() {
 }
 
 EventClock::Event EventClock::mark(gpu::Handle stream) {
-    gpu::Handle handle = nullptr;
-    if (gpu::driver().create_event(&handle, 0) != gpu::kSuccess) return nullptr;
-    Event event = gpu::owned(handle, gpu::driver().destroy_event);
-    return gpu::driver().record_event(handle, stream) == gpu::kSuccess ? event : nullptr;
+    gpu::Owned own = guarded(spares_->mutex, [&] {
+        gpu::Owned spare = spares_->events.empty() ? nullptr : spares_->events.back();
+        if (spare) spares_->events.pop_back();
+        return spare;
+    });
+    if (gpu::Handle handle = nullptr; !own && gpu::driver().create_event(&handle, 0) == gpu::kSuccess)
+        own = gpu::owned(handle, gpu::driver().destroy_event);
+    if (!own || gpu::driver().record_event(own.get(), stream) != gpu::kSuccess) return nullptr;
+    return {own.get(), [own, spares = spares_](gpu::Handle /*event*/) {
+                guarded(spares->mutex, [&] { spares->events.push_back(own); });
+            }};
 }
 
 void EventClock::after(Event gate, std::function<void()> done) {

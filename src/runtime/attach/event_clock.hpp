@@ -24,7 +24,7 @@ public:
     EventClock& operator=(const EventClock&) = delete;
 
     /// Null if the stream takes no event.
-    static Event mark(gpu::Handle stream);
+    Event mark(gpu::Handle stream);
     /// Calls `done` on its own thread once the GPU has come to `gate`, and never if it faults first. It may throw
     /// Error.
     void after(Event gate, std::function<void()> done);
@@ -46,6 +46,12 @@ private:
         std::function<void()> done;
     };
 
+    /// Events that have been used, since making one costs as much as recording it.
+    struct Spares {
+        std::mutex mutex;
+        std::vector<gpu::Owned> events;
+    };
+
     /// A new event, and the host's time when the GPU came to it; nothing if that was not seen closely.
     std::optional<std::pair<Event, Nanoseconds>> meet_host();
     void watch();
@@ -55,6 +61,7 @@ private:
     ActivityLog& log_;
     bool leads_;
     gpu::Owned stream_;
+    std::shared_ptr<Spares> spares_ = std::make_shared<Spares>();
     // The driver gives floats, so each time is taken from the one before, which is near.
     Event latest_;
     Nanoseconds latest_time_;

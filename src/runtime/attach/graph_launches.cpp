@@ -82,6 +82,7 @@ Status Watcher::run_node(const Graph::Node& node, Handle stream) {
     if (const auto moved = transfer_of(node, stream))
         return transfer(
             *moved, [&] { return node.type == NodeType::copy ? copy_as(node, *moved) : fill_as(node, stream); });
+    if (node.type != NodeType::kernel) count_call();
     Handle event = nullptr;
     gpu::HostNode host;
     switch (node.type) {
@@ -148,7 +149,7 @@ bool Watcher::launch_open_graph(Handle executable, const Graph& graph, Handle st
         for (Turn& turn : turns) turn.reason = turn.is_wanted ? error.message() : turn.reason;
         return false;
     }
-    const EventClock::Event gate = EventClock::mark(stream);
+    const EventClock::Event gate = own->clock.mark(stream);
     for (size_t i = 0; i < nodes.size(); ++i) {
         Turn& turn = own_turns[i];
         if (armed.contains(i)) {
@@ -171,6 +172,7 @@ bool Watcher::launch_open_graph(Handle executable, const Graph& graph, Handle st
 }
 
 Status Watcher::launch_graph(Handle executable, Handle stream, const Pass& pass) {
+    count_call();
     std::vector<Turn> turns;
     std::shared_ptr<Graph> unrolled;
     const bool has_run = guarded(mutex_, [&] {

@@ -255,7 +255,7 @@ bool Watcher::launch_open(Turn& turn) try {
     if (turn.asked.is_cooperative) queue.attributes.push_back({Id::cooperative, {1}});
     gpu::check(armed.tracer->kernel().launch(turn.likeness.shape, armed.arguments.data(), queue),
                "gpu.cannot-launch");
-    turn.context->clock.after(EventClock::mark(queue.stream), promise(turn, armed));
+    turn.context->clock.after(turn.context->clock.mark(queue.stream), promise(turn, armed));
     return true;
 } catch (const Error& error) {
     turn.reason = error.message();
@@ -299,7 +299,11 @@ void Watcher::stop_if_done() {
 
 Status Watcher::launch(const Asked& asked, const Pass& pass) {
     Turn turn;
+    EventClock::Event start;
+    uint64_t call = 0;
     const bool has_run = guarded(mutex_, [&] {
+        const LatestLaunch before = latest_launch_.call == calls_ ? latest_launch_ : LatestLaunch{};
+        call = ++calls_;
         if (captures_ > 0 && is_capturing(asked.config.stream)) return false;
         turn = consider(asked);
         if (turn.is_wanted && (program_.request().overlap ? launch_open(turn) : take_over(turn))) {
@@ -308,17 +312,25 @@ Status Watcher::launch(const Asked& asked, const Pass& pass) {
             return true;
         }
         if (turn.kernel != nullptr) plan_timing(turn);
+        if (turn.deed != nullptr && !turn.needs_time && before.stream == asked.config.stream &&
+            before.context == turn.context.get())
+            start = before.end;
         return false;
     });
     if (has_run) return gpu::kSuccess;
-    const EventClock::Event start = turn.deed != nullptr ? EventClock::mark(asked.config.stream) : nullptr;
+    if (turn.deed != nullptr && !start) start = turn.context->clock.mark(asked.config.stream);
     const Status status = pass();
+    EventClock::Event end;
     if (start && status == gpu::kSuccess) {
         const Nanoseconds returned = log_.now();
-        const EventClock::Event end = EventClock::mark(asked.config.stream);
+        end = turn.context->clock.mark(asked.config.stream);
         turn.context->clock.time(*turn.deed, start, end, end, returned);
     }
-    if (turn.kernel != nullptr) guarded(mutex_, [&] { account_for(turn, status); });
+    if (turn.kernel != nullptr)
+        guarded(mutex_, [&] {
+            latest_launch_ = {call, turn.context.get(), asked.config.stream, std::move(end)};
+            account_for(turn, status);
+        });
     return status;
 }
 

@@ -40,6 +40,7 @@ Watcher::Context::Context(const gpu::Gpu& own, Program& program, bool leads)
 
 void Watcher::close_all() {
     has_ended_ = true;
+    latest_launch_ = {};
     contexts_.clear();
     gpu::abandon_resources();
 }
@@ -64,6 +65,7 @@ std::shared_ptr<Watcher::Context> Watcher::context() {
 
 void Watcher::close_contexts(Handle context, std::optional<uint32_t> gpu) {
     guarded(mutex_, [&] {
+        latest_launch_ = {};
         for (auto next = contexts_.begin(); next != contexts_.end();) {
             Handle handle = next->first;
             const bool ends = handle == context || (next->second && next->second->gpu.ordinal() == gpu);
@@ -100,6 +102,7 @@ void Watcher::add_stream() {
 }
 
 void Watcher::forget_stream(Handle stream) {
+    count_call();
     guarded(mutex_, [&] { streams_.erase(stream); });
 }
 
@@ -136,6 +139,7 @@ Deed Watcher::deed_for(const Transfer& transfer, const Context& context) {
 }
 
 Status Watcher::transfer(const Transfer& transfer, const Pass& pass) {
+    count_call();
     std::shared_ptr<Context> own;
     Deed* const deed = guarded(mutex_, [&]() -> Deed* {
         if (captures_ > 0 && is_capturing(transfer.stream)) return nullptr;
@@ -145,12 +149,12 @@ Status Watcher::transfer(const Transfer& transfer, const Pass& pass) {
         return nullptr;
     });
     if (deed == nullptr) return pass();
-    const EventClock::Event start = EventClock::mark(transfer.stream);
+    const EventClock::Event start = own->clock.mark(transfer.stream);
     const Status status = pass();
     if (status != gpu::kSuccess) return status;
     const bool has_waited = transfer.blocks || deed->is_pageable;
     const Nanoseconds returned = has_waited ? Nanoseconds{} : log_.now();
-    const EventClock::Event end = EventClock::mark(transfer.stream);
+    const EventClock::Event end = own->clock.mark(transfer.stream);
     own->clock.time(*deed, start, end, end, transfer.kind == Activity::Kind::graph ? Nanoseconds{} : returned);
     if (has_waited) log_.add_wait(Object::copy, deed->asked);
     return status;

@@ -51,6 +51,8 @@ public:
         return guarded(mutex_, [&] { return action(code_, memory_); });
     }
     Stopwatches& stopwatches() { return stopwatches_; }
+    /// For any call but a launch that can hold a stream up.
+    void count_call() { ++calls_; }
 
     // In watcher.cpp.
 
@@ -121,6 +123,14 @@ private:
         bool was_replaced = false;  ///< in its latest launch
     };
 
+    /// Its end is the next launch's start, if that is in the same stream and no other call has come between them.
+    struct LatestLaunch {
+        uint64_t call = 0;
+        const Context* context = nullptr;
+        Handle stream = nullptr;
+        EventClock::Event end;
+    };
+
     Watcher() = default;
     friend Watcher* make_client<Watcher>() noexcept;
 
@@ -173,6 +183,8 @@ private:
     Message why_unusable_;
     std::map<Handle, std::pair<uint64_t, bool>> streams_;  ///< its number, and whether it is a blocking one
     uint64_t latest_stream_ = 0;
+    std::atomic<uint64_t> calls_ = 0;
+    LatestLaunch latest_launch_;
     std::map<Handle, Executable> graphs_;
     /// By entry, how many more launches like it are to be timed for it.
     std::unordered_map<session::Sink::Entry, uint32_t> times_wanted_;

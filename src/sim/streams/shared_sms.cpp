@@ -104,6 +104,8 @@ std::vector<SharedSms::Vacancy> SharedSms::vacancies(const Guest& guest, Nanosec
                 if (fits && found.period.start == kForEver) {
                     found.period.start = time;
                     found.crowd = std::round(load[0] / own[0]);
+                } else if (fits && time - found.period.start < least) {
+                    found.crowd = std::max(found.crowd, std::round(load[0] / own[0]));
                 } else if (!fits && time - found.period.start >= least) {
                     found.period.end = time;
                     break;

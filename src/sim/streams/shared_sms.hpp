@@ -54,7 +54,7 @@ private:
         uint16_t sm = 0;
         uint16_t seat = 0;
         Period period;
-        double crowd = 0;  ///< other launches' blocks on the SM as it begins
+        double crowd = 0;  ///< the most blocks of other launches that it would meet on the SM
     };
 
     Load load_of(const Guest& guest) const;

@@ -21,7 +21,7 @@ BUMP(timed_managed)
 BUMP(timed_pinned)
 BUMP(once_registered)
 BUMP(once_exported)
-BUMP(once_driver)
+BUMP(timed_driver)
 BUMP(once_mapped_by_hand)
 BUMP(once_next_door)
 BUMP(once_other_unit)
@@ -140,7 +140,7 @@ void pointers_into_saved_memory() {
 
 void pointers_into_other_memory() {
     int* seen = on_device(0);
-    int* p = from_driver();
+    int* p = mapped_by_hand();
     SHOW(p, once_next_door<<<1, 1>>>(p));
     const auto bits = reinterpret_cast<uintptr_t>(p);
     SHOW(p, once_struct<<<1, 1>>>({1, p}));
@@ -197,7 +197,7 @@ void ways_to_allocate() {
     cudaIpcGetMemHandle(&handle, p);
     SHOW(p, once_exported<<<1, 1>>>(p));
     p = from_driver();
-    SHOW(p, once_driver<<<1, 1>>>(p));
+    SHOW(p, timed_driver<<<1, 1>>>(p));
     p = mapped_by_hand();
     SHOW(p, once_mapped_by_hand<<<1, 1>>>(p));
 }

@@ -135,10 +135,16 @@ void draw_program(Scene& scene, Rect room, const SharedProgram& shared, const An
     const Span places = Span{0, axis.length()}.part(state.across);
     const ActivityColors colors(program.timeline, theme);
     const ProgramRows rows(scene, shared, axis, colors, {places, {room.x, room.right()}});
-    const double unit = std::min(kTallestStream, room.height * (program.sms.empty() ? 1 : 0.55) / weight);
+    const double unit = std::min(kTallestStream, room.height * (program.sms.empty() ? 0.9 : 0.55) / weight);
     const auto sms = static_cast<double>(program.sms.size());
-    room.height = std::min(room.height, unit * weight + scene.space().part + kTallestSmRow * sms);
+    Rect below = room;
+    room.height = std::min(room.height, unit * weight + 2 * scene.space().part + kTallestSmRow * sms);
     const Rect plot = room;
+    below.take_top(plot.height);
+    below.y += kAxisHeight;
+    if (program.sms.empty() && below.height > 2 * kTallestStream)
+        draw_notice(scene, below, tr("No blocks to show"),
+                    tr("None of these launches was probed, so it is not known which SMs they had."));
     axis.draw(scene, plot, places, program.capture.origin == Origin::measured ? tr("time") : tr("modelled time"));
     mark_overlap(scene, band, rows, overlap);
     const Activity* const open = run != nullptr ? program.timeline.find(run->index) : nullptr;

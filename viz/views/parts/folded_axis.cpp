@@ -77,23 +77,28 @@ void FoldedAxis::mark_folds(Scene& scene, const Rect& plot, Span places) const {
     constexpr double kZigzag = 14;
     const Theme& theme = scene.theme();
     const Scale x{places, {plot.x, plot.right()}};
-    LabelRow labels({plot.x, plot.center().y, plot.width, kLabelRow});
+    double named_until = 0;
     for (const Overlap::Period& fold : folds_) {
         const Span band{x(place_of(fold.start)), x(place_of(fold.end))};
         const Rect shown = Rect{band.from, plot.y, band.length(), plot.height}.clipped_to(plot);
         if (shown.width <= 0) continue;
         scene.box(shown, {.fill = theme.background.faded(0.75F)});
         const std::string length = to_string(fold.length());
-        for (const Span part : {Span{plot.y, plot.center().y - scene.space().snug},
-                                Span{plot.center().y + kLabelRow + scene.space().snug, plot.bottom()}}) {
-            Line edge{{}, theme.muted};
-            for (int i = 0; part.from + i * kZigzag <= part.to; ++i)
-                edge.points.push_back(
-                    {shown.center().x + (i % 2 == 0 ? 1 : -1) * std::min(scene.space().thin, shown.width / 2),
-                     part.from + i * kZigzag});
-            if (edge.points.size() > 1) scene.add(std::move(edge));
-        }
-        labels.place(scene, shown.center().x, length, {{scene.type().fine}, theme.muted});
+        Line edge{{}, theme.muted};
+        for (int i = 0; i * kZigzag <= plot.height; ++i)
+            edge.points.push_back(
+                {shown.center().x + (i % 2 == 0 ? 1 : -1) * std::min(scene.space().thin, shown.width / 2),
+                 plot.y + i * kZigzag});
+        if (edge.points.size() > 1) scene.add(std::move(edge));
+        const TextStyle style{{scene.type().fine}, theme.muted, Align::center};
+        const Point middle{shown.center().x, plot.bottom() - kLabelRow / 2 - scene.space().thin};
+        const Rect tag = scene.text_bounds(middle, length, style).inset(-scene.space().thin);
+        if (tag.x < std::max(named_until, plot.x) || tag.right() > plot.right()) continue;
+        scene.box(
+            tag,
+            {.fill = theme.background, .stroke = theme.rule, .stroke_width = 1, .radius = scene.space().tight});
+        scene.text(middle, length, style);
+        named_until = tag.right();
     }
 }
 

@@ -44,6 +44,7 @@ Pick pick_of(const ProgramSchedule& program, const Activity& one) {
 void ProgramRows::draw_activities(const Rect& row, const ProgramSchedule::Row& activities,
                                   const Activity* chosen) const {
     constexpr size_t kMostBoxes = 400;
+    constexpr double kNarrowestCutName = 84;
     std::vector<std::pair<Rect, const Activity*>> bars;
     for (const uint32_t position : activities) {
         const Activity& one = program_->timeline.activities[position];
@@ -73,10 +74,12 @@ void ProgramRows::draw_activities(const Rect& row, const ProgramSchedule::Row& a
         const Rect room = bar.inset(scene_.space().thin, 0);
         const std::string name = activity_name(*one);
         if (text.font.line_height() > bar.height) continue;
-        if (!(one->kind == Activity::Kind::launch &&
-              scene_.text_if_fits(room, name + "  " + to_string(one->length()), text)) &&
-            !scene_.text_if_fits(room, name, text) && one->bytes > 0)
-            scene_.text_if_fits(room, verbatim(ByteSize{one->bytes}).text(), text);
+        if (one->kind == Activity::Kind::launch &&
+            scene_.text_if_fits(room, name + "  " + to_string(one->length()), text))
+            continue;
+        if (scene_.text_if_fits(room, name, text)) continue;
+        if (one->bytes > 0) scene_.text_if_fits(room, verbatim(ByteSize{one->bytes}).text(), text);
+        if (!one->name.empty() && room.width > kNarrowestCutName) scene_.text_in(room, name, text);
     }
     for (const auto& [bar, one] : bars) {
         if (one == chosen) draw_selection(scene_, bar);
