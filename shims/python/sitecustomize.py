@@ -71,7 +71,9 @@ class AdaptingLoader(importlib.machinery.SourceFileLoader):
         try:
             ADAPTERS[self.name](module)
         except AttributeError:
-            print(f"warpwatch: warning: this version of {self.name} cannot be given line information", file=sys.stderr)
+            print(
+                f"warpwatch: warning: this version of {self.name} cannot be given line information", file=sys.stderr
+            )
 
 
 class Finder(importlib.abc.MetaPathFinder):

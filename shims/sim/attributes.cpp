@@ -52,7 +52,7 @@ int attribute(cudaDeviceAttr which) {
         {cudaDevAttrMaxTexture3DHeight, 16384},
         {cudaDevAttrMaxTexture3DDepth, 16384},
         {cudaDevAttrClusterLaunch, facts.architecture >= 90 ? 1 : 0},
-        {cudaDevAttrAsyncEngineCount, 1},
+        {cudaDevAttrAsyncEngineCount, 2},
         {cudaDevAttrGpuOverlap, 1},
         {cudaDevAttrConcurrentKernels, 1},
         {cudaDevAttrCanMapHostMemory, 1},

@@ -16,6 +16,8 @@ using Period = Overlap::Period;
 
 /// Events fire a little before the work between them, and a little after.
 constexpr Nanoseconds kEventSlack{2000};
+/// Nobody hopes to hide a smaller copy.
+constexpr uint64_t kTellingBytes = 64 << 10;
 
 bool crosses_to_host(const Activity& one) {
     return one.object == Object::to_device || one.object == Object::to_host;
@@ -43,6 +45,9 @@ void sweep_device(const std::vector<const Activity*>& work, Origin origin, Overl
         if (time > latest) {
             if (kernels.size() > 1) extend(overlap.together, {latest, time});
             if (kernels.size() > 1) accompanied.insert(kernels.begin(), kernels.end());
+            if (std::ranges::any_of(
+                    copies, [&](const Activity* copy) { return copy->object != (*copies.begin())->object; }))
+                overlap.both_ways = overlap.both_ways + (time - latest);
             if (!copies.empty()) overlap.copying = overlap.copying + (time - latest);
             if (!copies.empty() && !kernels.empty()) extend(overlap.hidden, {latest, time});
         }
@@ -64,6 +69,7 @@ Overlap::Cause cause_between(const Capture& capture, const Timeline& timeline, c
     using enum Overlap::Cause;
     const Timeline::Stream& one = timeline.streams[first.stream];
     const Timeline::Stream& other = timeline.streams[second.stream];
+    if (second.start < first.end) return unknown;
     if (timeline.was_serialized && (first.is_recorded || second.is_recorded)) return recording;
     if ((one.is_default && other.is_blocking) || (other.is_default && one.is_blocking)) return default_stream;
     if (first.is_pageable && second.asked + kEventSlack >= first.end) return pageable;
@@ -75,8 +81,6 @@ Overlap::Cause cause_between(const Capture& capture, const Timeline& timeline, c
 }
 
 Overlap::Cause commonest_cause(const Capture& capture, const Timeline& timeline) {
-    // Nobody hopes to hide a smaller copy.
-    constexpr uint64_t kTellingBytes = 64 << 10;
     std::set<Nanoseconds> waits;
     for (const Activity& one : timeline.activities) {
         if (one.kind == Kind::wait && one.object != Object::warpwatch) waits.insert(one.start);
@@ -93,7 +97,7 @@ Overlap::Cause commonest_cause(const Capture& capture, const Timeline& timeline)
         has_graphs |= one.is_in_graph || one.kind == Kind::graph;
         if (last != nullptr && last->stream != one.stream &&
             (one.kind == Kind::launch || one.bytes >= kTellingBytes) &&
-            (last->kind == Kind::launch || last->bytes >= kTellingBytes) && one.start >= last->end &&
+            (last->kind == Kind::launch || last->bytes >= kTellingBytes) &&
             timeline.streams[last->stream].process == timeline.streams[one.stream].process)
             ++votes[cause_between(capture, timeline, *last, one, waits)];
         if (last == nullptr || one.end > last->end) last = &one;
@@ -132,6 +136,7 @@ Overlap find_overlap(const Capture& capture, const Timeline& timeline) {
         if (!one.is_on_gpu()) continue;
         devices[{timeline.streams[one.stream].process, timeline.streams[one.stream].gpu}].push_back(&one);
         overlap.launches += one.kind == Kind::launch ? 1 : 0;
+        overlap.has_large_copies |= crosses_to_host(one) && one.bytes >= kTellingBytes;
         if (!whole) whole = {one.start, one.end};
         if (one.start > whole->end) overlap.gaps.push_back({whole->end, one.start});
         whole->end = std::max(whole->end, one.end);
@@ -144,6 +149,7 @@ Overlap find_overlap(const Capture& capture, const Timeline& timeline) {
         overlap.hidden.insert(overlap.hidden.end(), own.hidden.begin(), own.hidden.end());
         overlap.accompanied.insert(overlap.accompanied.end(), own.accompanied.begin(), own.accompanied.end());
         overlap.copying = overlap.copying + own.copying;
+        overlap.both_ways = overlap.both_ways + own.both_ways;
     }
     // There is little left to explain.
     const bool is_mostly_hidden = 2 * total_of(overlap.hidden).count > overlap.copying.count;
@@ -159,7 +165,8 @@ Message summary_of(const Overlap& overlap) {
     constexpr double kTellingGaps = 0.5;
     if (overlap.launches == 0) return say("overlap.no-launches", "No launch is on the timeline");
     const Nanoseconds idle = total_of(overlap.gaps);
-    const bool has_copies = overlap.copying.count >= kTellingCopies * (overlap.span - idle).count;
+    const bool has_copies =
+        overlap.has_large_copies && overlap.copying.count >= kTellingCopies * (overlap.span - idle).count;
     List clauses{List::Style::clauses};
     const bool is_of_copies = has_copies && total_of(overlap.hidden) > total_of(overlap.together);
     if (!overlap.accompanied.empty()) {
@@ -171,7 +178,10 @@ Message summary_of(const Overlap& overlap) {
         clauses.items.emplace_back(say_n("overlap.in-turn", "{count} launch has the GPU to itself",
                                          "{count} launches run one after another", overlap.launches));
     }
-    if (has_copies && !overlap.hidden.empty()) {
+    if (has_copies && overlap.both_ways > total_of(overlap.hidden)) {
+        clauses.items.emplace_back(
+            say("overlap.both-ways", "copies run both ways at once for {time}", overlap.both_ways));
+    } else if (has_copies && !overlap.hidden.empty()) {
         clauses.items.insert(is_of_copies ? clauses.items.begin() : clauses.items.end(),
                              say("overlap.hidden", "{share} of the copying is hidden behind kernels",
                                  Share{share(total_of(overlap.hidden).count, overlap.copying.count)}));

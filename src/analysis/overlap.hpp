@@ -31,6 +31,8 @@ struct Overlap {
     size_t launches = 0;
     std::vector<std::string> accompanied;  ///< the kernel of each launch that ran beside another
     Nanoseconds copying;                   ///< to or from the host
+    Nanoseconds both_ways;
+    bool has_large_copies = false;
     Nanoseconds span;
     Cause cause = Cause::unknown;
 };

@@ -40,14 +40,21 @@ void add_visit(ProgramSchedule::Sm& sm, ProgramSchedule::Visit visit, Nanosecond
     }
     // Launches that only meet at their tails each have the SM's whole height.
     const Nanoseconds middle{(visit.tracks[0][0].start + visit.tracks[0][0].end).count / 2};
-    for (const ProgramSchedule::Visit& other : sm.visits) {
-        for (size_t track = 0; end_of(other) > middle && track < other.tracks.size(); ++track) {
-            if (other.tracks[track].back().end > middle)
-                visit.first_track =
-                    std::max(visit.first_track, other.first_track + static_cast<uint32_t>(track) + 1);
-        }
+    std::vector<ProgramSchedule::Visit*> met;
+    for (ProgramSchedule::Visit& other : sm.visits) {
+        if (end_of(other) > middle) met.push_back(&other);
     }
-    sm.tracks = std::max(sm.tracks, visit.first_track + static_cast<uint32_t>(visit.tracks.size()));
+    const auto own = static_cast<uint32_t>(visit.tracks.size());
+    std::ranges::sort(met, {}, &ProgramSchedule::Visit::first_track);
+    for (const ProgramSchedule::Visit* other : met) {
+        if (other->first_track < visit.first_track + own)
+            visit.first_track =
+                std::max(visit.first_track, other->first_track + static_cast<uint32_t>(other->tracks.size()));
+        visit.all_tracks = std::max(visit.all_tracks, other->all_tracks);
+    }
+    visit.all_tracks = std::max(visit.all_tracks, visit.first_track + own);
+    for (ProgramSchedule::Visit* other : met) other->all_tracks = visit.all_tracks;
+    sm.tracks = std::max(sm.tracks, visit.all_tracks);
     sm.visits.push_back(std::move(visit));
 }
 

@@ -19,11 +19,12 @@ struct ProgramSchedule {
         uint32_t activity = 0;
         uint32_t first_track = 0;  ///< below those of the launches that it meets there
         std::vector<Track> tracks;
+        uint32_t all_tracks = 0;  ///< its own and theirs
     };
 
     struct Sm {
         std::vector<Visit> visits;
-        uint32_t tracks = 0;
+        uint32_t tracks = 0;  ///< the most of any visit
     };
 
     const Capture& capture;

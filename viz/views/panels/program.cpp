@@ -142,6 +142,7 @@ void draw_program(Scene& scene, Rect room, const SharedProgram& shared, const An
     const Rect plot = room;
     below.take_top(plot.height);
     below.y += kAxisHeight;
+    below = below.inset(0, scene.space().base);
     if (program.sms.empty() && below.height > 2 * kTallestStream)
         draw_notice(scene, below, tr("No blocks to show"),
                     tr("None of these launches was probed, so it is not known which SMs they had."));

@@ -109,8 +109,8 @@ bool ProgramRows::draw_queueing(const Rect& row, const ProgramSchedule::Row& act
 }
 
 void ProgramRows::draw_blocks(const Rect& row, const ProgramSchedule::Sm& sm) const {
-    const double height = row.height / sm.tracks;
     for (const ProgramSchedule::Visit& visit : sm.visits) {
+        const double height = row.height / visit.all_tracks;
         const Color color = colors_.of(program_->timeline.activities[visit.activity]).fill;
         for (size_t track = 0; track < visit.tracks.size(); ++track) {
             const Rect line{row.x, row.y + height * static_cast<double>(visit.first_track + track), row.width,
@@ -125,6 +125,24 @@ void ProgramRows::draw_blocks(const Rect& row, const ProgramSchedule::Sm& sm) co
             }
         }
     }
+}
+
+void ProgramRows::add_layer(StripImage& strip, const ProgramSchedule::Sm& sm, Span part) const {
+    for (const ProgramSchedule::Visit& visit : sm.visits) {
+        const Activity& launch = program_->timeline.activities[visit.activity];
+        const Color color = colors_.of(launch).fill;
+        const Span covered = Span{0, static_cast<double>(visit.all_tracks)}.part(part);
+        // No fold lies within a launch.
+        const Scale x{{launch.start.count, launch.end.count}, pixels_of(launch.start, launch.end)};
+        for (size_t track = 0; x.values.length() > 0 && track < visit.tracks.size(); ++track) {
+            const auto top = static_cast<double>(visit.first_track + track);
+            const double weight = (covered.clamp(top + 1) - covered.clamp(top)) / covered.length();
+            if (weight > 0)
+                strip.add_all(visit.tracks[track], color, static_cast<float>(weight),
+                              [&](const Stay& stay) { return Span{x(stay.start.count), x(stay.end.count)}; });
+        }
+    }
+    strip.end_row();
 }
 
 bool ProgramRows::draw_unrecorded(const Rect& plot) const {
@@ -164,6 +182,13 @@ bool ProgramRows::draw_sms(const Rect& plot, Span part) const {
     const bool has_boxes = stays <= kMostBoxes && height / most_tracks >= kThinnestBox;
     const bool has_gpus = program_->sms.begin()->first.first != program_->sms.rbegin()->first.first;
     const uint32_t stride = naming_stride(height, kLabelRow);
+    // Launches that share an SM lie above each other, in as many rows of pixels as there are.
+    constexpr int kMostLayers = 8;
+    const bool is_shared = std::ranges::any_of(shown, [](const auto* sm) {
+        return std::ranges::any_of(sm->second.visits,
+                                   [](const ProgramSchedule::Visit& visit) { return visit.first_track > 0; });
+    });
+    const int layers = is_shared ? std::clamp(static_cast<int>(height * scene_.density()), 1, kMostLayers) : 1;
     StripImage strip(plot, scene_.density());
     for (size_t i = 0; i < count; ++i) {
         const auto& [key, sm] = *shown[i];
@@ -173,16 +198,8 @@ bool ProgramRows::draw_sms(const Rect& plot, Span part) const {
                         has_gpus ? tr("GPU {gpu}, SM {sm}", key.first, key.second) : tr("SM {sm}", key.second),
                         {{scene_.type().label}, scene_.theme().muted, Align::right});
         if (has_boxes) draw_blocks(row, sm);
-        for (const ProgramSchedule::Visit& visit :
-             has_boxes ? std::span<const ProgramSchedule::Visit>() : sm.visits) {
-            const Activity& launch = program_->timeline.activities[visit.activity];
-            // No fold lies within a launch.
-            const Scale x{{launch.start.count, launch.end.count}, pixels_of(launch.start, launch.end)};
-            for (const Track& track : x.values.length() > 0 ? std::span(visit.tracks) : std::span<const Track>())
-                strip.add_all(track, colors_.of(launch).fill, 1.0F / static_cast<float>(visit.tracks.size()),
-                              [&](const Stay& stay) { return Span{x(stay.start.count), x(stay.end.count)}; });
-        }
-        if (!has_boxes) strip.end_row();
+        for (int layer = 0; !has_boxes && layer < layers; ++layer)
+            add_layer(strip, sm, {share(layer, layers), share(layer + 1, layers)});
     }
     if (!has_boxes) scene_.add(strip.finish());
     scene_.on_pointer(
@@ -193,7 +210,7 @@ bool ProgramRows::draw_sms(const Rect& plot, Span part) const {
             double nearest = INFINITY;
             for (const ProgramSchedule::Visit& visit : sm.visits) {
                 for (size_t track = 0; track < visit.tracks.size(); ++track) {
-                    const double distance = std::abs((rows - std::floor(rows)) * sm.tracks -
+                    const double distance = std::abs((rows - std::floor(rows)) * visit.all_tracks -
                                                      static_cast<double>(visit.first_track + track) - 0.5);
                     const auto stay = std::ranges::lower_bound(visit.tracks[track], at.x, {}, [&](const Stay& one) {
                         return x(axis.place_of(one.end)) + kNarrowestBar;

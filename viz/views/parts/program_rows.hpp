@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "scene/strips.hpp"
 #include "views/parts/activity_colors.hpp"
 #include "views/parts/folded_axis.hpp"
 
@@ -27,6 +28,8 @@ public:
 
 private:
     void draw_blocks(const Rect& row, const ProgramSchedule::Sm& sm) const;
+    /// One row of pixels, for that part of the SM's height.
+    void add_layer(StripImage& strip, const ProgramSchedule::Sm& sm, Span part) const;
     bool draw_unrecorded(const Rect& plot) const;
 
     Scene& scene_;
