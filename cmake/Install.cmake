@@ -1,6 +1,6 @@
 # The folders are fixed, and not GNUInstallDirs's, because the program finds its data relative to itself.
 install(TARGETS warpwatch RUNTIME DESTINATION bin)
-install(TARGETS warpwatch_runtime warpwatch_forward warpwatch_driver LIBRARY DESTINATION lib/warpwatch)
+install(TARGETS warpwatch_runtime warpwatch_forward warpwatch_driver warpwatch_stand_in LIBRARY DESTINATION lib/warpwatch)
 install(DIRECTORY kernels captures devices shims DESTINATION share/warpwatch
         REGEX "/(CMakeLists.txt|make_ptx.cpp|record|\\.clang-format)$" EXCLUDE)
 install(FILES README.md LICENSE DESTINATION share/doc/warpwatch)

@@ -54,7 +54,15 @@ target_compile_options(warpwatch_forward PRIVATE -fno-exceptions -fno-threadsafe
 target_link_options(warpwatch_forward PRIVATE -fno-sanitize=all -nodefaultlibs LINKER:-soname,libcuda.so.1,-Bsymbolic,--no-as-needed,--enable-new-dtags)
 target_link_libraries(warpwatch_forward PRIVATE warpwatch_driver c ${CMAKE_DL_LIBS})
 set_target_properties(warpwatch_forward PROPERTIES INSTALL_RPATH $ORIGIN)
-set_target_properties(warpwatch_runtime warpwatch_forward warpwatch_driver
+
+# What a script takes for the driver in the simulator.
+file(GLOB stand_in_sources CONFIGURE_DEPENDS stand_in/*.cpp)
+add_library(warpwatch_stand_in MODULE ${stand_in_sources})
+target_include_directories(warpwatch_stand_in PRIVATE .)
+target_link_options(warpwatch_stand_in PRIVATE LINKER:-soname,libcuda.so.1,-Bsymbolic)
+target_link_libraries(warpwatch_stand_in PRIVATE ${CMAKE_DL_LIBS})
+
+set_target_properties(warpwatch_runtime warpwatch_forward warpwatch_driver warpwatch_stand_in
                       PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/warpwatch)
 
 # These run once a command, or once a launch, on little data. At -O1 they compile in three quarters of the time.
@@ -65,5 +73,5 @@ if(NOT WARPWATCH_SANITIZE)
 endif()
 
 add_executable(warpwatch cli/main.cpp)
-add_dependencies(warpwatch warpwatch_runtime warpwatch_forward)
+add_dependencies(warpwatch warpwatch_runtime warpwatch_forward warpwatch_stand_in)
 target_link_libraries(warpwatch PRIVATE ww_cli)

@@ -215,6 +215,8 @@ public:
     virtual void* curand_function(const char* name) = 0;
     /// Ends the program, which has come to something that the simulator does not have.
     virtual void lacks(const char* name) = 0;
+    /// Only warns of it, once, since the program is told too.
+    virtual void refuses(const char* name) = 0;
 
     /// Whether the launch's shape is legal for its kernel. One that is not is noted in the capture.
     virtual Outcome check(const LaunchCall& call) = 0;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "base/locations.hpp"
 #include "base/log.hpp"
 #include "capture/note.hpp"
 #include "record/program_process.hpp"
@@ -46,13 +47,10 @@ void warn_of_missing_lines(const Capture& capture) {
     }
 }
 
-}  // namespace
-
-Capture record_executable(const Request& request, Capture outline) {
+/// `arguments` come before the program's own.
+Capture follow(const Request& request, std::vector<std::string> arguments, Capture outline) {
     refuse_options_for_sources(request);
-    std::vector<std::string> arguments = request.program_arguments;
-    arguments.insert(arguments.begin(),
-                     Path(request.target).has_parent_path() ? request.target : "./" + request.target);
+    arguments.insert(arguments.end(), request.program_arguments.begin(), request.program_arguments.end());
     outline.is_attached = true;
     outline.checks.coverage = {{checks::Check::api_errors, false, note("gap.attached")},
                                {checks::Check::host_sync, false, note("gap.attached")}};
@@ -69,6 +67,21 @@ Capture record_executable(const Request& request, Capture outline) {
             "no launch was seen. A process is not followed if it replaces LD_LIBRARY_PATH, opens the driver by its "
             "full path, or runs in a container or as another user."));
     return capture;
+}
+
+}  // namespace
+
+Capture record_executable(const Request& request, Capture outline) {
+    return follow(request, {Path(request.target).has_parent_path() ? request.target : "./" + request.target},
+                  std::move(outline));
+}
+
+Capture record_script(const Request& request, Capture outline) {
+    const Path named = request.python.empty() ? "python3" : request.python;
+    const std::optional<Path> python = named.has_parent_path() ? named : find_program(named);
+    if (!python || !is_executable(*python))
+        reject(say("attach.no-python", "there is no interpreter '{name}'. Name one with --python.", named));
+    return follow(request, {*python, "--", request.target}, std::move(outline));
 }
 
 void refuse_without_gpu(const Request& request, const Message& cause) {

@@ -30,13 +30,12 @@ std::string searching_first(const char* name, const std::vector<Path>& first) {
     return name + ("=" + join(folders, ":"));
 }
 
-/// A folder in which a program finds our stand-in for the driver, and that finds the real one.
-Path lay_out_driver(const Path& spool) {
+/// A folder in which a program finds that library of ours as its driver.
+Path lay_out_driver(const Path& spool, const char* library) {
     Path folder = spool / "driver";
     create_directory(folder);
     for (const char* name : {"libcuda.so", "libcuda.so.1"})
-        create_symlink(runtime_library().replace_filename("libwarpwatch_forward.so"), folder / name);
-    create_symlink(gpu::driver_path(), folder / forward::kDriverLink);
+        create_symlink(runtime_library().replace_filename(library), folder / name);
     return folder;
 }
 
@@ -50,8 +49,11 @@ std::vector<std::string> environment_for(const Request& request, const Capture& 
     if (!environment(kNvtxVariable)) variables.push_back(join({kNvtxVariable, runtime_library().string()}, "="));
     std::vector<Path> libraries;
     if (outline.origin == Origin::measured) {
-        libraries.push_back(lay_out_driver(spool));
+        libraries.push_back(lay_out_driver(spool, "libwarpwatch_forward.so"));
+        create_symlink(gpu::driver_path(), libraries.back() / forward::kDriverLink);
         variables.push_back(join({forward::kDriverVariable, gpu::driver_path().string()}, "="));
+    } else if (outline.is_attached) {
+        libraries.push_back(lay_out_driver(spool, "libwarpwatch_stand_in.so"));
     }
     for (const Path& folder : request.flags.library_directories) libraries.push_back(absolute(folder));
     if (!libraries.empty()) variables.push_back(searching_first("LD_LIBRARY_PATH", libraries));

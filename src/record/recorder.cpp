@@ -100,6 +100,9 @@ Capture record(const Request& request, const sim::Settings& settings) {
                     .device = gpu ? *gpu : profile_for(request).device,
                     .command = command_for(request),
                     .sources = target.source_files()};
+    if (target.kind == Target::Kind::script) return record_script(request, std::move(outline));
+    if (!request.python.empty())
+        reject(say("record.python-needs-script", "--python is for a target whose name ends in .py"));
     if (is_built) return record_executable(request, std::move(outline));
     return target.makes_its_own_launches() ? record_program(request, target, std::move(outline))
                                            : record_kernel(request, target, std::move(outline), settings);

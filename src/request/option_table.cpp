@@ -127,6 +127,7 @@ constexpr auto kAll = std::to_array<RequestOption>({
      field<&Request::skip>, recording, count_to<INT64_MAX>},
     {{"--overlap", "", phrase("Record a program's launches without waiting or repeating, so that its streams still overlap")},
      field<&Request::overlap>},
+    {{"--python", "PATH", phrase("The interpreter for a Python script (python3)")}, field<&Request::python>},
     {{"--stop-after", "COUNT", phrase("End a program once this many launches are recorded")},
      field<&Request::stop_after>, recording, positive_to<256>},
     {{"--save", "NAME=FILE.npy", phrase("Save a buffer after the launch")},

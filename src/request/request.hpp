@@ -42,6 +42,7 @@ struct Request {
     std::optional<uint32_t> stop_after;  ///< recorded launches, at which a program is ended
     uint64_t skip = 0;                   ///< a program's first launches, which are not recorded
     bool overlap = false;                ///< record without waiting or repeating
+    std::string python;                  ///< that runs a script; empty for python3
     Backend backend = Backend::automatic;
     std::optional<uint32_t> gpu;
     std::string device;  ///< a profile for the simulator, which these two alter:

@@ -2,13 +2,23 @@
 
 #include "image/fat_binary.hpp"
 #include "image/image.hpp"
-#include "target/target.hpp"
+#include "target/executable.hpp"
 
 namespace ww::runtime {
 
-void DeviceCode::add_module(const void* module, const void* wrapper) {
-    const std::vector<image::Member> members = image::members_of(image::images_at(wrapper).front());
-    modules_[module] = {.text = members.empty() ? "" : members.back().contents()};
+void DeviceCode::add_module(const void* module, const void* start) {
+    const std::string_view bytes = image::images_at(start).front();
+    if (!outline_.is_attached) {
+        // We have built it, with one PTX text and nothing else.
+        const std::vector<image::Member> members = image::members_of(bytes);
+        modules_[module] = {.text = members.empty() ? "" : members.back().contents()};
+        return;
+    }
+    modules_[module] = {.text = image::ptx_for(bytes, outline_.device.architecture, is_own_source)};
+    if (modules_[module].text.empty())
+        fail(say("program.no-ptx",
+                 "the program loads machine code that has no PTX in it, which the simulator cannot run. Line "
+                 "information puts the PTX in."));
 }
 
 void DeviceCode::add_kernel(const void* module, const void* function, const char* name) {
@@ -20,7 +30,7 @@ const ptx::Module* DeviceCode::module(const void* key) {
     if (module.text.empty()) return nullptr;
     if (!module.parsed) {
         module.parsed = ptx::parse(module.text);
-        module.files = map_files(*module.parsed, sources_);
+        module.files = finder_.find(*module.parsed, {}).files;
     }
     return &*module.parsed;
 }
@@ -34,7 +44,7 @@ const session::Kernel* DeviceCode::kernel(const void* function) {
     const ptx::Function* code = parsed == nullptr ? nullptr : parsed->find(name);
     if (code == nullptr) return nullptr;
     return &(kernels_[function] = {modules_[key].text, parsed, code, modules_[key].files,
-                                   signature_of(*parsed, *code, sources_)});
+                                   signature_of(*parsed, *code, sources())});
 }
 
 }  // namespace ww::runtime

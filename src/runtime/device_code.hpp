@@ -2,23 +2,24 @@
 
 #include <map>
 
-#include "session/call.hpp"
+#include "runtime/source_finder.hpp"
 
 namespace ww::runtime {
 
-/// The modules and kernels that a simulated program registers as it starts, by its own pointers. PTX is parsed on
+/// The modules and kernels that a simulated program has loaded, by its own pointers. PTX is parsed on
 /// first use.
 class DeviceCode {
 public:
-    explicit DeviceCode(const std::vector<SourceFile>& sources) : sources_(sources) {}
+    explicit DeviceCode(Program& program) : outline_(program.outline()), finder_(program) {}
 
-    /// Its fat binary has one PTX text and nothing else, as warpwatch builds it for the simulator.
-    void add_module(const void* module, const void* wrapper);
+    /// Throws Error if it has no PTX.
+    void add_module(const void* module, const void* start);
     void add_kernel(const void* module, const void* function, const char* name);
 
     /// Null, as is the next, for code that came without PTX.
     const ptx::Module* module(const void* key);
     const session::Kernel* kernel(const void* function);
+    const std::vector<SourceFile>& sources() const { return finder_.sources(); }
 
 private:
     struct Module {
@@ -32,7 +33,8 @@ private:
         std::string name;
     };
 
-    const std::vector<SourceFile>& sources_;
+    const Capture& outline_;
+    SourceFinder finder_;
     std::map<const void*, Module> modules_;
     std::map<const void*, Registered> registered_;
     std::map<const void*, session::Kernel> kernels_;

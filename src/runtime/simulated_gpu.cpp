@@ -205,6 +205,14 @@ public:
         });
     }
 
+    void refuses(const char* name) override {
+        guarded(mutex_, [&] {
+            if (refused_.insert(name).second)
+                log::warn(say("program.refused-call", "the simulator does not provide {name}, so that call fails",
+                              std::string(name)));
+        });
+    }
+
     Outcome check(const bridge::LaunchCall& call) override {
         return guarded(mutex_, [&] {
             const SimulatedKernel& found = loaded(call.function);
@@ -312,6 +320,7 @@ private:
 
     void launch_on_timeline(session::Call& call) {
         session::Ledger& ledger = session_.ledger();
+        ledger.add_sources(code_.sources());
         if (!ledger.is_skipping()) program_.activity().begin();
         const LaunchShape& shape = call.job.shape;
         const std::string& name = ledger.name_of(call.kernel);
@@ -340,7 +349,7 @@ private:
 
     std::mutex mutex_;
     Program& program_ = Program::running();
-    DeviceCode code_{program_.outline().sources};
+    DeviceCode code_{program_};
     session::SimulatedBackend backend_{profile_for(program_.request()), settings()};
     session::Session session_ = program_.open_session(backend_);
     SimulatedMemory memory_{backend_};
@@ -348,6 +357,7 @@ private:
     std::map<const void*, SimulatedKernel> kernels_;
     std::weak_ptr<sim::Progress> progress_;  ///< of the launch that is running
     std::string printed_;
+    std::set<std::string> refused_;
     Textures textures_;
     uint64_t latest_texture_ = 0;
     SimulatedTimeline timeline_{backend_.simulator().profile(), program_.activity()};

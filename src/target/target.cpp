@@ -124,6 +124,8 @@ Target open_target(const Request& request) {
         path = gallery::program_path(request.target);
     } else if (!exists(path, ignored)) {
         no_such_target(request.target);
+    } else if (extension_of(path) == ".py") {
+        return {.kind = Target::Kind::script};
     } else if (is_executable(path)) {
         return {.kind = Target::Kind::executable};
     }

@@ -21,6 +21,7 @@ struct Target {
         program,     ///< it has a main()
         solution,    ///< it has a solve() and no main(), as LeetGPU asks
         executable,  ///< it is already built, and has no sources until it runs
+        script,      ///< Python, likewise
     };
 
     Kind kind = Kind::kernels;
@@ -29,7 +30,7 @@ struct Target {
     Header header;
 
     bool makes_its_own_launches() const {
-        return kind == Kind::program || kind == Kind::solution || kind == Kind::executable;
+        return kind == Kind::program || kind == Kind::solution || kind >= Kind::executable;
     }
     std::vector<SourceFile> source_files() const;
     /// Whether it is a gallery kernel, and no flag changes what it compiles to.

@@ -3,7 +3,7 @@
 #include <unordered_map>
 
 #include <deque>
-#include "runtime/attach/source_finder.hpp"
+#include "runtime/source_finder.hpp"
 #include "session/open_tracer.hpp"
 
 namespace ww::runtime::attach {

@@ -1,11 +1,11 @@
-#include "runtime/attach/source_finder.hpp"
+#include "runtime/source_finder.hpp"
 
 #include "base/log.hpp"
 #include "target/executable.hpp"
 #include "target/ptx_sources.hpp"
 #include "target/target.hpp"
 
-namespace ww::runtime::attach {
+namespace ww::runtime {
 
 std::optional<Path> SourceFinder::locate(const Path& named) const {
     std::error_code ignored;
@@ -39,4 +39,4 @@ SourceFinder::Found SourceFinder::find(const ptx::Module& module, const Path& bi
     return found;
 }
 
-}  // namespace ww::runtime::attach
+}  // namespace ww::runtime

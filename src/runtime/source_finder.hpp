@@ -2,7 +2,7 @@
 
 #include "runtime/program.hpp"
 
-namespace ww::runtime::attach {
+namespace ww::runtime {
 
 /// Ties PTX to the user's sources. For a program that came already built, it reads them where line information
 /// says.
@@ -27,4 +27,4 @@ private:
     std::vector<SourceFile> sources_;
 };
 
-}  // namespace ww::runtime::attach
+}  // namespace ww::runtime
