@@ -63,6 +63,10 @@ ADAPTERS: dict[str, Callable[[ModuleType], None]] = {
     "cupy.cuda.compiler": adapt_cupy,
     "pycuda.compiler": adapt_pycuda,
 }
+if "WARPWATCH_DRIVER" not in os.environ:
+    import warpwatch_simulated
+
+    ADAPTERS.update(warpwatch_simulated.ADAPTERS)
 
 
 class AdaptingLoader(importlib.machinery.SourceFileLoader):
@@ -72,7 +76,8 @@ class AdaptingLoader(importlib.machinery.SourceFileLoader):
             ADAPTERS[self.name](module)
         except AttributeError:
             print(
-                f"warpwatch: warning: this version of {self.name} cannot be given line information", file=sys.stderr
+                f"warpwatch: warning: this version of {self.name} is not one that warpwatch can follow",
+                file=sys.stderr,
             )
 
 

@@ -19,6 +19,8 @@ constexpr Nanoseconds kEventSlack{2000};
 /// Nobody hopes to hide a smaller copy.
 constexpr uint64_t kTellingBytes = 64 << 10;
 
+bool is_launch(const Activity& one) { return one.kind == Kind::launch || one.kind == Kind::graph; }
+
 bool crosses_to_host(const Activity& one) {
     return one.object == Object::to_device || one.object == Object::to_host;
 }
@@ -52,10 +54,10 @@ void sweep_device(const std::vector<const Activity*>& work, Origin origin, Overl
             if (!copies.empty() && !kernels.empty()) extend(overlap.hidden, {latest, time});
         }
         latest = time;
-        auto& running = one->kind == Kind::launch ? kernels : copies;
-        if ((one->kind == Kind::launch || crosses_to_host(*one)) && running.erase(one) == 0) running.insert(one);
+        auto& running = is_launch(*one) ? kernels : copies;
+        if ((is_launch(*one) || crosses_to_host(*one)) && running.erase(one) == 0) running.insert(one);
     }
-    for (const Activity* one : accompanied) overlap.accompanied.push_back(one->name);
+    for (const Activity* one : accompanied) overlap.accompanied.push_back(activity_name(*one));
 }
 
 bool fills_gpu(const Capture& capture, const Activity& one) {
@@ -129,13 +131,13 @@ Nanoseconds total_of(const std::vector<Period>& periods) {
 }
 
 Overlap find_overlap(const Capture& capture, const Timeline& timeline) {
-    Overlap overlap{.cause = commonest_cause(capture, timeline)};
+    Overlap overlap{.cause = commonest_cause(capture, timeline), .is_partial = timeline.left_out > 0};
     std::map<std::pair<uint32_t, uint32_t>, std::vector<const Activity*>> devices;
     std::optional<Period> whole;
     for (const Activity& one : timeline.activities) {
         if (!one.is_on_gpu()) continue;
         devices[{timeline.streams[one.stream].process, timeline.streams[one.stream].gpu}].push_back(&one);
-        overlap.launches += one.kind == Kind::launch ? 1 : 0;
+        overlap.launches += is_launch(one) ? 1 : 0;
         overlap.has_large_copies |= crosses_to_host(one) && one.bytes >= kTellingBytes;
         if (!whole) whole = {one.start, one.end};
         if (one.start > whole->end) overlap.gaps.push_back({whole->end, one.start});
@@ -191,7 +193,8 @@ Message summary_of(const Overlap& overlap) {
     } else if (has_copies) {
         clauses.items.emplace_back(say("overlap.none-hidden", "no copy is hidden behind a kernel"));
     }
-    return verbatim(clauses);
+    return overlap.is_partial ? say("overlap.partial", "In the part that was timed: {summary}", clauses)
+                              : verbatim(clauses);
 }
 
 Message explanation_of(const Overlap& overlap) {

@@ -25,16 +25,17 @@ struct Overlap {
         full_gpu
     };
 
-    std::vector<Period> together;  ///< in which several kernels ran
-    std::vector<Period> hidden;    ///< in which a kernel ran beside a copy to or from the host
-    std::vector<Period> gaps;      ///< between the first work and the last, in which no GPU had any
-    size_t launches = 0;
+    std::vector<Period> together;          ///< in which several kernels ran
+    std::vector<Period> hidden;            ///< in which a kernel ran beside a copy to or from the host
+    std::vector<Period> gaps;              ///< between the first work and the last, in which no GPU had any
+    size_t launches = 0;                   ///< of kernels, and of whole graphs
     std::vector<std::string> accompanied;  ///< the kernel of each launch that ran beside another
     Nanoseconds copying;                   ///< to or from the host
     Nanoseconds both_ways;
     bool has_large_copies = false;
     Nanoseconds span;
     Cause cause = Cause::unknown;
+    bool is_partial = false;  ///< the program had more work than its timeline
 };
 
 Nanoseconds total_of(const std::vector<Overlap::Period>& periods);

@@ -22,7 +22,7 @@ struct RowCopy {
     struct Side {
         size_t x = 0;
         size_t y = 0;
-        MemoryType type{};
+        MemoryType type = MemoryType::host;
         uint64_t on_host = 0;
         DeviceAddress on_device = 0;
         Handle array = nullptr;
@@ -44,7 +44,7 @@ struct BoxCopy {
         size_t y = 0;
         size_t z = 0;
         size_t level = 0;
-        MemoryType type{};
+        MemoryType type = MemoryType::host;
         uint64_t on_host = 0;
         DeviceAddress on_device = 0;
         Handle array = nullptr;

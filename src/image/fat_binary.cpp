@@ -49,7 +49,7 @@ template <class Header>
 Header header_of(std::string_view bytes) {
     require_sound(bytes.size() >= sizeof(Header));
     Header header;
-    std::memcpy(&header, bytes.data(), sizeof header);
+    bytes.copy(reinterpret_cast<char*>(&header), sizeof header);
     return header;
 }
 

@@ -24,12 +24,12 @@ void refuse_options_for_sources(const Request& request) {
     given.alone = request.alone;
     if (!request.sources.empty())
         reject(say("attach.arguments",
-                   "{file} is already built, so it takes no other sources. Its own arguments go after --.",
+                   "{file} is run as it is, so it takes no other sources. Its own arguments go after --.",
                    request.target));
     if (options_for(given) != options_for(usual) || !request.saves.empty() || !request.expectations.empty())
         reject(say(
             "attach.options",
-            "{file} is already built, so it cannot be compiled or launched in another way. Leave out the options "
+            "{file} is run as it is, so it cannot be compiled or launched in another way. Leave out the options "
             "for that, or give its source.",
             request.target));
 }

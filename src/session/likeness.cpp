@@ -38,7 +38,14 @@ std::string scalars_of(const Call& call) {
     if (call.scalars) return *call.scalars;
     std::vector<std::string> scalars;
     for_each_scalar(call.kernel, [&](size_t i, const std::string& name, const ElementType& type) {
-        scalars.push_back(name + " = " + type.text(call.parameters[i].data()));
+        // Of the numbers that describe a Numba array, its sides say it all.
+        const bool is_of_array = !call.kernel.signature.parameters[i].preset.empty();
+        const size_t side = name.rfind(".shape");
+        const std::string value = type.text(call.parameters[i].data());
+        if (!is_of_array) scalars.push_back(name + " = " + value);
+        if (!is_of_array || side == std::string::npos) return;
+        if (name.ends_with(".shape0")) scalars.push_back(name.substr(0, side));
+        scalars.back() += "[" + value + "]";
     });
     return join(scalars, ", ");
 }

@@ -17,6 +17,12 @@ Result on_device(int device, const std::function<void()>& body) {
     return device == 0 ? answer(body) : Result::invalid_device;
 }
 
+size_t bridge::Limits::* limit_of(unsigned which) {
+    constexpr std::array kLimits{&bridge::Limits::stack, &bridge::Limits::printf_fifo, &bridge::Limits::heap};
+    require(which < kLimits.size(), Result::not_supported);
+    return kLimits[which];
+}
+
 /// By its CUdevice_attribute. Whatever is not listed is a feature that the simulator lacks.
 int device_attribute(int which) {
     const bridge::DeviceFacts facts = gpu().device();
@@ -112,6 +118,16 @@ WW_DRIVER cuCtxSetCurrent(Handle context) {
 }
 WW_DRIVER cuCtxGetDevice(int* device) { return cuDeviceGet(device, 0); }
 WW_DRIVER cuStreamGetCtx(Handle, Handle* context) { return cuDevicePrimaryCtxRetain(context, 0); }
+WW_DRIVER cuCtxGetLimit(size_t* value, unsigned which) {
+    return in_context([&] { at(value) = gpu().limits().*limit_of(which); });
+}
+WW_DRIVER cuCtxSetLimit(unsigned which, size_t value) {
+    return in_context([&] {
+        bridge::Limits limits = gpu().limits();
+        limits.*limit_of(which) = value;
+        gpu().set_limits(limits);
+    });
+}
 WW_DRIVER cuCtxSynchronize() {
     return in_context([] { wait(bridge::Timeline::Awaited::device); });
 }

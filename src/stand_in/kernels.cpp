@@ -133,7 +133,9 @@ WW_DRIVER cuKernelGetAttribute(int* value, unsigned which, const void* kernel, i
 WW_DRIVER cuFuncSetAttribute(const void* function, int which, int value) {
     constexpr int kMaxDynamicShared = 8;
     constexpr int kCarveout = 9;
+    constexpr int kLastOfClusters = 15;
     return in_context([&] {
+        require(which >= kMaxDynamicShared && which <= kLastOfClusters);
         const size_t shared = facts_of(function).static_shared + static_cast<size_t>(value);
         if (which == kMaxDynamicShared) {
             require(value >= 0 && shared <= static_cast<size_t>(gpu().device().shared_per_block_opt_in));

@@ -72,7 +72,9 @@ WW_DRIVER cuMemHostRegister_v2(void* start, size_t bytes, unsigned) {
 }
 WW_DRIVER cuMemFree_v2(void* start) { return release(start); }
 WW_DRIVER cuMemFreeHost(void* start) { return release(start); }
-WW_DRIVER cuMemHostUnregister(void* start) { return release(start); }
+WW_DRIVER cuMemHostUnregister(void* start) {
+    return answer([&] { require(gpu().release(start)); });
+}
 
 WW_DRIVER cuMemGetInfo_v2(size_t* free, size_t* total) {
     return in_context([&] {
@@ -107,6 +109,15 @@ WW_DRIVER cuPointerGetAttribute(void* value, int which, void* pointer) {
             case kOrdinal: at(static_cast<int*>(value)) = 0; break;
             default: require(false, Result::not_supported);
         }
+    });
+}
+
+WW_DRIVER cuTensorMapEncodeTiled(void* map, unsigned type, unsigned rank, void* address, const uint64_t* sizes,
+                                 const uint64_t* strides, const uint32_t* box, const uint32_t* steps,
+                                 unsigned interleave, unsigned swizzle, unsigned promotion, unsigned fill_with) {
+    return in_context([&] {
+        require(gpu().encode_tensor_map(
+            map, {type, rank, address, sizes, strides, box, steps, interleave, swizzle, promotion, fill_with}));
     });
 }
 

@@ -60,6 +60,9 @@ WW_DRIVER cuStreamSynchronize(Handle stream) {
         wait(Awaited::stream);
     });
 }
+WW_DRIVER cuStreamIsCapturing(Handle, int* status) {
+    return answer([&] { at(status) = 0; });
+}
 WW_DRIVER cuStreamQuery(Handle stream) { return cuStreamSynchronize(stream); }
 WW_DRIVER cuStreamWaitEvent(Handle stream, Handle event, unsigned) {
     return in_context([&] {

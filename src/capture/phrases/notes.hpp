@@ -40,9 +40,9 @@ inline constexpr auto kNotePhrases = std::to_array<Phrase>({
              "{file} has changed since {kernel} was built, so its lines may be wrong. Build it again"),
     storable("workload.overlapped", "--overlap leaves no time for the model"),
     storable("values.overlapped", "--overlap leaves no time for a second run"),
-    storable("values.attached", "the program came already built, so there is no debug build to take them from"),
+    storable("values.attached", "warpwatch did not compile the kernel, so it has no debug build to take them from"),
     storable("gap.overlapped", "--overlap leaves no time for checks"),
-    storable("gap.attached", "what a program that came already built does on the host is not followed"),
+    storable("gap.attached", "the host's code is followed only in a program that warpwatch builds"),
     storable("gap.pooled", "only whole allocations are known, and an allocator may put many arrays in one"),
 
     storable("guess.block", "the block is {block} (--block changes it)"),

@@ -45,11 +45,11 @@ inline constexpr auto kCommands = std::to_array<Subcommand>({
     {.name = "run",
      .execute = execute_run,
      .help = phrase("Record a launch and show it"),
-     .operand =
-         {Operand::Kind::target,
-          phrase("A gallery name, a .ptx file, an executable, or a .cu file and the program's other sources. Its "
-                 "arguments go after --. With no TARGET, what follows -- is a command to run on a GPU"),
-          true},
+     .operand = {Operand::Kind::target,
+                 phrase("A gallery name, a .ptx or .py file, an executable, or a .cu file and the program's other "
+                        "sources. Its "
+                        "arguments go after --. With no TARGET, what follows -- is a command to run on a GPU"),
+                 true},
      .examples = "run vector_add --launch '<<<3, 4>>>' --n 10 --view grid --png grid.png\n"
                  "run --overlap --view program -o streams.png -- python3 train.py"},
     {.name = "compare",

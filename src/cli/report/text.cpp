@@ -93,7 +93,7 @@ std::string unprobed_lines(const Capture& capture, size_t most) {
 /// Only where there is more to it than one stream.
 std::string overlap_line(const Capture& capture) {
     const Overlap overlap = find_overlap(capture, capture.timeline);
-    if (capture.timeline.streams.size() < 2 && overlap.together.empty()) return "";
+    if (overlap.launches == 0 || (capture.timeline.streams.size() < 2 && overlap.together.empty())) return "";
     return indented_line(sentences({with_full_stop(summary_of(overlap)), explanation_of(overlap),
                                     say("report.see", "See {options}.", "--view program")})
                              .text());

@@ -144,7 +144,11 @@ bool Watcher::take_over(Turn& turn) {
     bool has_begun = false;
     bool has_run = true;
     try {
-        const bool was_idle = turn.context->clock.is_idle();
+        // Our own time begins once the program's earlier work has ended, which for most is soon.
+        constexpr Nanoseconds kLongestSpin{20e6};
+        bool was_idle = false;
+        while (!(was_idle = turn.context->clock.is_idle()) && log_.now() - asked < kLongestSpin)
+            held_from = log_.now();
         session::Surroundings surroundings = survey();  // before we have a thread of our own to count
         require_idle_gpu();
         idle = log_.now();
@@ -223,7 +227,8 @@ Watcher::Armed Watcher::arm(Turn& turn) {
     Armed armed{std::get<0>(tracers.at(key))};
     backend_.select_current();
     armed.function = function_of(*turn.function, own_function(turn), *turn.kernel);
-    const session::Call& call = armed.call.emplace(call_of(turn, *armed.function));
+    armed.call = std::make_unique<session::Call>(call_of(turn, *armed.function));
+    const session::Call& call = *armed.call;
     session_.check(call);
     armed.run = armed.tracer->arm(call, *turn.context->arena);
     for (Bytes& parameter : armed.run.parameters) armed.arguments.push_back(parameter.data());

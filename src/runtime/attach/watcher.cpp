@@ -35,7 +35,7 @@ Watcher& Watcher::running() {
 
 Watcher::Context::Context(const gpu::Gpu& own, Program& program, bool leads)
     : gpu(own),
-      arena(program.request().overlap ? std::make_optional<session::ProbeArena>(own) : std::nullopt),
+      arena(program.request().overlap ? std::make_unique<session::ProbeArena>(own) : nullptr),
       clock(own, program.activity(), leads) {}
 
 void Watcher::close_all() {

@@ -87,7 +87,7 @@ private:
         Context(const gpu::Gpu& own, Program& program, bool leads);
 
         const gpu::Gpu& gpu;
-        std::optional<session::ProbeArena> arena;  ///< with --overlap
+        std::unique_ptr<session::ProbeArena> arena;  ///< with --overlap
         EventClock clock;
     };
 
@@ -114,7 +114,7 @@ private:
         session::OpenTracer::Run run;
         std::vector<void*> arguments;
         std::unique_ptr<session::GpuFunction> function;
-        std::optional<session::Call> call;
+        std::unique_ptr<session::Call> call;
     };
 
     struct Executable {

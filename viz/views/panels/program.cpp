@@ -70,6 +70,7 @@ void draw_program_legend(Scene& scene, Rect room, std::vector<LegendEntry> entri
     constexpr double kBesideName = 72;
     const Font font{scene.type().label};
     std::vector<LegendEntry*> shortest_first;
+    shortest_first.reserve(entries.size());
     for (LegendEntry& entry : entries) shortest_first.push_back(&entry);
     std::ranges::sort(shortest_first, {}, [](const LegendEntry* entry) { return entry->text.size(); });
     double left = first.width;
@@ -175,6 +176,12 @@ Message title_of(const ProgramSchedule& program) {
                                   : summary_of(program.overlap);
 }
 
+Message program_title(const Subject& subject) { return title_of(*program_of(subject.analysis)); }
+
+void draw_program_panel(Scene& scene, Rect room, const Subject& subject) {
+    draw_program(scene, room, program_of(subject.analysis), &subject.analysis, subject.state);
+}
+
 }  // namespace
 
 Scene make_program_figure(const Capture& capture, const Analysis* run, const ViewState& state, const Canvas& canvas,
@@ -195,11 +202,6 @@ Span part_of_program(const Capture& capture, Span time) {
     return {axis.place_of({time.from}) / axis.length(), axis.place_of({time.to}) / axis.length()};
 }
 
-extern const Panel kProgramPanel{
-    .title = [](const Subject& subject) { return title_of(*program_of(subject.analysis)); },
-    .draw =
-        [](Scene& scene, Rect room, const Subject& subject) {
-            draw_program(scene, room, program_of(subject.analysis), &subject.analysis, subject.state);
-        }};
+extern const Panel kProgramPanel{.title = program_title, .draw = draw_program_panel};
 
 }  // namespace ww::viz
