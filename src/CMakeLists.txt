@@ -41,7 +41,7 @@ target_compile_definitions(ww_cli PUBLIC WARPWATCH_VIZ=$<BOOL:${WARPWATCH_VIZ}>)
 # What a user's program loads.
 file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS runtime/*.cpp)
 add_library(warpwatch_runtime MODULE ${runtime_sources})
-target_link_libraries(warpwatch_runtime PRIVATE ww_session ww_spool)
+target_link_libraries(warpwatch_runtime PRIVATE ww_session ww_spool nlohmann_json::nlohmann_json)
 target_precompile_headers(warpwatch_runtime REUSE_FROM ww_precompiled)
 
 # What it takes for the driver. A name that it does not define is looked for in what it depends on, and at run time

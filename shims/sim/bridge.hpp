@@ -221,6 +221,8 @@ public:
     /// Whether the launch's shape is legal for its kernel. One that is not is noted in the capture.
     virtual Outcome check(const LaunchCall& call) = 0;
     virtual Outcome launch(const LaunchCall& call) = 0;
+    /// Whether the device works again once the program has been told of a fault, as it does in a notebook.
+    virtual bool recovers() = 0;
     /// Prints what kernels have printed, as a GPU does when the host waits for it.
     virtual void flush() = 0;
     virtual Timeline& timeline() = 0;

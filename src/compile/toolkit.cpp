@@ -36,7 +36,8 @@ std::optional<Path> toolkit_root() {
         if (!exists(toolkit_headers(root) / "cuda_runtime.h", ignored)) return std::nullopt;
         return canonical(root);
     };
-    for (const char* variable : {"CUDA_HOME", "CUDA_PATH"}) {
+    // The Python package sets the last, if NVIDIA's wheels are installed beside it.
+    for (const char* variable : {"CUDA_HOME", "CUDA_PATH", "WARPWATCH_TOOLKIT"}) {
         if (const auto chosen = environment(variable)) return checked(*chosen);
     }
     if (const auto nvcc = find_program("nvcc")) {

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "base/error.hpp"
+#include "debug/described.hpp"
 #include "debug/die.hpp"
 #include "debug/image.hpp"
 #include "kernel/regions.hpp"
@@ -205,16 +206,21 @@ private:
     std::multimap<std::string, Witness> witnesses_;
 };
 
-Info::Info(const ptx::Module& module, const FileMap& files) : reader_(std::make_unique<Reader>(module, files)) {}
+Info::Info(const ptx::Module& module, const FileMap& files, const Description::Twin* twin)
+    : reader_(std::make_unique<Reader>(module, files)), files_(files), twin_(twin) {}
 
 Info::~Info() = default;
 
-bool Info::empty() const { return reader_->empty(); }
+bool Info::empty() const { return twin_ == nullptr && reader_->empty(); }
 
-std::vector<Scope> Info::scopes_of(const ptx::Function& function) const { return reader_->scopes_of(function); }
+std::vector<Scope> Info::scopes_of(const ptx::Function& function) const {
+    return twin_ != nullptr ? described_scopes(*twin_, function, files_) : reader_->scopes_of(function);
+}
 
 std::optional<Static> Info::find_static(const ptx::Variable& variable) const {
-    return reader_->find_static(variable);
+    if (twin_ == nullptr || !twin_->shared.contains(variable.name)) return reader_->find_static(variable);
+    const Description::Item& array = twin_->shared.at(variable.name);
+    return Static{array.name, described_layout(array.type, array.extents)};
 }
 
 }  // namespace ww::debug

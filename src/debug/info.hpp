@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "debug/layout.hpp"
+#include "kernel/description.hpp"
 #include "kernel/sites.hpp"
 
 // What a debug build's DWARF says of the user's own functions and variables.
@@ -26,6 +27,7 @@ struct Variable {
     uint64_t offset = 0;
     std::vector<Holder> holders;
     std::optional<uint64_t> constant;
+    bool is_pinned = false;  ///< every assignment surely goes to its holder
 };
 
 struct Scope {
@@ -43,8 +45,9 @@ struct Static {
 
 class Info {
 public:
-    /// Both must outlive it. Throws InputError if the module has DWARF that cannot be read.
-    Info(const ptx::Module& module, const FileMap& files);
+    /// All must outlive it. Throws InputError if the module has DWARF that cannot be read. A `twin` takes the place
+    /// of that.
+    Info(const ptx::Module& module, const FileMap& files, const Description::Twin* twin = nullptr);
     ~Info();
 
     bool empty() const;
@@ -57,6 +60,8 @@ private:
     class Reader;
 
     std::unique_ptr<Reader> reader_;
+    const FileMap& files_;
+    const Description::Twin* twin_;
 };
 
 }  // namespace ww::debug

@@ -35,6 +35,9 @@ struct Argument {
     bool read_only = false;
     /// Writes the initial contents from byte `offset` on, a whole number of elements; null for zeros.
     std::function<void(std::span<std::byte> piece, uint64_t offset)> fill;
+    // Of an array of a Python kernel, as in its Description.
+    std::string type;
+    std::vector<uint64_t> extents;
 
     bool is_buffer() const { return value.empty(); }
 

@@ -47,14 +47,18 @@ void warn_of_missing_lines(const Capture& capture) {
     }
 }
 
-/// `arguments` come before the program's own.
-Capture follow(const Request& request, std::vector<std::string> arguments, Capture outline) {
+Briefing briefing_for(const Request& request, Capture outline) {
     refuse_options_for_sources(request);
-    arguments.insert(arguments.end(), request.program_arguments.begin(), request.program_arguments.end());
     outline.is_attached = true;
     outline.checks.coverage = {{checks::Check::api_errors, false, note("gap.attached")},
                                {checks::Check::host_sync, false, note("gap.attached")}};
-    Capture capture = run_program(request, std::move(arguments), {.outline = std::move(outline)},
+    return {.outline = std::move(outline)};
+}
+
+/// `arguments` come before the program's own.
+Capture follow(const Request& request, std::vector<std::string> arguments, Capture outline) {
+    arguments.insert(arguments.end(), request.program_arguments.begin(), request.program_arguments.end());
+    Capture capture = run_program(request, std::move(arguments), briefing_for(request, std::move(outline)),
                                   {.problem = note("values.attached")});
     warn_of_missing_lines(capture);
     const auto has_no_ptx = [](const Unrecorded& launch) { return launch.reason.id() == "skipped.no-ptx"; };
@@ -82,6 +86,11 @@ Capture record_script(const Request& request, Capture outline) {
     if (!python || !is_executable(*python))
         reject(say("attach.no-python", "there is no interpreter '{name}'. Name one with --python.", named));
     return follow(request, {*python, "--", request.target}, std::move(outline));
+}
+
+std::vector<std::string> invite_interpreter(const Path& folder, const Request& request, Capture outline) {
+    return open_spool(folder, request, briefing_for(request, std::move(outline)),
+                      {.problem = note("values.attached")});
 }
 
 void refuse_without_gpu(const Request& request, const Message& cause) {

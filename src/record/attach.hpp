@@ -10,6 +10,9 @@ Capture record_executable(const Request& request, Capture outline);
 /// The same for a Python script, which can also run in the simulator.
 Capture record_script(const Request& request, Capture outline);
 
+/// The same for an interpreter that is already running. Returns as open_spool() does.
+std::vector<std::string> invite_interpreter(const Path& folder, const Request& request, Capture outline);
+
 /// Throws Error for an executable where there is no GPU, with the command that would simulate its source.
 [[noreturn]] void refuse_without_gpu(const Request& request, const Message& cause);
 

@@ -54,12 +54,14 @@ std::vector<std::string> environment_for(const Request& request, const Capture& 
         variables.push_back(join({forward::kDriverVariable, gpu::driver_path().string()}, "="));
     } else if (outline.is_attached) {
         libraries.push_back(lay_out_driver(spool, "libwarpwatch_stand_in.so"));
+        variables.push_back(join({forward::kDriverVariable, ""}, "="));
     }
     for (const Path& folder : request.flags.library_directories) libraries.push_back(absolute(folder));
     if (!libraries.empty()) variables.push_back(searching_first("LD_LIBRARY_PATH", libraries));
     if (outline.is_attached) {
         // A copy, since Python writes beside what it imports.
-        std::filesystem::copy(data_directory() / "shims/python", spool / "python");
+        std::filesystem::copy(data_directory() / "shims/python", spool / "python",
+                              std::filesystem::copy_options::recursive);
         variables.push_back(searching_first("PYTHONPATH", {spool / "python"}));
     }
     return variables;
@@ -85,24 +87,29 @@ void warn_of_an_empty_filter(const Request& request, const Capture& capture) {
 
 }  // namespace
 
-Capture run_program(const Request& request, std::vector<std::string> arguments, Briefing briefing,
-                    const DebugBuild& debug) {
-    const ScratchDirectory folder;
-    const Spool spool(folder.path());
+std::vector<std::string> open_spool(const Path& folder, const Request& request, Briefing briefing,
+                                    const DebugBuild& debug) {
     briefing.request = request;
     briefing.outline.is_program = true;
     briefing.log_threshold = log::threshold();
     briefing.catalogues = absolute(data_directory() / "locale");
-    spool.create(briefing, debug);
+    Spool(folder).create(briefing, debug);
+    return environment_for(request, briefing.outline, folder);
+}
+
+Capture run_program(const Request& request, std::vector<std::string> arguments, Briefing briefing,
+                    const DebugBuild& debug) {
+    const ScratchDirectory folder;
+    std::vector<std::string> variables = open_spool(folder.path(), request, std::move(briefing), debug);
     const ExitStatus status = [&] {
         // A request to stop goes to the program, so that what was recorded can still be saved.
         const DeferredSignals deferred({SIGINT, SIGTERM, SIGHUP});
         return Process({.arguments = std::move(arguments),
-                        .environment = environment_for(request, briefing.outline, folder.path()),
+                        .environment = std::move(variables),
                         .prints_to_stderr = request.stdout_is_taken})
             .wait();
     }();
-    Capture capture = spool.collect();
+    Capture capture = Spool(folder.path()).collect();
     capture.exit_status = static_cast<uint8_t>(status.code);
     warn_of_a_signal(status.signal, capture);
     warn_of_an_empty_filter(request, capture);

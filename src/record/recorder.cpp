@@ -84,6 +84,15 @@ Capture record_kernel(const Request& request, const Target& target, Capture capt
 
 }  // namespace
 
+Capture outline_for(const Request& request, bool is_built) {
+    if (request.overlap && request.probes.level > ProbeLevel::schedule)
+        reject(say("record.overlap-and-probes",
+                   "--overlap records `schedule` probes only. Leave it out to see inside the launches."));
+    const std::optional<Device> gpu = choose_gpu(request, is_built);
+    return {.origin = gpu ? Origin::measured : Origin::simulated,
+            .device = gpu ? *gpu : profile_for(request).device};
+}
+
 Capture record(const Request& request, const sim::Settings& settings) {
     const Target target = open_target(request);
     if (target.header.overlap && !request.overlap && !request.probes.level) {
@@ -92,14 +101,9 @@ Capture record(const Request& request, const sim::Settings& settings) {
         return record(overlapped, settings);
     }
     const bool is_built = target.kind == Target::Kind::executable;
-    if (request.overlap && request.probes.level > ProbeLevel::schedule)
-        reject(say("record.overlap-and-probes",
-                   "--overlap records `schedule` probes only. Leave it out to see inside the launches."));
-    const std::optional<Device> gpu = choose_gpu(request, is_built);
-    Capture outline{.origin = gpu ? Origin::measured : Origin::simulated,
-                    .device = gpu ? *gpu : profile_for(request).device,
-                    .command = command_for(request),
-                    .sources = target.source_files()};
+    Capture outline = outline_for(request, is_built);
+    outline.command = command_for(request);
+    outline.sources = target.source_files();
     if (target.kind == Target::Kind::script) return record_script(request, std::move(outline));
     if (!request.python.empty())
         reject(say("record.python-needs-script", "--python is for a target whose name ends in .py"));

@@ -15,6 +15,9 @@ public:
     std::shared_ptr<const Capture> capture;
 };
 
+/// Chooses the backend, and returns a capture that has only its origin and its device.
+Capture outline_for(const Request& request, bool is_built = false);
+
 /// Runs what `request` asks for and returns its capture. `settings` serve if the simulator is chosen.
 Capture record(const Request& request, const sim::Settings& settings = {});
 

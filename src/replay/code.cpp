@@ -7,10 +7,10 @@
 
 namespace ww::replay {
 
-Code::Code(ptx::Module module, FileMap files, const std::vector<SourceFile>& sources)
+Code::Code(ptx::Module module, FileMap files, const std::vector<SourceFile>& sources, const Description::Twin* twin)
     : module_(std::move(module)), files_(std::move(files)), why_no_info_(note("values.plain-ptx")) {
     try {
-        info_ = std::make_unique<debug::Info>(module_, files_);
+        info_ = std::make_unique<debug::Info>(module_, files_, twin);
         if (info_->empty()) info_.reset();
     } catch (const InputError& error) {
         why_no_info_ = note("values.bad-debug-information", error.message());
@@ -19,7 +19,7 @@ Code::Code(ptx::Module module, FileMap files, const std::vector<SourceFile>& sou
         if (info_ && function.is_defined) fuse_products(function);
     }
     for (const auto& [number, file] : files_) {
-        const source::Index index(sources[file].text);
+        const source::Index index(sources[file].text, source::language_of(sources[file].name));
         for (const source::Token& token : index.tokens()) {
             if (token.is("return") || token.is("break") || token.is("continue") || token.is("goto"))
                 jumps_.insert({file, token.line});

@@ -10,7 +10,9 @@ namespace ww::replay {
 /// One module, made ready to be run for its values.
 class Code {
 public:
-    Code(ptx::Module module, FileMap files, const std::vector<SourceFile>& sources);
+    /// `twin` must outlive it.
+    Code(ptx::Module module, FileMap files, const std::vector<SourceFile>& sources,
+         const Description::Twin* twin = nullptr);
     Code(const Code&) = delete;  // its parts refer to each other
     Code& operator=(const Code&) = delete;
 

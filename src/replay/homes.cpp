@@ -47,7 +47,8 @@ void Housing::add(const debug::Variable& variable, const debug::Scope& scope, ui
     if (leaves.size() == 1 && variable.constant)
         return add_constant(variable, scope, declare(variable, scope_number));
     // A reference is given its one value where it is declared.
-    const bool is_sure = leaves[0].field.type.kind == values::Scalar::Kind::reference || variable.name == "this";
+    const bool is_sure = variable.is_pinned || leaves[0].field.type.kind == values::Scalar::Kind::reference ||
+                         variable.name == "this";
     if (!is_sure && std::ranges::count(outline_.in_registers, variable.name) == 0)
         outline_.in_registers.push_back(variable.name);
     if (leaves.size() == 1 && !variable.holders.empty())

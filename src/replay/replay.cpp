@@ -5,6 +5,7 @@
 
 #include "base/signals.hpp"
 #include "capture/note.hpp"
+#include "debug/described.hpp"
 #include "replay/agreement.hpp"
 #include "replay/block_choice.hpp"
 #include "replay/fragment_taker.hpp"
@@ -138,8 +139,13 @@ private:
 std::vector<Outline::Pointer> pointers_by_name(const Job& job, const sim::Program& program) {
     std::vector<Outline::Pointer> pointers;
     for (size_t i = 0; i < std::min(job.arguments.size(), program.parameter_offsets.size()); ++i) {
-        if (program.routines.front().function->parameters[i].bytes() == sizeof(uint64_t))
-            pointers.push_back({job.arguments[i].name, program.parameter_offsets[i]});
+        if (program.routines.front().function->parameters[i].bytes() != sizeof(uint64_t)) continue;
+        const Argument& argument = job.arguments[i];
+        // As a pointer to its rows.
+        const auto inner = argument.extents.begin() + (argument.extents.empty() ? 0 : 1);
+        pointers.push_back({argument.name, program.parameter_offsets[i],
+                            std::make_shared<debug::Layout>(
+                                debug::described_layout(argument.type, {inner, argument.extents.end()}))});
     }
     return pointers;
 }

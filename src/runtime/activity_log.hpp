@@ -26,6 +26,7 @@ public:
     void set_now(Nanoseconds time);
 
     void begin() { has_begun_ = true; }
+    void end() { has_begun_ = false; }
     bool has_room() const { return has_begun_ && std::atomic_ref(table_.works) < room_; }
 
     /// For work on a GPU. Null if it has no place on the timeline, unless it `is_needed` for its time.

@@ -2,7 +2,7 @@
 
 #include "image/fat_binary.hpp"
 #include "image/image.hpp"
-#include "target/executable.hpp"
+#include "runtime/descriptions.hpp"
 
 namespace ww::runtime {
 
@@ -14,7 +14,7 @@ void DeviceCode::add_module(const void* module, const void* start) {
         modules_[module] = {.text = members.empty() ? "" : members.back().contents()};
         return;
     }
-    modules_[module] = {.text = image::ptx_for(bytes, outline_.device.architecture, is_own_source)};
+    modules_[module] = {.text = image::ptx_for(bytes, outline_.device.architecture, is_users_source)};
     if (modules_[module].text.empty())
         fail(say("program.no-ptx",
                  "the program loads machine code that has no PTX in it, which the simulator cannot run. Line "
@@ -28,10 +28,7 @@ void DeviceCode::add_kernel(const void* module, const void* function, const char
 const ptx::Module* DeviceCode::module(const void* key) {
     Module& module = modules_[key];
     if (module.text.empty()) return nullptr;
-    if (!module.parsed) {
-        module.parsed = ptx::parse(module.text);
-        module.files = finder_.find(*module.parsed, {}).files;
-    }
+    if (!module.parsed) module.parsed = ptx::parse(module.text);
     return &*module.parsed;
 }
 
@@ -43,8 +40,16 @@ const session::Kernel* DeviceCode::kernel(const void* function) {
     const ptx::Module* parsed = module(key);
     const ptx::Function* code = parsed == nullptr ? nullptr : parsed->find(name);
     if (code == nullptr) return nullptr;
-    return &(kernels_[function] = {modules_[key].text, parsed, code, modules_[key].files,
-                                   signature_of(*parsed, *code, sources())});
+    std::optional<FileMap>& files = modules_[key].files;
+    if (!files) files = finder_.find(*parsed, {}).files;
+    return &(kernels_[function] = {modules_[key].text, parsed, code, *files,
+                                   described_signature(*parsed, *code, *files, sources())});
+}
+
+void DeviceCode::forget_sources() {
+    kernels_.clear();
+    for (auto& [key, module] : modules_) module.files.reset();
+    finder_.forget();
 }
 
 }  // namespace ww::runtime

@@ -20,12 +20,14 @@ public:
     const ptx::Module* module(const void* key);
     const session::Kernel* kernel(const void* function);
     const std::vector<SourceFile>& sources() const { return finder_.sources(); }
+    /// For when the program has begun another capture. The modules stay where they are.
+    void forget_sources();
 
 private:
     struct Module {
         std::string text;
         std::optional<ptx::Module> parsed;
-        FileMap files;
+        std::optional<FileMap> files;
     };
 
     struct Registered {

@@ -8,15 +8,18 @@ namespace ww::runtime {
 
 /// Says why, and ends the program with status 1.
 [[noreturn]] void give_up(const std::exception& error);
+/// The same, unless warpwatch is a guest in the process. Then it is kept for whoever asks.
+void give_up_call(const std::exception& error);
 
-/// Runs `action` under `mutex`. An exception ends the program.
+/// Runs `action` under `mutex`. After an exception, if the program goes on, the result is an empty one.
 template <class Action>
 auto guarded(std::mutex& mutex, Action&& action) noexcept {
     try {
         const std::scoped_lock lock(mutex);
         return action();
     } catch (const std::exception& error) {
-        give_up(error);
+        give_up_call(error);
+        return decltype(action())();
     }
 }
 

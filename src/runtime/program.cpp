@@ -2,17 +2,27 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include "kernel/legality.hpp"
 
 #include "base/catalogue.hpp"
 #include "base/locations.hpp"
 #include "base/log.hpp"
 #include "base/numbers.hpp"
+#include "kernel/legality.hpp"
+#include "runtime/descriptions.hpp"
 
 namespace ww::runtime {
+namespace {
 
-Program::Program()
-    : spool_(environment(Spool::kVariable).value_or("")),
+/// Never destroyed, since static destructors may call CUDA.
+std::optional<Program>& the_program() {
+    static auto& program = *new std::optional<Program>;
+    return program;
+}
+
+}  // namespace
+
+Program::Program(const Path& spool)
+    : spool_(spool),
       briefing_(spool_.briefing()),
       sink_(spool_, briefing_.outline),
       activity_(sink_.deeds(), briefing_.outline.origin == Origin::simulated, briefing_.request),
@@ -23,30 +33,39 @@ Program::Program()
 }
 
 Program& Program::running() {
-    static Program* const program = [] {
+    static Program& program = []() -> Program& {
         // Registered before the program's own static objects are made, it runs after they are destroyed.
         std::atexit([] { running().host().at_exit(); });
-        return make_client<Program>();
+        if (!the_program()) restart(environment(Spool::kVariable).value_or(""));
+        return the_program().value();  // NOLINT(bugprone-unchecked-optional-access)
     }();
-    return *program;
+    return program;
 }
 
-session::Session Program::open_session(session::Backend& backend) {
+void Program::restart(const Path& spool) noexcept {
+    try {
+        the_program().emplace(spool);
+    } catch (const std::exception& error) {
+        give_up(error);
+    }
+}
+
+std::unique_ptr<session::Session> Program::open_session(session::Backend& backend) {
     // A loop of one kernel must reach --stop-after too, and a timeline wants every launch that it can have.
     const uint32_t usual_keep =
         request().overlap ? UINT32_MAX : std::max(request().keep, request().stop_after.value_or(0));
-    return {backend,
-            sink_,
-            {.device = briefing_.outline.device,
-             .sources = briefing_.outline.sources,
-             .lesson = briefing_.lesson,
-             .as_written = request().as_written,
-             .only_kernel = request().launch.kernel,
-             .keep = request().keep == Request().keep ? usual_keep : request().keep,
-             .skip = request().skip,
-             .is_attached = outline().is_attached,
-             .debug_build = [this] { return spool_.debug_build(); },
-             .host = outline().is_attached ? nullptr : &host_}};
+    return std::make_unique<session::Session>(
+        backend, sink_,
+        session::Terms{.device = briefing_.outline.device,
+                       .sources = briefing_.outline.sources,
+                       .lesson = briefing_.lesson,
+                       .as_written = request().as_written,
+                       .only_kernel = request().launch.kernel,
+                       .keep = request().keep == Request().keep ? usual_keep : request().keep,
+                       .skip = request().skip,
+                       .is_attached = outline().is_attached,
+                       .debug_build = [this] { return spool_.debug_build(); },
+                       .host = outline().is_attached ? nullptr : &host_});
 }
 
 session::Call Program::make_call(const session::Kernel& kernel, const session::Function& function,
@@ -62,6 +81,7 @@ session::Call Program::make_call(const session::Kernel& kernel, const session::F
         made.job.arguments.push_back({.name = kernel.signature.parameters[i].name});
         made.parameters.emplace_back(bytes, bytes + kernel.code->parameters[i].bytes());
     }
+    describe(made);
     return made;
 }
 

@@ -12,10 +12,12 @@ namespace ww::runtime {
 /// The program that has loaded us, as a Session's client on either backend needs it.
 class Program {
 public:
-    /// Reads the spool that the environment names, and speaks from then on as warpwatch was told to.
-    Program();
-    /// The one that this process is.
+    /// Reads the spool, and speaks from then on as warpwatch was told to.
+    explicit Program(const Path& spool);
+    /// The one that this process is. At first its spool is the one that the environment names.
     static Program& running();
+    /// Puts a new one at the same address.
+    static void restart(const Path& spool) noexcept;
 
     const Request& request() const { return briefing_.request; }
     HostChecks& host() { return host_; }
@@ -23,7 +25,7 @@ public:
     SpoolSink& sink() { return sink_; }
     const Spool& spool() const { return spool_; }
     const Capture& outline() const { return briefing_.outline; }
-    session::Session open_session(session::Backend& backend);
+    std::unique_ptr<session::Session> open_session(session::Backend& backend);
     session::Call make_call(const session::Kernel& kernel, const session::Function& function,
                             const bridge::LaunchCall& call) const;
 

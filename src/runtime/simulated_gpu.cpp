@@ -9,6 +9,7 @@
 #include "kernel/legality.hpp"
 #include "runtime/descriptors.hpp"
 #include "runtime/device_code.hpp"
+#include "runtime/guest.hpp"
 #include "runtime/host_libraries.hpp"
 #include "runtime/program.hpp"
 #include "runtime/simulated_errors.hpp"
@@ -82,6 +83,10 @@ uint64_t bytes_in(bridge::Extent extent) { return extent.width * extent.height *
 
 class Simulation final : public bridge::SimulatedGpu {
 public:
+    Simulation() {
+        rejoin_with([this](const std::function<void()>& replace) { guarded(mutex_, [&] { rejoin(replace); }); });
+    }
+
     void add_module(const void* module, const void* image) override {
         guarded(mutex_, [&] { code_.add_module(module, image); });
     }
@@ -139,11 +144,11 @@ public:
     }
 
     void set_shared_limit(const void* function, size_t bytes) override {
-        guarded(mutex_, [&] { loaded(function).function().set_shared_limit(static_cast<uint32_t>(bytes)); });
+        guarded(mutex_, [&] { attributes_[function].shared_limit = static_cast<uint32_t>(bytes); });
     }
 
     void set_carveout(const void* function, uint32_t percent) override {
-        guarded(mutex_, [&] { loaded(function).function().set_carveout(percent); });
+        guarded(mutex_, [&] { attributes_[function].carveout = percent; });
     }
 
     void* allocate(size_t bytes, bridge::MemoryKind kind) override {
@@ -165,14 +170,14 @@ public:
     void copy(bridge::Pitched to, bridge::Pitched from, bridge::Extent extent) override {
         guarded(mutex_, [&] {
             memory_.copy(to, from, extent);
-            timeline_.copy(memory_.region_of(to.start).kind, memory_.region_of(from.start).kind, bytes_in(extent));
+            timeline_->copy(memory_.region_of(to.start).kind, memory_.region_of(from.start).kind, bytes_in(extent));
         });
     }
 
     void fill(bridge::Pitched to, bridge::Extent extent, uint32_t value, size_t value_bytes) override {
         guarded(mutex_, [&] {
             memory_.fill(to, extent, std::as_bytes(std::span(&value, 1)).first(value_bytes));
-            timeline_.fill(bytes_in(extent));
+            timeline_->fill(bytes_in(extent));
         });
     }
 
@@ -220,35 +225,42 @@ public:
             const auto problem = launch_problem(backend_.device(), shape, *found.kernel().code,
                                                 found.function().resources(), found.function().shared_limit());
             if (!problem) return Outcome::success;
-            session_.was_refused(found.kernel(), shape, *problem);
+            session_->was_refused(found.kernel(), shape, *problem);
             return shape_problem(backend_.device(), shape) ? Outcome::invalid_shape : Outcome::invalid_value;
         });
     }
 
     Outcome launch(const bridge::LaunchCall& call) override {
-        return guarded(mutex_, [&] {
-            print();
-            const SimulatedKernel& found = loaded(call.function);
-            session::Call made = program_.make_call(found.kernel(), found.function(), call);
-            made.job.textures = &textures_;
-            if (made.job.shape.cluster.volume() > kMostPortableCluster && !call.may_be_unportable) {
-                session_.was_refused(made.kernel, made.job.shape, note("refused.portable-cluster"));
-                return Outcome::invalid_cluster;
-            }
-            const Outcome outcome = run_unless_stopped(made);
-            if (program_.has_recorded_enough()) {
-                print();
-                program_.stop();
-            }
-            return outcome;
-        });
+        return guarded(mutex_,
+                       [&]() -> std::optional<Outcome> {
+                           print();
+                           const SimulatedKernel& found = loaded(call.function);
+                           session::Call made = program_.make_call(found.kernel(), found.function(), call);
+                           made.job.textures = &textures_;
+                           if (made.job.shape.cluster.volume() > kMostPortableCluster && !call.may_be_unportable) {
+                               session_->was_refused(made.kernel, made.job.shape, note("refused.portable-cluster"));
+                               return Outcome::invalid_cluster;
+                           }
+                           const Outcome outcome = run_unless_stopped(made);
+                           if (program_.has_recorded_enough()) {
+                               print();
+                               program_.stop();
+                           }
+                           return outcome;
+                       })
+            .value_or(Outcome::fault);
+    }
+
+    bool recovers() override {
+        if (is_guest()) guarded(mutex_, [&] { session_->reset(); });
+        return is_guest();
     }
 
     void flush() override {
         guarded(mutex_, [&] { print(); });
     }
 
-    bridge::Timeline& timeline() override { return timeline_; }
+    bridge::Timeline& timeline() override { return *timeline_; }
 
     void reset() override {
         guarded(mutex_, [&] {
@@ -261,6 +273,28 @@ public:
     void at_exit() { print(); }
 
 private:
+    /// What the program has set for a kernel.
+    struct Attributes {
+        std::optional<uint32_t> shared_limit;
+        std::optional<uint32_t> carveout;
+    };
+
+    std::unique_ptr<SimulatedTimeline> new_timeline() {
+        return std::make_unique<SimulatedTimeline>(backend_.simulator().profile(), program_.activity());
+    }
+
+    void rejoin(const std::function<void()>& replace) {
+        print();
+        kernels_.clear();
+        timeline_.reset();
+        session_.reset();
+        replace();
+        code_.forget_sources();
+        backend_.become(profile_for(program_.request()), settings());
+        session_ = program_.open_session(backend_);
+        timeline_ = new_timeline();
+    }
+
     sim::Settings settings() {
         return simulator_settings(program_.request(), {.interrupted = &stop_requested(),
                                                        .on_progress =
@@ -280,20 +314,34 @@ private:
     }
 
     const SimulatedKernel& loaded(const void* function) {
-        return kernels_.try_emplace(function, *code_.kernel(function), backend_).first->second;
+        const SimulatedKernel& kernel =
+            kernels_.try_emplace(function, *code_.kernel(function), backend_).first->second;
+        const auto& [shared_limit, carveout] = attributes_[function];
+        if (shared_limit)
+            kernel.function().set_shared_limit(std::min(*shared_limit, backend_.device().shared_per_block_opt_in));
+        if (carveout) kernel.function().set_carveout(*carveout);
+        return kernel;
     }
 
     /// A request to stop ends the launch early, and the program once the blocks that had finished are saved. A
-    /// program with a handler of its own hears of it as usual.
+    /// program with a handler of its own hears of it as usual, and an interpreter once the launch has been cut
+    /// short.
     Outcome run_unless_stopped(session::Call& call) {
         std::optional<DeferredSignals> deferred;
-        if (!is_handled(SIGINT) && !is_handled(SIGTERM) && !is_handled(SIGHUP))
+        if (is_guest()) {
+            deferred.emplace(std::initializer_list<int>{SIGINT});
+        } else if (!is_handled(SIGINT) && !is_handled(SIGTERM) && !is_handled(SIGHUP)) {
             deferred.emplace(std::initializer_list<int>{SIGINT, SIGTERM, SIGHUP});
+        }
         const Outcome outcome = run(call);
         if (!stop_requested()) return outcome;
         print();
         std::fflush(nullptr);
-        end_as_requested();
+        if (!is_guest()) end_as_requested();
+        deferred.reset();
+        start_next_work();
+        std::raise(SIGINT);
+        return Outcome::success;
     }
 
     Outcome run(session::Call& call) {
@@ -304,7 +352,7 @@ private:
             launch_on_timeline(call);
             return Outcome::success;
         } catch (const session::Refusal& refusal) {
-            session_.was_refused(call.kernel, call.job.shape, refusal.message());
+            session_->was_refused(call.kernel, call.job.shape, refusal.message());
             return refusal.message().id().ends_with("-cluster") ? Outcome::invalid_cluster
                                                                 : outcome_of(refusal.limit);
         } catch (const KernelFault& fault) {
@@ -319,7 +367,7 @@ private:
     }
 
     void launch_on_timeline(session::Call& call) {
-        session::Ledger& ledger = session_.ledger();
+        session::Ledger& ledger = session_->ledger();
         ledger.add_sources(code_.sources());
         if (!ledger.is_skipping()) program_.activity().begin();
         const LaunchShape& shape = call.job.shape;
@@ -328,13 +376,13 @@ private:
         bool is_recorded = false;
         call.amend = [&](Launch& launch) {
             is_recorded = true;
-            deed = timeline_.launch({shape, launch.plain, launch.workload, call.job.cooperative, &launch}, name);
+            deed = timeline_->launch({shape, launch.plain, launch.workload, call.job.cooperative, &launch}, name);
         };
-        session_.launch(call);
+        session_->launch(call);
         if (!is_recorded) {
             Resources resources = call.function.resources();
             resources.blocks_per_sm = call.function.blocks_per_sm(shape);
-            deed = timeline_.launch(
+            deed = timeline_->launch(
                 {shape, resources, backend_.simulator().latest_workload(), call.job.cooperative}, name);
         }
         if (deed == nullptr) return;
@@ -344,6 +392,7 @@ private:
 
     void print() {
         std::fwrite(printed_.data(), 1, printed_.size(), stdout);
+        if (program_.outline().is_attached && !printed_.empty()) std::fflush(stdout);
         printed_.clear();
     }
 
@@ -351,16 +400,17 @@ private:
     Program& program_ = Program::running();
     DeviceCode code_{program_};
     session::SimulatedBackend backend_{profile_for(program_.request()), settings()};
-    session::Session session_ = program_.open_session(backend_);
+    std::unique_ptr<session::Session> session_ = program_.open_session(backend_);
     SimulatedMemory memory_{backend_};
     std::map<const void*, std::pair<const void*, std::string>> variables_;  ///< each symbol's module and name
     std::map<const void*, SimulatedKernel> kernels_;
+    std::map<const void*, Attributes> attributes_;
     std::weak_ptr<sim::Progress> progress_;  ///< of the launch that is running
     std::string printed_;
     std::set<std::string> refused_;
     Textures textures_;
     uint64_t latest_texture_ = 0;
-    SimulatedTimeline timeline_{backend_.simulator().profile(), program_.activity()};
+    std::unique_ptr<SimulatedTimeline> timeline_ = new_timeline();
 };
 
 }  // namespace

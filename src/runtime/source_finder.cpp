@@ -1,6 +1,8 @@
 #include "runtime/source_finder.hpp"
 
 #include "base/log.hpp"
+#include "base/text.hpp"
+#include "runtime/descriptions.hpp"
 #include "target/executable.hpp"
 #include "target/ptx_sources.hpp"
 #include "target/target.hpp"
@@ -20,6 +22,11 @@ SourceFinder::Found SourceFinder::find(const ptx::Module& module, const Path& bi
     if (!program_.outline().is_attached) return {map_files(module, sources_)};
     Found found;
     for (const auto& [number, name] : module.files) {
+        if (const auto text = described_source(name)) {
+            if (const auto shared = program_.spool().share_source({"cell.py", printable(*text)}, sources_))
+                found.files[number] = *shared;
+            continue;
+        }
         if (!is_own_source(name)) continue;
         const std::optional<Path> path = locate(name);
         try {

@@ -19,6 +19,8 @@ public:
     /// `binary` is the file that the module came in; empty if that is not known.
     Found find(const ptx::Module& module, const Path& binary);
     const std::vector<SourceFile>& sources() const { return sources_; }
+    /// For when the program has begun another capture.
+    void forget() { sources_ = program_.outline().sources; }
 
 private:
     std::optional<Path> locate(const Path& named) const;

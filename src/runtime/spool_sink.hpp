@@ -11,6 +11,9 @@ class SpoolSink final : public session::Sink {
 public:
     SpoolSink(const Spool& spool, const Capture& outline)
         : spool_(spool), outline_(outline), tally_(spool.map_tally()) {}
+    ~SpoolSink() override { Spool::unmap(&tally_); }
+    SpoolSink(const SpoolSink&) = delete;
+    SpoolSink& operator=(const SpoolSink&) = delete;
 
     Entry add(Launch launch, const Device& device) override;
     Entry add(Unrecorded launch) override;

@@ -1,11 +1,13 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "kernel/description.hpp"
 #include "kernel/job.hpp"
 #include "signature/signature.hpp"
 
@@ -78,6 +80,7 @@ struct Call {
     Surroundings surroundings;
     /// "n = 1000", as the user gave them; otherwise they are read from `parameters`.
     std::optional<std::string> scalars;
+    std::shared_ptr<const Description> description;  ///< null unless Python has given one
     /// Has the last word on its trace, if it is recorded.
     std::function<void(Launch&)> amend;
 };

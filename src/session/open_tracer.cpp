@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <utility>
 
 #include "capture/limits.hpp"
 #include "gpu/program_driver.hpp"

@@ -39,6 +39,13 @@ private:
 SimulatedBackend::SimulatedBackend(sim::Profile profile, sim::Settings settings)
     : simulator_(std::move(profile)), settings_(std::move(settings)) {}
 
+void SimulatedBackend::become(sim::Profile profile, sim::Settings settings) {
+    if (profile.device.architecture != device().architecture) registers_.clear();
+    simulator_.become(std::move(profile));
+    settings_ = std::move(settings);
+    code_.clear();
+}
+
 std::optional<uint32_t> SimulatedBackend::count_registers(const Kernel& kernel) {
     const uint32_t architecture = device().architecture;
     if (const auto noted = gallery::noted_registers(kernel.text, architecture)) return noted;

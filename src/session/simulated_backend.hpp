@@ -22,6 +22,8 @@ public:
     void set_limits(const sim::DeviceLimits& limits) { simulator_.set_limits(limits); }
     /// As Simulator::reset.
     void reset() { simulator_.reset(); }
+    /// As Simulator::become. Its functions must be loaded again.
+    void become(sim::Profile profile, sim::Settings settings);
 
     const Device& device() const override { return simulator_.profile().device; }
     bool is_exact() const override { return true; }

@@ -64,10 +64,33 @@ std::optional<ValueTaker::Build> ValueTaker::debug_build_for(const Kernel& kerne
     return std::nullopt;
 }
 
-ValueTaker::Build ValueTaker::build_for(const Kernel& kernel) {
+ValueTaker::Build ValueTaker::twin_for(const Call& call) {
+    auto& [description, code] = twins_[&call.kernel];
+    if (!code) {
+        description = call.description;
+        ptx::Module module = ptx::parse(description->twin.ptx);
+        FileMap files;
+        for (const auto& [number, path] : module.files) {
+            for (const auto& [own, source] : call.kernel.files) {
+                if (Path(call.kernel.module->files.at(own)).lexically_normal() == Path(path).lexically_normal())
+                    files[number] = source;
+            }
+        }
+        code =
+            std::make_unique<replay::Code>(std::move(module), std::move(files), terms_.sources, &description->twin);
+    }
+    return {*code, *code->module().find(description->twin.kernel), {}};
+}
+
+ValueTaker::Build ValueTaker::build_for(const Call& call) {
+    const Kernel& kernel = call.kernel;
+    if (call.description && !call.description->twin.ptx.empty()) return twin_for(call);
     if (std::optional<Build> build = debug_build_for(kernel)) return *build;
     const replay::Code& code =
         plain_modules_.try_emplace(kernel.module, *kernel.module, kernel.files, terms_.sources).first->second;
+    if (call.description && !call.description->why_no_twin.empty())
+        return {code, *code.module().find(kernel.code->name),
+                note("values.no-debug-build", call.description->why_no_twin)};
     const bool lacks_it = debug_ && !debug_->units.empty();
     return {code, *code.module().find(kernel.code->name),
             lacks_it ? note("values.not-in-debug-build") : debug_.value_or(DebugBuild{}).problem};
@@ -135,7 +158,7 @@ std::future<void> ValueTaker::before(const Call& call) {
                                : call.owner == Owner::program && !first_line_of(*kernel.code, kernel.files).known();
         if (is_librarys && !is_named) fail(note("values.library-kernel"));
         const Effort budget = budget_for(call);
-        const Build build = build_for(kernel);
+        const Build build = build_for(call);
         const std::vector<Allocation> memory = memory_for(call, build.code.module());
         const auto run = [this, &call, build, memory, budget, is_named] {
             replay_ = std::make_unique<replay::Replay>(replay::Setting{

@@ -29,7 +29,8 @@ private:
         Message problem;  ///< why it is not the debug build
     };
 
-    Build build_for(const Kernel& kernel);
+    Build build_for(const Call& call);
+    Build twin_for(const Call& call);
     std::optional<Build> debug_build_for(const Kernel& kernel);
     std::vector<Allocation> memory_for(const Call& call, const ptx::Module& module);
     /// Throws Error if there is none left.
@@ -45,6 +46,7 @@ private:
     std::optional<DebugBuild> debug_;
     std::map<size_t, replay::Code> units_;                      ///< of the debug build, once they are needed
     std::map<const ptx::Module*, replay::Code> plain_modules_;  ///< for kernels that it lacks
+    std::map<const Kernel*, std::pair<std::shared_ptr<const Description>, std::unique_ptr<replay::Code>>> twins_;
     std::set<const Kernel*> seen_;
     replay::Effort spent_;
 

@@ -34,7 +34,7 @@ const std::map<std::string_view, ElementType>& type_names() {
             {{Kind::floating, 2}, "f16,half,__half,float16"},
             {{Kind::floating, 4}, "f32,float,float32"},
             {{Kind::floating, 8}, "f64,double,float64"},
-            {{Kind::brain_float, 2}, "bf16,__nv_bfloat16,nv_bfloat16"},
+            {{Kind::brain_float, 2}, "bf16,__nv_bfloat16,nv_bfloat16,bfloat16"},
         }};
         std::map<std::string_view, ElementType> names;
         for (const auto& [type, spellings] : kTypes) {

@@ -58,6 +58,7 @@ public:
     /// Changes what messages call the region that holds `address`, if one does.
     void rename(uint64_t address, Value name);
     uint64_t used() const { return used_; }
+    void set_capacity(uint64_t bytes) { capacity_ = bytes; }
 
     static bool on_host(uint64_t address) { return address >> kOffsetBits < kFirstNumber; }
 

@@ -5,25 +5,24 @@
 
 #include <cstdio>
 
+#include "base/locations.hpp"
 #include "base/log.hpp"
 #include "capture/amounts.hpp"
 
 namespace ww::sim {
 
 Progress::Progress(uint64_t total)
-    : total_(total),
-
-      next_report_(std::chrono::steady_clock::now() + std::chrono::seconds(1)) {}
+    : total_(total), next_report_(std::chrono::steady_clock::now() + std::chrono::seconds(1)) {}
 
 Progress::~Progress() {
-    if (line_open_) std::fputs("\r\033[K", stderr);
+    if (width_ > 0) fmt::print(stderr, "\r{:{}}\r", "", width_);
 }
 
 void Progress::show(uint64_t blocks, uint64_t instructions) {
     const auto now = std::chrono::steady_clock::now();
     if (now < next_report_ || log::threshold() > log::Level::info) return;
-    line_open_ = isatty(STDERR_FILENO) != 0;
-    next_report_ = now + std::chrono::milliseconds(line_open_ ? 200 : 5000);
+    const bool is_live = isatty(STDERR_FILENO) != 0 || environment("WARPWATCH_PROGRESS");
+    next_report_ = now + std::chrono::milliseconds(is_live ? 200 : 5000);
     const Count millions{instructions / 1'000'000};
     const Message message =
         total_ == 0
@@ -31,7 +30,10 @@ void Progress::show(uint64_t blocks, uint64_t instructions) {
                   amount::blocks(blocks), millions)
             : say("sim.progress-of", "simulated {done} of {blocks} and {millions} million instructions",
                   Count{blocks}, amount::blocks(total_), millions);
-    line_open_ ? fmt::print(stderr, "\r{}\033[K", message.text()) : log::info(message);
+    if (!is_live) return log::info(message);
+    // Spaces wipe it, since a notebook knows no control sequence for that.
+    width_ = std::max(width_, message.text().size());
+    fmt::print(stderr, "\r{}", message.text());
 }
 
 }  // namespace ww::sim

@@ -20,9 +20,8 @@ public:
 
 private:
     uint64_t total_;
-
     std::chrono::steady_clock::time_point next_report_;
-    bool line_open_ = false;
+    size_t width_ = 0;  ///< of the line that is being rewritten
 };
 
 }  // namespace ww::sim

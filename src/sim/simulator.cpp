@@ -66,6 +66,15 @@ void Simulator::reset() {
     limits_ = {};
 }
 
+void Simulator::become(Profile profile) {
+    profile_ = std::move(profile);
+    clock_ = std::make_unique<DeviceClock>(profile_);
+    launches_ = 0;
+    decoded_.clear();
+    memory_.set_capacity(std::max(profile_.device.memory, memory_.used()));
+    std::ranges::fill(memory_.contents(grid_workspace_), std::byte{});
+}
+
 Simulator::Decoded& Simulator::decoded(const Job& job, const Settings& settings) {
     const Globals& globals = globals_of(*job.module);
     std::unique_ptr<Decoded>& known = decoded_[{job.kernel, settings.vectorize, settings.allow_avx2}];
@@ -89,7 +98,7 @@ Costing Simulator::costing_for(const Job& job, Decoded& kernel, const std::vecto
     const auto [prices, is_new] = kernel.prices.try_emplace({far, settings.code});
     if (is_new)
         prices->second = prices_of(kernel.program, kernel.sites, job.files, settings.code, profile_.speeds, far);
-    return {profile_, prices->second, memory, clock_, kernel.hindsight};
+    return {profile_, prices->second, memory, *clock_, kernel.hindsight};
 }
 
 std::vector<Allocation> Simulator::allocations(const ptx::Module& module) {
@@ -123,7 +132,7 @@ LaunchState Simulator::prepare(const Job& job, const Decoded& kernel, const std:
         std::ranges::copy(parameters[i], memory_.contents(parameters_).begin() + program.parameter_offsets.at(i));
     Placement placement = Placement::on(profile_.device, job.shape, resources.blocks_per_sm);
     if (!profile_.keeps_order) placement.seed = mix_bits(seed) + launches_++;
-    clock_.begin_launch(placement);
+    clock_->begin_launch(placement);
     return {.program = program,
             .locator = {*job.module, job.files},
             .memory = memory_,
@@ -150,7 +159,7 @@ Nanoseconds Simulator::run(const Job& job, const std::vector<Bytes>& parameters,
         time_launch(std::move(state), grid_options(job, settings), costing_for(job, kernel, parameters, settings));
     const Nanoseconds time =
         latest_workload_.known() ? Nanoseconds{profile_.speeds.launch_ns} + latest_workload_.span : Nanoseconds{};
-    clock_.end_launch(time);
+    clock_->end_launch(time);
     return time;
 }
 
@@ -162,7 +171,7 @@ Launch Simulator::launch(const Job& job, const std::vector<Bytes>& parameters, c
     Launch launch = record_launch(
         std::move(state), grid_options(job, settings),
         {costing_for(job, kernel, parameters, settings), kernel.sites, job.probes, resources}, settings);
-    if (launch.plain_time.known()) clock_.end_launch(launch.plain_time.median());
+    if (launch.plain_time.known()) clock_->end_launch(launch.plain_time.median());
     describe_memory(launch, job, kernel.sites,
                     {parameters, allocations(*job.module), kernel.program.shared_addresses, [&](uint64_t handle) {
                          const bool is_known = job.textures != nullptr && job.textures->contains(handle);

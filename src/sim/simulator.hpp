@@ -66,6 +66,8 @@ public:
     /// Frees every allocation and the heap, gives variables their first values again, and restores the limits.
     /// Variables keep their addresses.
     void reset();
+    /// Becomes another device, with the same contents of memory, as if no kernel had run.
+    void become(Profile profile);
 
     /// Throws InputError for an impossible launch, and Error for an unsupported instruction, a fault or a hang.
     Launch launch(const Job& job, const std::vector<Bytes>& parameters, const Settings& settings);
@@ -86,7 +88,7 @@ private:
 
     Profile profile_;
     DeviceLimits limits_;
-    DeviceClock clock_{profile_};
+    std::unique_ptr<DeviceClock> clock_ = std::make_unique<DeviceClock>(profile_);
     uint64_t launches_ = 0;
     Workload latest_workload_;
     GlobalMemory memory_;

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "source/expression.hpp"
+#include "source/python.hpp"
 
 namespace ww::source {
 
@@ -42,6 +43,7 @@ void Constants::define(Tokens directive) {
 }
 
 void Constants::add(const Index& index) {
+    if (index.language() == Language::python) return add_python_constants(index, initializers_);
     std::vector<Token> outside;
     int depth = 0;  // of braces that are not a namespace's
     bool is_namespace = false;

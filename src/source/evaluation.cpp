@@ -27,6 +27,7 @@ std::optional<uint64_t> apply_operator(std::string_view sign, int64_t left, int6
     // Unsigned, so that overflow wraps.
     const auto a = static_cast<uint64_t>(left);
     const auto b = static_cast<uint64_t>(right);
+    if (sign == "//") return right > 0 ? std::optional(left / right - (left % right < 0 ? 1 : 0)) : std::nullopt;
     if (sign == "/" || sign == "%") {
         if (right == 0 || (left == INT64_MIN && right == -1)) return std::nullopt;
         return sign == "/" ? left / right : left % right;

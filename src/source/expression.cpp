@@ -17,7 +17,7 @@ constexpr size_t kMostExpressionTokens = 300;
 /// 0 for what is no binary operator.
 int precedence_of(const Token& token) {
     constexpr auto kLevels = std::to_array<std::string_view>(
-        {" || ", " && ", " | ", " ^ ", " & ", " == != ", " < > <= >= ", " << >> ", " + - ", " * / % "});
+        {" || ", " && ", " | ", " ^ ", " & ", " == != ", " < > <= >= ", " << >> ", " + - ", " * / % // "});
     const std::string spaced = " " + std::string(token.text) + " ";
     for (size_t level = 0; level < kLevels.size(); ++level) {
         if (kLevels[level].find(spaced) != std::string_view::npos) return static_cast<int>(level) + 1;
@@ -133,7 +133,7 @@ private:
 }  // namespace
 
 std::vector<Token> with_operators(Tokens tokens) {
-    constexpr std::string_view kOperators = " += -= *= /= %= &= |= ^= <<= >>= == != >= >> && || ++ -- ";
+    constexpr std::string_view kOperators = " += -= *= /= // //= %= &= |= ^= <<= >>= == != >= >> && || ++ -- ";
     std::vector<Token> joined;
     for (const Token& token : tokens) {
         if (token.in_directive) continue;
@@ -160,7 +160,7 @@ size_t name_length(Tokens tokens) {
 }
 
 std::optional<Expression> parse_expression(std::string_view text) {
-    const std::vector<Token> tokens = with_operators(tokenize(text));
+    const std::vector<Token> tokens = with_operators(tokenize(text, Language::expression));
     return tokens.size() > kMostExpressionTokens ? std::nullopt : ExpressionParser(tokens).whole();
 }
 

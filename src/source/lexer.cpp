@@ -22,7 +22,8 @@ bool is_space(char letter) { return letter == ' ' || (letter >= '\t' && letter <
 
 class Lexer {
 public:
-    Lexer(std::string_view text, Language language) : text_(text), is_python_(language == Language::python) {}
+    Lexer(std::string_view text, Language language)
+        : text_(text), is_python_(language == Language::python), has_comments_(language != Language::expression) {}
 
     std::vector<Token> run() {
         while (skip_spaces()) {
@@ -85,7 +86,7 @@ private:
 
     Kind read_token() {
         const char first = peek();
-        if (read_comment()) return Kind::comment;
+        if (has_comments_ ? read_comment() : accept("//")) return has_comments_ ? Kind::comment : Kind::symbol;
         if (expects_header_ && in_directive_ && read_header_name()) return Kind::header_name;
         if (read_raw_string() || read_literal()) return Kind::literal;
         if (is_digit(first) || (first == '.' && is_digit(peek(1)))) return read_number();
@@ -165,6 +166,7 @@ private:
 
     std::string_view text_;
     bool is_python_;
+    bool has_comments_;
     size_t at_ = 0;
     uint32_t line_ = 1;
     size_t tokens_on_line_ = 0;   ///< the logical line, which may span several

@@ -8,7 +8,8 @@
 
 namespace ww::source {
 
-enum class Language : uint8_t { cuda, python };
+/// An `expression` is of either, and has had its comments taken out, so that // is Python's division.
+enum class Language : uint8_t { cuda, python, expression };
 
 /// Python for a .py file. The others are all lexed as C++ is.
 Language language_of(std::string_view file_name);

@@ -59,6 +59,8 @@ Spool::Tally& Spool::map_tally() const {
     return *static_cast<Tally*>(tally);
 }
 
+void Spool::unmap(Tally* tally) { munmap(tally, sizeof(Tally)); }
+
 void Spool::read_sources(std::vector<SourceFile>& known) const {
     while (exists(source_path(known.size()))) {
         const std::string both = read_file(source_path(known.size()));
@@ -88,8 +90,7 @@ std::optional<uint32_t> Spool::share_source(SourceFile file, std::vector<SourceF
 Capture Spool::collect() const {
     Capture capture = load_capture(folder_ / "outline.wwcap");
     read_sources(capture.sources);
-    const std::unique_ptr<Tally, void (*)(Tally*)> mapped(&map_tally(),
-                                                          [](Tally* start) { munmap(start, sizeof(Tally)); });
+    const std::unique_ptr<Tally, void (*)(Tally*)> mapped(&map_tally(), unmap);
     const Tally& tally = *mapped;
     EntryPlaces places;
     for (uint32_t number = 0; number < std::min<uint64_t>(tally.entries, kMostEntries); ++number) {

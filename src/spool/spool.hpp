@@ -52,6 +52,7 @@ public:
     /// Takes back an entry that has turned out not to be true.
     void withdraw(size_t number) const;
     Tally& map_tally() const;
+    static void unmap(Tally* tally);
     /// The number of a source that a program which came already built has turned out to have. `known` is brought up
     /// to date with those that any of its processes have found. Nothing if there are too many.
     std::optional<uint32_t> share_source(SourceFile file, std::vector<SourceFile>& known) const;

@@ -116,8 +116,10 @@ bool is_broken() { return kernel_fault != Result::success; }
 void wait(bridge::Timeline::Awaited awaited, double event_time) {
     gpu().timeline().wait(awaited, event_time);
     gpu().flush();
+    const Result fault = kernel_fault;
+    if (is_broken() && gpu().recovers()) kernel_fault = Result::success;
     fault_is_known = is_broken();
-    require(!fault_is_known, kernel_fault);
+    require(fault == Result::success, fault);
 }
 
 // NOLINTBEGIN(readability-identifier-naming, readability-named-parameter)

@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "capture/value_text.hpp"
 #include "source/definitions.hpp"
+#include "source/python.hpp"
 #include "source/statements.hpp"
 
 namespace ww::values {
@@ -27,6 +28,7 @@ std::optional<T> only_fit(const std::vector<std::pair<T, Fit>>& candidates, bool
 std::vector<std::string> texts_on(Names& names, SourceLine line) {
     const source::Index* index = names.index_of(line);
     if (index == nullptr) return {};
+    if (index->language() == source::Language::python) return {source::python_statements_on(*index, line.line)};
     std::vector<std::string> texts{source::spelling_of(source::statements_on(*index, line.line))};
     if (std::string expanded = names.constants().expand(texts[0]); expanded != texts[0])
         texts.push_back(std::move(expanded));
@@ -34,7 +36,7 @@ std::vector<std::string> texts_on(Names& names, SourceLine line) {
 }
 
 std::vector<source::Token> code_of(const std::string& text) {
-    return source::with_operators(source::tokenize(text));
+    return source::with_operators(source::tokenize(text, source::Language::expression));
 }
 
 bool is_step(const std::string& sign) { return sign == "++" || sign == "--"; }
@@ -130,7 +132,7 @@ std::pair<Addressing, Fit> fit_reference(Names& names, const source::Reference& 
     if (recorded.empty()) return {};
     Addressing found{reference.pointer};
     const auto add = [&](const std::string& expression, const std::string& result) {
-        const std::vector<source::Token> tokens = source::tokenize(expression);
+        const std::vector<source::Token> tokens = code_of(expression);
         const auto meaning = names.find(expression, moment);
         if (tokens.size() == 1 && (!meaning || meaning->kind == Meaning::Kind::variable)) return;
         if (meaning && meaning->kind == Meaning::Kind::variable) return;

@@ -55,7 +55,8 @@ std::optional<size_t> same_assignment(const Block& block, uint32_t thread, const
 
 bool names_the_thread(Names& names, const Equation& equation) {
     const std::string text = names.constants().expand(equation.expression);
-    return text.find("threadIdx") != std::string::npos || text.find("blockIdx") != std::string::npos;
+    return text.find("threadIdx") != std::string::npos || text.find("blockIdx") != std::string::npos ||
+           text.find("cuda.grid(") != std::string::npos;
 }
 
 bool differs_by_lane(const Moment& moment) {

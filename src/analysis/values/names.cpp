@@ -91,8 +91,8 @@ std::string bare_function_name(const std::string& function) {
 const source::Index* Names::index_of(SourceLine line) {
     if (!line.known() || line.file >= capture_.sources.size()) return nullptr;
     const SourceFile& file = capture_.sources[line.file];
-    if (source::language_of(file.name) != source::Language::cuda) return nullptr;
-    return &indexes_.try_emplace(line.file, std::string_view(file.text)).first->second;
+    return &indexes_.try_emplace(line.file, std::string_view(file.text), source::language_of(file.name))
+                .first->second;
 }
 
 const source::Constants& Names::constants() {
@@ -110,7 +110,9 @@ std::optional<Meaning> Names::find_built_in(const std::string& name, const Momen
     if (name == "warpSize") return number_meaning(constant, kWarpSize);
     if (name.size() < 3 || name[name.size() - 2] != '.' || name.back() < 'x' || name.back() > 'z')
         return std::nullopt;
-    const std::string_view vector = std::string_view(name).substr(0, name.size() - 2);
+    std::string_view vector = std::string_view(name).substr(0, name.size() - 2);
+    if (const size_t module = vector.rfind("cuda."); module != std::string_view::npos)
+        vector.remove_prefix(module + 5);
     const int axis = name.back() - 'x';
     const LaunchShape& shape = launch_.shape;
     if (vector == "threadIdx") return number_meaning(thread_index, shape.block.index_of(moment.thread)[axis]);
@@ -225,7 +227,8 @@ std::optional<source::Quantity> Names::evaluate(std::string_view text, const Mom
 }
 
 std::string Names::fill_in(std::string_view text, const Moment& moment) {
-    const std::vector<source::Token> tokens = source::with_operators(source::tokenize(text));
+    const std::vector<source::Token> tokens =
+        source::with_operators(source::tokenize(text, source::Language::expression));
     return source::respell(tokens, [&](source::Tokens& rest) -> std::string {
         const size_t length = source::name_length(rest);
         if (length == 0) return {};

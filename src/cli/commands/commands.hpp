@@ -21,6 +21,9 @@ int execute_export(const Options& options);
 // list.cpp
 int execute_list(const Options& options);
 int execute_complete(const Options& options);
+// spool.cpp
+int execute_open_spool(const Options& options);
+int execute_close_spool(const Options& options);
 // doctor.cpp
 int execute_doctor(const Options& options);
 

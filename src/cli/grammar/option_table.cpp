@@ -28,8 +28,8 @@ Words finding_kind_names() {
 CommandSet commands_with(const RequestOption& row) {
     if (row.topic == RequestOption::Topic::results) return {"run"};
     // A sweep keeps no capture to hold them.
-    if (row.name() == "--values") return {"run", "compare"};
-    return {"run", "compare", "sweep"};
+    if (row.name() == "--values") return {"run", "compare", "open-spool"};
+    return {"run", "compare", "sweep", "open-spool"};
 }
 
 namespace rows {

@@ -121,7 +121,7 @@ bool Watcher::launch_open_graph(Handle executable, const Graph& graph, Handle st
         for (size_t i = 0; i < nodes.size(); ++i) {
             Turn& turn = own_turns[i];
             try {
-                if (turn.is_wanted && armed.size() < session_.ledger().room()) {
+                if (turn.is_wanted && armed.size() < session_->ledger().room()) {
                     Armed one = arm(turn);
                     if (has_copies && one.tracer->reads_constants()) fail(note("skipped.graph-constants"));
                     const gpu::KernelNode probed{one.tracer->kernel().handle(), nodes[i].kernel.grid,
@@ -190,7 +190,7 @@ Status Watcher::launch_graph(Handle executable, Handle stream, const Pass& pass)
         own.was_replaced = is_replaced;
         if (!is_replaced) {
             for (Turn& turn : turns) {
-                if (turn.kernel != nullptr && session_.wants(*turn.kernel, turn.likeness) && turn.reason.empty())
+                if (turn.kernel != nullptr && session_->wants(*turn.kernel, turn.likeness) && turn.reason.empty())
                     turn.reason = own.graph->why_not();
             }
             return false;

@@ -4,6 +4,7 @@
 
 #include "runtime/attach/surroundings.hpp"
 #include "runtime/attach/watcher.hpp"
+#include "runtime/descriptions.hpp"
 #include "session/measurement.hpp"
 
 namespace ww::runtime::attach {
@@ -58,17 +59,17 @@ Watcher::Turn Watcher::consider(const Asked& asked) {
         pause_for([&] {
             code_.read(*turn.function,
                        (turn.context ? turn.context->gpu.device() : program_.outline().device).architecture);
-            session_.ledger().add_sources(code_.sources());
+            session_->ledger().add_sources(code_.sources());
         });
     }
     const session::Kernel& kernel = *(turn.kernel = turn.function->kernel);
     if (asked.extra != nullptr) turn.unpacked = unpack(asked.extra, *kernel.code);
     const bridge::LaunchCall call = turn.call();
     turn.likeness = likeness_of(kernel, shape_of(kernel, call), call.arguments);
-    session::Ledger& ledger = session_.ledger();
+    session::Ledger& ledger = session_->ledger();
     if (!ledger.is_skipping()) log_.begin();
     turn.is_wanted =
-        (call.arguments != nullptr || kernel.code->parameters.empty()) && session_.wants(kernel, turn.likeness);
+        (call.arguments != nullptr || kernel.code->parameters.empty()) && session_->wants(kernel, turn.likeness);
     if (!turn.context || captures_ > 0) {
         if (turn.is_wanted) turn.reason = captures_ > 0 ? note("skipped.capturing") : why_unusable_;
         turn.context = nullptr;
@@ -78,6 +79,26 @@ Watcher::Turn Watcher::consider(const Asked& asked) {
         turn.needs_time = like ? times_wanted_.contains(*like) : ledger.lists_unprobed(kernel);
     }
     return turn;
+}
+
+bool Watcher::simulate(const Asked& asked) {
+    Turn turn{asked, code_.find(asked.function)};
+    if (turn.function == nullptr || captures_ > 0) return true;
+    backend_.select_current();
+    if (turn.function->kernel == nullptr) code_.read(*turn.function, backend_.device().architecture);
+    session_->ledger().add_sources(code_.sources());
+    const session::Kernel& kernel = *turn.function->kernel;
+    if (asked.extra != nullptr) turn.unpacked = unpack(asked.extra, *kernel.code);
+    const bridge::LaunchCall made = turn.call();
+    const session::Likeness likeness = likeness_of(kernel, shape_of(kernel, made), made.arguments);
+    if ((made.arguments == nullptr && !kernel.code->parameters.empty()) || !session_->wants(kernel, likeness)) {
+        session_->ran_elsewhere(kernel, likeness);
+        return true;
+    }
+    session::Call call = program_.make_call(kernel, understudy_->function_for(kernel), made);
+    call.memory = memory_.allocations();
+    separate_arrays(call);
+    return understudy_->run(*session_, call, backend_);
 }
 
 Handle Watcher::own_function(const Turn& turn) {
@@ -131,7 +152,7 @@ Deed* Watcher::add_deed(const Turn& turn, bool is_needed) {
     deed.asked = turn.asked_at.value_or(deed.asked);
     deed.shape = turn.likeness.shape;
     deed.is_in_graph = turn.asked.is_in_graph;
-    deed.set_name(session_.ledger().name_of(*turn.kernel));
+    deed.set_name(session_->ledger().name_of(*turn.kernel));
     return log_.add_work(deed, is_needed);
 }
 
@@ -157,10 +178,11 @@ bool Watcher::take_over(Turn& turn) {
         const auto function = function_of(*turn.function, own_function(turn), *turn.kernel);
         session::Call call = call_of(turn, *function);
         call.memory = memory_.allocations();
+        separate_arrays(call);
         call.surroundings = std::move(surroundings);
         call.amend = [&](const Launch& launch) { span = std::max(launch.span(), Nanoseconds{1}); };
         has_begun = true;
-        time = session_.launch(call);
+        time = session_->launch(call);
     } catch (const session::LeftRunning&) {
         is_busy_ = true;
     } catch (const KernelFault&) {
@@ -175,7 +197,7 @@ bool Watcher::take_over(Turn& turn) {
         has_run = false;
     }
     if (span.count > 0) {
-        const session::Sink::Entry entry = session_.ledger().latest_entry();
+        const session::Sink::Entry entry = session_->ledger().latest_entry();
         if (time.count == 0) times_wanted_[entry] = kTimesWanted;
         if (Deed* deed = add_deed(turn, false)) {
             deed->entry = static_cast<uint32_t>(entry);
@@ -212,7 +234,7 @@ void Watcher::compile_open_probes(Turn& turn) {
         for (const ptx::Function* code : unit->module.kernels()) {
             if (image.tracers.size() >= kMostCompiledAhead) return;
             const session::Kernel& other = code_.kernel_in(*unit, *code);
-            if (other.is_librarys || !session_.ledger().admits(other)) continue;
+            if (other.is_librarys || !session_->ledger().admits(other)) continue;
             if (const auto plain = own.sibling(code->name)) compile(other, *plain);
         }
     }
@@ -229,7 +251,7 @@ Watcher::Armed Watcher::arm(Turn& turn) {
     armed.function = function_of(*turn.function, own_function(turn), *turn.kernel);
     armed.call = std::make_unique<session::Call>(call_of(turn, *armed.function));
     const session::Call& call = *armed.call;
-    session_.check(call);
+    session_->check(call);
     armed.run = armed.tracer->arm(call, *turn.context->arena);
     for (Bytes& parameter : armed.run.parameters) armed.arguments.push_back(parameter.data());
     return armed;
@@ -243,9 +265,9 @@ std::function<void()> Watcher::promise(const Turn& turn, const Armed& armed) {
         deed->is_recorded = true;
     }
     return [this, entry, deed, context = turn.context.get(), kernel = turn.kernel, tracer = armed.tracer,
-            run = armed.run, promised = session_.promise(*armed.call, entry, armed.run.layout.bytes)] {
+            run = armed.run, promised = session_->promise(*armed.call, entry, armed.run.layout.bytes)] {
         auto [launch, timer] = tracer->take(run, *context->arena);
-        session_.ledger().describe(*kernel, launch);
+        session_->ledger().describe(*kernel, launch);
         launch.ordinal = promised.ordinal;
         launch.arguments = promised.arguments;
         const Nanoseconds start = context->clock.time_of_reading(timer);
@@ -283,12 +305,12 @@ void Watcher::plan_timing(Turn& turn) {
 
 void Watcher::account_for(const Turn& turn, Status status) {
     if (status != gpu::kSuccess)
-        return session_.was_refused(
+        return session_->was_refused(
             *turn.kernel, turn.likeness.shape,
             turn.reason.empty() ? note("refused.by-runtime", gpu::describe(status)) : turn.reason);
-    const bool is_new = turn.needs_time && !session_.ledger().entry_like(*turn.kernel, turn.likeness);
-    session_.ran_elsewhere(*turn.kernel, turn.likeness, turn.reason);
-    const session::Sink::Entry entry = session_.ledger().latest_entry();
+    const bool is_new = turn.needs_time && !session_->ledger().entry_like(*turn.kernel, turn.likeness);
+    session_->ran_elsewhere(*turn.kernel, turn.likeness, turn.reason);
+    const session::Sink::Entry entry = session_->ledger().latest_entry();
     if (turn.deed != nullptr) turn.deed->entry = static_cast<uint32_t>(entry);
     if (is_new) times_wanted_[entry] = kTimesWanted;
     if (const auto wanted = turn.needs_time ? times_wanted_.find(entry) : times_wanted_.end();
@@ -310,6 +332,7 @@ Status Watcher::launch(const Asked& asked, const Pass& pass) {
         const LatestLaunch before = latest_launch_.call == calls_ ? latest_launch_ : LatestLaunch{};
         call = ++calls_;
         if (captures_ > 0 && is_capturing(asked.config.stream)) return false;
+        if (understudy_) return !simulate(asked);
         turn = consider(asked);
         if (turn.is_wanted && (program_.request().overlap ? launch_open(turn) : take_over(turn))) {
             turn = {};

@@ -10,7 +10,7 @@
 #include "compile/demangle.hpp"
 #include "gpu/program_driver.hpp"
 #include "image/image.hpp"
-#include "target/executable.hpp"
+#include "runtime/descriptions.hpp"
 
 namespace ww::runtime::attach {
 namespace {
@@ -86,6 +86,16 @@ void LoadedCode::close_context(Handle context) {
         std::erase_if(image->tracers, [&](const auto& entry) { return entry.first.first == context; });
 }
 
+void LoadedCode::forget_sources() {
+    for (const auto& [handle, function] : functions_) function->kernel = nullptr;
+    for (const auto& [module, image] : images_) image->tracers.clear();
+    for (auto& [key, unit] : units_) {
+        unit.kernels.clear();
+        unit.sources.reset();
+    }
+    finder_.forget();
+}
+
 LoadedCode::Function* LoadedCode::find(Handle function) {
     const auto known = functions_.find(function);
     return known != functions_.end() ? known->second.get() : discover(function);
@@ -119,16 +129,17 @@ LoadedCode::Unit& LoadedCode::unit_of(std::string text, const Path& binary) {
     ptx::Module module = ptx::parse(text);
     names_malloc_ |= text.find("malloc") != std::string::npos;
     has_managed_variables_ |= std::ranges::any_of(module.variables, &ptx::Variable::is_managed);
-    SourceFinder::Found found = finder_.find(module, binary);
-    return units_[key] = {std::move(text), std::move(module), std::move(found)};
+    return units_[key] = {std::move(text), std::move(module), binary};
 }
 
 const session::Kernel& LoadedCode::kernel_in(Unit& unit, const ptx::Function& code) {
     const auto [entry, is_new] = unit.kernels.try_emplace(code.name);
     session::Kernel& kernel = entry->second;
     if (!is_new) return kernel;
-    const SourceFinder::Found& found = unit.sources;
-    kernel = {unit.text, &unit.module, &code, found.files, signature_of(unit.module, code, sources())};
+    if (!unit.sources) unit.sources = finder_.find(unit.module, unit.binary);
+    const SourceFinder::Found& found = *unit.sources;
+    kernel = {unit.text, &unit.module, &code, found.files,
+              described_signature(unit.module, code, found.files, sources())};
     const bool has_lines = code.locations.size() > 1;
     const bool has_source = first_line_of(code, found.files).known();
     kernel.is_librarys = !has_source && (is_of_toolkit(code.name) || (has_lines && found.missing.empty()));
@@ -146,7 +157,7 @@ void LoadedCode::read(Function& function, uint32_t architecture) {
         std::vector<Unit*>& units = image.units.emplace();
         for (const std::string_view part : image.parts) {
             try {
-                std::string text = image::ptx_for(part, architecture, is_own_source);
+                std::string text = image::ptx_for(part, architecture, is_users_source);
                 if (!text.empty()) units.push_back(&unit_of(std::move(text), image.binary));
             } catch (const Error& error) {
                 image.problem = error.message();

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <deque>
 #include <unordered_map>
 
-#include <deque>
 #include "runtime/source_finder.hpp"
 #include "session/open_tracer.hpp"
 
@@ -18,7 +18,8 @@ public:
     struct Unit {
         std::string text;
         ptx::Module module;
-        SourceFinder::Found sources;
+        Path binary;
+        std::optional<SourceFinder::Found> sources;
         std::map<std::string, session::Kernel> kernels;
     };
 
@@ -55,6 +56,8 @@ public:
     }
     void complete_link(Handle link, const void* cubin);
     void close_context(Handle context);
+    /// For when the program has begun another capture.
+    void forget_sources();
 
     /// Null if the driver knows no such kernel either.
     Function* find(Handle function);

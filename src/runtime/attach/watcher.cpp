@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "base/log.hpp"
+#include "runtime/guest.hpp"
 
 namespace ww::runtime::attach {
 namespace {
@@ -33,6 +34,33 @@ Watcher& Watcher::running() {
     return *watcher;
 }
 
+Watcher::Watcher() {
+    open_session();
+    rejoin_with([this](const std::function<void()>& replace) { guarded(mutex_, [&] { rejoin(replace); }); });
+}
+
+void Watcher::open_session() {
+    if (program_.outline().origin == Origin::measured) {
+        session_ = program_.open_session(backend_);
+        return;
+    }
+    understudy_ = std::make_unique<Understudy>(program_.request());
+    session_ = program_.open_session(understudy_->backend());
+    log_.end();
+}
+
+void Watcher::rejoin(const std::function<void()>& replace) {
+    latest_launch_ = {};
+    contexts_.clear();
+    session_.reset();
+    understudy_.reset();
+    replace();
+    code_.forget_sources();
+    times_wanted_.clear();
+    is_busy_ = false;
+    open_session();
+}
+
 Watcher::Context::Context(const gpu::Gpu& own, Program& program, bool leads)
     : gpu(own),
       arena(program.request().overlap ? std::make_unique<session::ProbeArena>(own) : nullptr),
@@ -47,7 +75,7 @@ void Watcher::close_all() {
 
 std::shared_ptr<Watcher::Context> Watcher::context() {
     Handle current = nullptr;
-    if (has_ended_ || gpu::driver().current_context(&current) != gpu::kSuccess || current == nullptr)
+    if (has_ended_ || understudy_ || gpu::driver().current_context(&current) != gpu::kSuccess || current == nullptr)
         return nullptr;
     if (const auto known = contexts_.find(current); known != contexts_.end()) return known->second;
     if (captures_ > 0) return nullptr;
@@ -73,7 +101,7 @@ void Watcher::close_contexts(Handle context, std::optional<uint32_t> gpu) {
             if (!ends) continue;
             code_.close_context(handle);
             backend_.close(handle);
-            session_.reset();
+            session_->reset();
         }
     });
 }

@@ -7,6 +7,7 @@
 #include "runtime/attach/loaded_code.hpp"
 #include "runtime/attach/seen_memory.hpp"
 #include "runtime/attach/stopwatches.hpp"
+#include "runtime/attach/understudy.hpp"
 #include "session/gpu_backend.hpp"
 
 namespace ww::runtime::attach {
@@ -131,11 +132,13 @@ private:
         EventClock::Event end;
     };
 
-    Watcher() = default;
+    Watcher();
     friend Watcher* make_client<Watcher>() noexcept;
 
     // These need the lock.
 
+    void open_session();
+    void rejoin(const std::function<void()>& replace);
     std::shared_ptr<Context> context();
     /// Runs `work`, which holds the program up without waiting for the GPU, and keeps that off its clocks.
     void pause_for(const std::function<void()>& work);
@@ -144,6 +147,8 @@ private:
     void close_all();
 
     Turn consider(const Asked& asked);
+    /// False if the launch must be kept from the GPU.
+    bool simulate(const Asked& asked);
     static Handle own_function(const Turn& turn);
     static std::unique_ptr<session::GpuFunction> function_of(const LoadedCode::Function& loaded, Handle own,
                                                              const session::Kernel& kernel);
@@ -175,7 +180,8 @@ private:
     Program& program_ = Program::running();
     ActivityLog& log_ = program_.activity();
     session::GpuBackend backend_;
-    session::Session session_ = program_.open_session(backend_);
+    std::unique_ptr<Understudy> understudy_;  ///< while the capture is a simulated one
+    std::unique_ptr<session::Session> session_;
     LoadedCode code_{program_};
     SeenMemory memory_;
     Stopwatches stopwatches_;

@@ -1,8 +1,11 @@
 #include "capture/note.hpp"
 #include "record/lone_launch.hpp"
 #include "session/simulated_backend.hpp"
+#include "support/both_backends.hpp"
+#include "support/common.hpp"
 #include "support/gallery_reference.hpp"
 #include "support/instruction_cases.hpp"
+#include "support/messages.hpp"
 
 namespace ww::test {
 namespace {

@@ -2,6 +2,7 @@
 #include "views/panels/program.hpp"
 
 #include <ranges>
+#include <utility>
 
 #include "scene/guides.hpp"
 #include "views/parts/frame.hpp"

@@ -1,6 +1,7 @@
 #include "views/parts/program_rows.hpp"
 
 #include <ranges>
+#include <utility>
 
 #include "analysis/view_id.hpp"
 #include "analysis/words.hpp"

@@ -1,21 +1,17 @@
-"""Lets Triton's kernels run in the simulator, on PyTorch's tensors.
+"""Lets a script use PyTorch's tensors with the simulator.
 
 A tensor that a script puts on "cuda" stays in the host's memory, where PyTorch's own operations work on it. The
 simulator is lent that memory for each launch.
 """
 
 import ctypes
-import functools
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from types import SimpleNamespace
 from typing import Any
 
+from .runtime import driver
+
 ON_HOST = "_warpwatch_on_host"
-
-
-@functools.cache
-def driver() -> ctypes.CDLL:
-    return ctypes.CDLL("libcuda.so.1")
 
 
 def attribute(number: int) -> int:
@@ -115,48 +111,3 @@ def adapt_torch(torch: Any) -> None:
         setattr(torch.cuda, name, stand_in)
     torch._C._cuda_getCurrentRawStream = lambda _device: 0
     type("OnSimulatedGpu", (torch.overrides.TorchFunctionMode,), {"__torch_function__": handle})().__enter__()
-
-
-def adapt_launcher(nvidia: Any) -> None:
-    plain = nvidia.CudaLauncher.__call__
-
-    @functools.wraps(plain)
-    def lending(self: object, *arguments: Any) -> None:
-        # A descriptor or a wrapper has its tensor as `base`.
-        tensors = tensors_in([getattr(argument, "base", argument) for argument in arguments])
-        storages = [tensor.untyped_storage() for tensor in tensors if not getattr(tensor, ON_HOST, False)]
-        sizes = {storage.data_ptr(): storage.nbytes() for storage in storages}
-        for start, size in sizes.items():
-            driver().cuMemHostRegister_v2(ctypes.c_void_p(start), ctypes.c_size_t(size), 0)
-        try:
-            plain(self, *arguments)
-        finally:
-            for start in sizes:
-                driver().cuMemHostUnregister(ctypes.c_void_p(start))
-
-    nvidia.CudaLauncher.__call__ = lending
-
-
-def adapt_benchmark(testing: Any) -> None:
-    def once(function: Callable[[], object], *_counts: object, **options: Any) -> Any:
-        """The model gives the same time in every run."""
-        start, end = Event(), Event()
-        start.record()
-        function()
-        end.record()
-        times = [start.elapsed_time(end)]
-        return testing._summarize_statistics(times, options.get("quantiles"), options.get("return_mode", "mean"))
-
-    testing.do_bench = testing.do_bench_cudagraph = once
-
-
-def refuse_cupy(_cupy: object) -> None:
-    raise ImportError("CuPy's arrays need a real GPU, since they run on parts of NVIDIA's driver that are private")
-
-
-ADAPTERS: dict[str, Callable[[Any], None]] = {
-    "torch": adapt_torch,
-    "triton.backends.nvidia.driver": adapt_launcher,
-    "triton.testing": adapt_benchmark,
-    "cupy": refuse_cupy,
-}

@@ -1,0 +1,34 @@
+// `open-spool` and `close-spool`, between which the Python library records its own interpreter.
+#include "spool/spool.hpp"
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "capture/file.hpp"
+#include "cli/commands/commands.hpp"
+#include "cli/output.hpp"
+#include "record/attach.hpp"
+#include "record/recorder.hpp"
+
+namespace ww::cli {
+
+int execute_open_spool(const Options& options) {
+    Request request = requests_from(options).front();
+    const Path folder = absolute(Path(request.target));
+    if (std::error_code ignored; !is_directory(folder, ignored) || !std::filesystem::is_empty(folder))
+        reject(say("spool.not-empty", "{folder} is not an empty folder", folder));
+    if (request.stop_after)
+        reject(say("spool.stop-after", "--stop-after would end the interpreter. Use --keep and --kernel."));
+    if (extension_of(request.device) == ".json") request.device = absolute(Path(request.device));
+    request.target = "Python";
+    for (const std::string& variable : invite_interpreter(folder, request, outline_for(request)))
+        print(variable + '\0');
+    return kDone;
+}
+
+int execute_close_spool(const Options& options) {
+    const Path folder = options.targets.front();
+    save_capture(Spool(folder).collect(), folder / "capture.wwcap");
+    return kDone;
+}
+
+}  // namespace ww::cli
