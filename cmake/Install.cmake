@@ -2,7 +2,15 @@
 install(TARGETS warpwatch RUNTIME DESTINATION bin)
 install(TARGETS warpwatch_runtime warpwatch_forward warpwatch_driver warpwatch_stand_in LIBRARY DESTINATION lib/warpwatch)
 install(DIRECTORY kernels captures devices shims DESTINATION share/warpwatch
-        REGEX "/(CMakeLists.txt|make_ptx.cpp|record|\\.clang-format)$" EXCLUDE)
+        REGEX "/(CMakeLists.txt|make_ptx.cpp|record|__pycache__|\\.clang-format)$" EXCLUDE)
+install(DIRECTORY docs DESTINATION share/warpwatch FILES_MATCHING PATTERN "lessons*.md" PATTERN images EXCLUDE)
+if(SKBUILD)
+    install(FILES LICENSE DESTINATION share/doc/warpwatch)
+    install(CODE "set(stage \${CMAKE_INSTALL_PREFIX})\nset(has_figures ${WARPWATCH_VIZ})")
+    install(SCRIPT packaging/Bundle.cmake)
+    return()
+endif()
+
 install(FILES README.md LICENSE DESTINATION share/doc/warpwatch)
 install(DIRECTORY docs DESTINATION share/doc/warpwatch PATTERN make EXCLUDE)
 install(FILES packaging/completion.bash DESTINATION share/bash-completion/completions RENAME warpwatch)
@@ -16,7 +24,7 @@ set(CPACK_PACKAGE_FILE_NAME warpwatch-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PR
 set(CPACK_PACKAGE_CONTACT "The warpwatch authors")
 set(CPACK_PACKAGE_DESCRIPTION "Records a CUDA launch on a GPU or in a simulator, and draws its blocks, warps,
 divergence, barrier waits and memory accesses.")
-set(CPACK_PRE_BUILD_SCRIPTS ${PROJECT_SOURCE_DIR}/packaging/Bundle.cmake)
+set(CPACK_PRE_BUILD_SCRIPTS ${PROJECT_SOURCE_DIR}/packaging/Tarball.cmake)
 set(CPACK_WARPWATCH_VIZ ${WARPWATCH_VIZ})
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)

@@ -51,7 +51,7 @@ endfunction()
 
 # The build tree finds its data where an installation does. The links are relative, so the tree can be moved.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/warpwatch)
-foreach(folder kernels captures devices shims)
+foreach(folder kernels captures devices shims docs)
     file(RELATIVE_PATH target ${PROJECT_BINARY_DIR}/share/warpwatch ${PROJECT_SOURCE_DIR}/${folder})
     file(CREATE_LINK ${target} ${PROJECT_BINARY_DIR}/share/warpwatch/${folder} SYMBOLIC)
 endforeach()

@@ -1,10 +1,12 @@
-# CPack runs this on the staged files. For the tarball it adds every library but the C and C++ runtimes, the
-# fonts, and their licences, so that it runs where none of them is installed.
-if(NOT CPACK_GENERATOR STREQUAL "TGZ")
-    return()
+# Adds to the installation in `stage` every library but the system's C and C++ runtimes, the fonts, and their
+# licences, so that it runs where none of them is installed. scripts/wheel builds with conda-forge's libraries, in
+# the folder WARPWATCH_CONDA, and then the C++ runtime is among them.
+set(conda $ENV{WARPWATCH_CONDA})
+set(system "c|m|dl|rt|mvec|pthread|resolv|util")
+if(NOT conda)
+    string(APPEND system "|gcc_s|stdc\\+\\+")
 endif()
 
-set(stage ${CPACK_TEMPORARY_DIRECTORY})
 set(bundled ${stage}/lib/warpwatch/bundled)
 set(runtime ${stage}/lib/warpwatch/libwarpwatch_runtime.so)
 find_program(patchelf patchelf REQUIRED)
@@ -13,17 +15,30 @@ function(search_in file folder)
     execute_process(COMMAND ${patchelf} --set-rpath ${folder} ${file} COMMAND_ERROR_IS_FATAL ANY)
 endfunction()
 
-# Copies `file` with the licence of the Debian package that it came from.
+# Copies `file` with the licence of the package that it came from.
 function(bundle file folder)
     cmake_path(GET file FILENAME name)
     file(REAL_PATH ${file} real)
     file(MAKE_DIRECTORY ${folder} ${stage}/share/doc/warpwatch/bundled)
     file(COPY_FILE ${real} ${folder}/${name})
+    if(conda AND real MATCHES "^${conda}/")
+        file(RELATIVE_PATH own ${conda} ${real})
+        execute_process(COMMAND grep --recursive --files-with-matches --fixed-strings "\"${own}\"" ${conda}/conda-meta
+                        OUTPUT_VARIABLE record OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+        file(READ ${record} record)
+        string(JSON package GET "${record}" name)
+        string(JSON terms GET "${record}" license)
+        string(JSON unpacked GET "${record}" extracted_package_dir)
+        file(GLOB texts ${unpacked}/info/licenses/*)
+        file(COPY ${texts} DESTINATION ${stage}/share/doc/warpwatch/bundled/${package})
+        file(WRITE ${stage}/share/doc/warpwatch/bundled/${package}/SPDX.txt "${terms}\n")
+        return()
+    endif()
     string(REGEX REPLACE "^/usr" "*" pattern ${real})
     execute_process(COMMAND dpkg-query --search ${pattern} OUTPUT_VARIABLE owner ERROR_QUIET)
     string(REGEX MATCH "^[^:]+" package "${owner}")
     if(NOT EXISTS /usr/share/doc/${package}/copyright)
-        message(WARNING "Found no licence for ${name}. Add it before passing the tarball on.")
+        message(WARNING "Found no licence for ${name}. Add it before passing the package on.")
         return()
     endif()
     file(COPY_FILE /usr/share/doc/${package}/copyright ${stage}/share/doc/warpwatch/bundled/${package}.txt)
@@ -31,7 +46,7 @@ endfunction()
 
 file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${stage}/bin/warpwatch MODULES ${runtime}
      RESOLVED_DEPENDENCIES_VAR libraries
-     PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|mvec|pthread|resolv|gcc_s|stdc\\+\\+)\\.so")
+     PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(${system})\\.so")
 foreach(library ${libraries})
     bundle(${library} ${bundled})
     cmake_path(GET library FILENAME name)
@@ -42,12 +57,12 @@ search_in(${runtime} $ORIGIN/bundled)
 file(GLOB licences /usr/share/common-licenses/*)
 file(COPY ${licences} DESTINATION ${stage}/share/doc/warpwatch/bundled/common-licenses)
 
-if(CPACK_WARPWATCH_VIZ)
+if(has_figures)
     foreach(font Inter-Regular.otf Inter-SemiBold.otf JetBrainsMono-Regular.ttf NotoSansCJK-Regular.ttc
                  NotoSansCJK-Bold.ttc)
         file(GLOB_RECURSE found /usr/share/fonts/${font})
         if(NOT found)
-            message(FATAL_ERROR "The tarball needs the font ${font}. scripts/setup installs it.")
+            message(FATAL_ERROR "The package needs the font ${font}. scripts/setup installs it.")
         endif()
         list(GET found 0 file)
         bundle(${file} ${stage}/share/warpwatch/fonts)

@@ -1,4 +1,4 @@
-warpwatch_library(base USES fmt::fmt Threads::Threads ${CMAKE_DL_LIBS} PRIVATE spdlog::spdlog)
+warpwatch_library(base USES ${fmt_library} Threads::Threads ${CMAKE_DL_LIBS} PRIVATE ${spdlog_library})
 warpwatch_library(capture USES ww_base PRIVATE nlohmann_json::nlohmann_json PkgConfig::zstd ZLIB::ZLIB)
 warpwatch_library(ptx USES ww_base)
 warpwatch_library(kernel USES ww_ptx ww_capture)
@@ -28,13 +28,14 @@ warpwatch_library(session USES ww_target ww_signature ww_gpu ww_replay ww_check)
 warpwatch_library(record USES ww_session ww_plan ww_spool)
 warpwatch_library(analysis USES ww_capture ww_source)
 warpwatch_library(export USES ww_analysis PRIVATE nlohmann_json::nlohmann_json)
+warpwatch_library(course USES ww_base PRIVATE nlohmann_json::nlohmann_json)
 if(WARPWATCH_VIZ)
     set(left_out "no_drawing")
 else()
     set(left_out "drawing/.*")
 endif()
 warpwatch_library(cli EXCEPT "/cli/(main|${left_out})\\.cpp$"
-                  USES ww_record ww_export $<$<BOOL:${WARPWATCH_VIZ}>:ww_window>
+                  USES ww_record ww_export ww_course $<$<BOOL:${WARPWATCH_VIZ}>:ww_window>
                   PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(ww_cli PUBLIC WARPWATCH_VIZ=$<BOOL:${WARPWATCH_VIZ}>)
 
@@ -67,7 +68,7 @@ set_target_properties(warpwatch_runtime warpwatch_forward warpwatch_driver warpw
 
 # These run once a command, or once a launch, on little data. At -O1 they compile in three quarters of the time.
 if(NOT WARPWATCH_SANITIZE)
-    foreach(folder cli compile debug gpu image notation record request session signature source spool target)
+    foreach(folder cli compile course debug gpu image notation record request session signature source spool target)
         target_compile_options(ww_${folder} PRIVATE $<$<CONFIG:Release>:-O1>)
     endforeach()
 endif()

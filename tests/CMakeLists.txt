@@ -38,6 +38,17 @@ endif()
 gtest_discover_tests(warpwatch_tests DISCOVERY_MODE PRE_TEST
                      PROPERTIES TIMEOUT 900 ENVIRONMENT WARPWATCH_CACHE=${PROJECT_BINARY_DIR}/test-cache)
 
+if(WARPWATCH_VIZ AND NOT WARPWATCH_SANITIZE)
+    # scripts/test makes that environment.
+    foreach(part commands record notebook)
+        add_test(NAME Python.${part} COMMAND ${PROJECT_BINARY_DIR}/numba/bin/python3 -B -m pytest -q -p no:cacheprovider
+                                             ${CMAKE_CURRENT_SOURCE_DIR}/python/test_${part}.py)
+        set_tests_properties(Python.${part} PROPERTIES TIMEOUT 900
+            ENVIRONMENT "PYTHONPATH=${PROJECT_SOURCE_DIR}/python;WARPWATCH_CACHE=${PROJECT_BINARY_DIR}/test-cache"
+            ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${PROJECT_BINARY_DIR})
+    endforeach()
+endif()
+
 foreach(tool record_fixtures record_times launch_counted)
     add_executable(${tool} tools/${tool}.cpp)
     target_link_libraries(${tool} PRIVATE ww_test_support)

@@ -5,7 +5,9 @@
 
 #include <algorithm>
 #include <array>
+#include <fstream>
 
+#include "base/locations.hpp"
 #include "base/text.hpp"
 
 namespace ww::log {
@@ -31,6 +33,11 @@ Level threshold() { return static_cast<Level>(std::ranges::find(kLevels, logger(
 
 void write(Level level, std::string_view message) {
     std::string line = printable(message);
+    // The Python library makes an exception of it.
+    if (const auto file = level == Level::error ? environment("WARPWATCH_ERRORS") : std::nullopt) {
+        std::ofstream(*file, std::ios::app) << line << '\n';
+        return;
+    }
     if (level == Level::warning) line = tr("warning: {text}", line);
     if (level == Level::error) line = tr("error: {text}", line);
     logger().log(kLevels[static_cast<size_t>(level)], line);

@@ -14,6 +14,11 @@
 #include "base/keepers.hpp"
 #include "base/signals.hpp"
 
+#if !__GLIBC_PREREQ(2, 29)
+// The wheel is linked against glibc 2.28, for want of a toolchain with the 2.31 that it runs on.
+extern "C" [[gnu::weak]] int posix_spawn_file_actions_addchdir_np(posix_spawn_file_actions_t*, const char*);
+#endif
+
 namespace ww {
 namespace {
 

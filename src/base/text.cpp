@@ -8,6 +8,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/error.hpp"
 #include "base/numbers.hpp"
 
 namespace ww {
@@ -164,6 +165,25 @@ std::string closest(std::string_view word, const std::vector<std::string>& candi
         }
     }
     return best;
+}
+
+std::vector<std::string> shell_words(std::string_view line) {
+    std::vector<std::string> words(1);
+    char quote = 0;
+    for (const char letter : line) {
+        if (quote == 0 && (letter == '\'' || letter == '"')) {
+            quote = letter;
+        } else if (letter == quote) {
+            quote = 0;
+        } else if (quote != 0 || (letter != ' ' && letter != '\t')) {
+            words.back() += letter;
+        } else if (!words.back().empty()) {
+            words.emplace_back();
+        }
+    }
+    if (quote != 0) reject(say("header.open-quote", "a quotation mark is not closed"));
+    if (words.back().empty()) words.pop_back();
+    return words;
 }
 
 std::string shell_quoted(std::string_view word) {

@@ -49,6 +49,7 @@ struct Options {
     std::vector<std::string> outputs;
     std::string png;
     bool no_window = false;
+    bool no_summary = false;
     bool json = false;
     bool verbose = false;
     bool quiet = false;

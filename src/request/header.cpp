@@ -10,25 +10,6 @@ namespace {
 /// A fact about the kernel, and so no option of the command line.
 constexpr std::string_view kFixedBlock = "--fixed-block";
 
-Words words_of(std::string_view line) {
-    Words words(1);
-    char quote = 0;
-    for (const char letter : line) {
-        if (quote == 0 && (letter == '\'' || letter == '"')) {
-            quote = letter;
-        } else if (letter == quote) {
-            quote = 0;
-        } else if (quote != 0 || (letter != ' ' && letter != '\t')) {
-            words.back() += letter;
-        } else if (!words.back().empty()) {
-            words.emplace_back();
-        }
-    }
-    if (quote != 0) reject(say("header.open-quote", "a quotation mark is not closed"));
-    if (words.back().empty()) words.pop_back();
-    return words;
-}
-
 bool belongs_in_header(const RequestOption& option) { return option.topic == RequestOption::Topic::launch; }
 
 const RequestOption& header_option(const std::string& name) {
@@ -76,7 +57,7 @@ Header parse_header(std::string_view text, std::string_view file) {
             header.lesson = trim(comment.substr(kLesson.size()));
         if (!comment.starts_with(kOptions)) continue;
         try {
-            apply_options(words_of(comment.substr(kOptions.size())), header);
+            apply_options(shell_words(comment.substr(kOptions.size())), header);
         } catch (const InputError& error) {
             reject(say("header.bad-line", "{file}:{line}: {cause}", file, number, error.message()));
         }

@@ -20,8 +20,10 @@ Progress::~Progress() {
 
 void Progress::show(uint64_t blocks, uint64_t instructions) {
     const auto now = std::chrono::steady_clock::now();
-    if (now < next_report_ || log::threshold() > log::Level::info) return;
-    const bool is_live = isatty(STDERR_FILENO) != 0 || environment("WARPWATCH_PROGRESS");
+    if (now < next_report_) return;
+    const bool is_wanted = environment("WARPWATCH_PROGRESS").has_value();
+    if (!is_wanted && log::threshold() > log::Level::info) return;
+    const bool is_live = is_wanted || isatty(STDERR_FILENO) != 0;
     next_report_ = now + std::chrono::milliseconds(is_live ? 200 : 5000);
     const Count millions{instructions / 1'000'000};
     const Message message =

@@ -3,6 +3,7 @@
 import ctypes
 import functools
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any, ClassVar
 
 from . import runtime
@@ -88,6 +89,7 @@ def describe_launches(nvidia: Any) -> None:
 
 
 def lend_tensors(nvidia: Any) -> None:
+    nvidia.libcuda_dirs = lambda: [str(Path(__file__).parents[2] / "driver")]  # in the spool, as this copy is
     plain = nvidia.CudaLauncher.__call__
 
     @functools.wraps(plain)

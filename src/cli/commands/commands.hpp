@@ -21,7 +21,10 @@ int execute_export(const Options& options);
 // list.cpp
 int execute_list(const Options& options);
 int execute_complete(const Options& options);
-// spool.cpp
+// lessons.cpp
+int execute_lessons(const Options& options);
+// library.cpp
+int execute_locate(const Options& options);
 int execute_open_spool(const Options& options);
 int execute_close_spool(const Options& options);
 // doctor.cpp

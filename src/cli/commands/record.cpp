@@ -173,6 +173,7 @@ int report_stopped(const StoppedKernel& stopped, const Options& options, const F
     for (const Finding& finding : find_failed_launches(capture))
         advice = finding.incident == nullptr ? finding.advice : advice;
     log::error(sentences({stopped.message(), advice}));
+    if (!options.outputs.empty()) save_capture(capture, options.outputs[0]);
     if (!options.png.empty()) write_without_launch(capture, options.figure, options.png);
     return gate.judge({&capture}, {}, false).status == kFoundChosenKind ? kFoundChosenKind : kCouldNot;
 }
@@ -206,7 +207,7 @@ int execute_run(const Options& typed) {
     const Runs reported = loaded.analyse_chosen(capture, options.launches);
     if (options.json) {
         print(report_json(capture, reported));
-    } else if (!capture.is_program || log::threshold() <= log::Level::info) {
+    } else if (!options.no_summary && (!capture.is_program || log::threshold() <= log::Level::info)) {
         print(summary_text(capture, reported), capture.is_program ? stderr : stdout);
     }
     const bool wants_figure = !options.png.empty() && !write_without_launch(capture, options.figure, options.png);

@@ -68,6 +68,13 @@ std::optional<values::Matrix> matrix_for(const Subject& subject, const Region& r
     return rows <= 1 ? std::nullopt : std::optional(values::Matrix{rows, columns});
 }
 
+/// A block that has one long row to itself has no tile to draw, and its row is best wrapped as a flat buffer is.
+bool has_long_rows_for_blocks(const Subject& subject, const values::Matrix& matrix, const Region& region) {
+    const LaunchShape& shape = subject.launch.shape;
+    return shape.grid.rank() == 1 && shape.block.rank() == 1 && matrix.rows == shape.blocks() &&
+           matrix.columns > shape.threads_per_block() && !subject.state.shapes.contains(region.name);
+}
+
 std::optional<IndexPicture> picture_for(const Subject& subject) {
     const auto access = choose_access(subject, MemorySpace::global, true);
     const Region* region = access ? region_at(subject.launch, *access, MemorySpace::global) : nullptr;
@@ -75,7 +82,8 @@ std::optional<IndexPicture> picture_for(const Subject& subject) {
     IndexPicture picture{subject};
     picture.subject.block = block_to_show(subject, *access);
     const Operation operation = subject.launch.sites[access->site].access.operation;
-    const auto matrix = matrix_for(subject, *region);
+    auto matrix = matrix_for(subject, *region);
+    if (matrix && has_long_rows_for_blocks(subject, *matrix, *region)) matrix.reset();
     std::shared_ptr<const IndexMap>& map = subject.analysis.last_index_map;
     if (!map || map->region != region || map->operation != operation || map->matrix != matrix ||
         map->around != picture.subject.block)
@@ -133,8 +141,10 @@ void draw_index(Scene& scene, Rect room, const Subject& subject) {
     for (const Mark mark :
          {Mark::overrun, Mark::shared, Mark::unused, Mark::owned, Mark::turned_away, Mark::unknown}) {
         if (!picture->marks->contains(mark)) continue;
-        const std::string shades =
-            has_tiles ? tr("a shade for each block, warp or thread") : tr("a shade for each block");
+        const std::string shades = has_tiles ? tr("a shade for each block, warp or thread")
+                                   : picture->is_by_warp()
+                                       ? tr("a shade for each block above, and for each warp below")
+                                       : tr("a shade for each block");
         entries.push_back({picture->style_of(theme, mark, theme.nth(0)),
                            mark == Mark::owned ? shades : picture->meaning_of(mark)});
     }
@@ -166,9 +176,12 @@ Message coverage_title(const IndexMap& map) {
 
 Message tiles_title(const IndexPicture& picture) {
     const IndexMap& map = *picture.map;
-    const Message block = size_of(tile_of(map, picture.of_block()));
-    const Message warp = size_of(tile_of(map, picture.of_warp()));
-    const Message thread = size_of(tile_of(map, picture.of_thread()));
+    const auto size = [&](std::span<const Touch> touches) {
+        return map.matrix ? size_of(tile_of(map, touches)) : amount::elements(touches.size());
+    };
+    const Message block = size(picture.of_block());
+    const Message warp = size(picture.of_warp());
+    const Message thread = size(picture.of_thread());
     const std::string& buffer = map.region->name;
     return for_operation(
         map.operation,
@@ -207,7 +220,9 @@ Message per_thread_title(const IndexPicture& picture) {
 Message map_title(const IndexPicture& picture) {
     const IndexMap& map = *picture.map;
     if (Message coverage = coverage_title(map); !coverage.empty()) return coverage;
-    const bool has_tiles = map.matrix && !suits_cells(picture) && picture.of_thread().size() > 1;
+    const bool has_tiles = ((map.matrix && !suits_cells(picture)) ||
+                            (picture.is_by_warp() && picture.subject.launch.shape.blocks() > 1)) &&
+                           picture.of_thread().size() > 1;
     Message each = has_tiles ? tiles_title(picture) : per_thread_title(picture);
     if (map.unused() > 0)
         return say_n("title.and-untouched", "{statement}, and {count} element is left out",

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "scene/guides.hpp"
 #include "views/parts/index_pictures.hpp"
@@ -39,6 +40,20 @@ struct Sheet {
         return {bounds.x + static_cast<double>(column - columns.from) * size.width,
                 bounds.y + static_cast<double>(row - rows.from) * size.height, size.width, size.height};
     }
+    /// Going by warps, neighbours that are one thread's make one cell. It has no width for any but the first of
+    /// them.
+    Rect place_of_run(int64_t row, int64_t column) const {
+        Rect rect = rect_of(row, column);
+        if (!picture.is_by_warp()) return rect;
+        const MarkedElement own = at(row, column);
+        const auto is_same = [&](int64_t other) {
+            const auto [mark, by] = at(row, other);
+            return mark == own.mark && by && own.by && by->block == own.by->block && by->thread == own.by->thread;
+        };
+        if (is_same(column - 1)) return {};
+        while (is_same(++column)) rect.width += cell().width;
+        return rect;
+    }
     template <class Visit>
     void for_each_cell(Visit&& visit) const {
         for (int64_t row = rows.from; row < rows.to; ++row) {
@@ -54,9 +69,16 @@ struct Sheet {
     std::string label(const Touch& touch) const {
         const Launch& launch = picture.subject.launch;
         if (launch.shape.threads() == 1) return std::to_string(touch.element);
+        if (picture.is_by_warp()) return std::to_string(touch.thread % kWarpSize);
         return launch.shape.threads_per_block() == 1
                    ? compact_index(launch.shape.grid, launch.blocks[touch.block].index)
                    : compact_index(launch.shape.block, touch.thread);
+    }
+    Color shade_of(const Theme& theme, const Touch& touch) const {
+        constexpr double kOtherBlocks = 0.25;
+        if (!picture.is_by_warp()) return picture.shade_of(theme, touch);
+        const Color shade = theme.nth(touch.thread / kWarpSize % (theme.series.size() - 1));
+        return touch.block == picture.block() ? shade : mix(theme.background, shade, kOtherBlocks);
     }
     bool is_labelled(const Scene& scene) const {
         const Launch& launch = picture.subject.launch;
@@ -81,12 +103,13 @@ void draw_sheet_cells(Scene& scene, const Sheet& sheet) {
     sheet.for_each_cell([&](int64_t row, int64_t column, const MarkedElement& element) {
         const auto& [mark, by] = element;
         if (mark == Mark::nothing) return;
-        const Rect rect = sheet.rect_of(row, column).inset(mark == Mark::unused ? gap + 1 : gap);
-        const BoxStyle style = picture.style_of(theme, mark, by ? picture.shade_of(theme, *by) : Color{});
+        const Rect place = sheet.place_of_run(row, column);
+        if (place.width == 0) return;
+        const Rect rect = place.inset(mark == Mark::unused ? gap + 1 : gap);
+        const BoxStyle style = picture.style_of(theme, mark, by ? sheet.shade_of(theme, *by) : Color{});
         scene.box(rect, style);
         if (!by || !is_labelled || (mark == Mark::shared && users.empty())) return;
-        scene.text_if_fits(sheet.rect_of(row, column),
-                           mark == Mark::shared ? tr("×{threads}", users[by->element]) : sheet.label(*by),
+        scene.text_if_fits(place, mark == Mark::shared ? tr("×{threads}", users[by->element]) : sheet.label(*by),
                            {sheet.font(scene), ink_on(style.fill), Align::center});
     });
     scene.on_pointer(sheet.bounds, [sheet](Point point) {
@@ -122,8 +145,10 @@ void draw_sheet_borders(Scene& scene, const Sheet& sheet) {
     sheet.for_each_cell([&](int64_t row, int64_t column, const MarkedElement& element) {
         if (!element.by) return;
         const Touch touch{picture.block(), subject.thread, element.by->element};
-        if (element.mark == Mark::turned_away ? *element.by == touch : std::ranges::binary_search(own, touch))
-            draw_focus(scene, sheet.rect_of(row, column).inset(1));
+        const bool is_own =
+            element.mark == Mark::turned_away ? *element.by == touch : std::ranges::binary_search(own, touch);
+        if (const Rect run = sheet.place_of_run(row, column); is_own && run.width > 0)
+            draw_focus(scene, run.inset(1));
     });
 }
 
@@ -150,18 +175,22 @@ void draw_sheet_axes(Scene& scene, const Sheet& sheet) {
     }
 }
 
-/// Beside the row in which each block begins.
+/// Beside the row in which each block begins, or each piece of one of the chosen block's warps.
 void name_sheet_blocks(Scene& scene, const Sheet& sheet) {
+    const IndexPicture& picture = sheet.picture;
     std::set<uint32_t> named;
     int64_t last_row = INT64_MIN;
+    uint32_t last_warp = UINT32_MAX;
     sheet.for_each_cell([&](int64_t row, int64_t column, const MarkedElement& element) {
-        if (!element.by || element.mark == Mark::shared || !named.insert(element.by->block).second ||
-            row == last_row)
-            return;
-        last_row = row;
+        if (!element.by || element.mark == Mark::shared) return;
+        const bool is_warp = picture.is_by_warp() && element.by->block == picture.block();
+        const uint32_t warp = element.by->thread / kWarpSize;
+        const bool begins =
+            is_warp ? std::exchange(last_warp, warp) != warp : named.insert(element.by->block).second;
+        if (!begins || std::exchange(last_row, row) == row) return;
         const Rect rect = sheet.rect_of(row, column);
         scene.text_if_fits({sheet.bounds.right() + scene.space().base, rect.y, kBlockNames, rect.height},
-                           sheet.picture.subject.block_name(element.by->block).text(),
+                           is_warp ? tr("warp {warp}", warp) : picture.subject.block_name(element.by->block).text(),
                            {{scene.type().fine, Face::bold}, scene.theme().ink});
     });
 }
@@ -171,12 +200,19 @@ int64_t wrap_for(const IndexPicture& picture, const Rect& room) {
     const int64_t wrap = room.width < kNarrowGrid || picture.map->length <= kMostInShortRows ? 16 : 32;
     // A block of about a row's length gets exactly one row.
     const int64_t block = picture.subject.launch.shape.threads_per_block();
+    // Longer rows give more of a block room.
+    constexpr size_t kMostInUsualRows = 384;
+    constexpr double kWideGrid = 1500;
+    if (picture.is_by_warp() && picture.of_block().size() > kMostInUsualRows && room.width >= kWideGrid)
+        return 2 * wrap;
     return block > wrap / 2 && block < 3 * wrap / 2 ? block : wrap;
 }
 
-std::vector<std::string> with_label_remark(std::vector<std::string> remarks, const LaunchShape& shape,
+std::vector<std::string> with_label_remark(std::vector<std::string> remarks, const IndexPicture& picture,
                                            bool is_labelled) {
-    std::string labels = tr("each shows its thread's threadIdx");
+    const LaunchShape& shape = picture.subject.launch.shape;
+    std::string labels =
+        picture.is_by_warp() ? tr("each shows its thread's lane") : tr("each shows its thread's threadIdx");
     if (shape.threads_per_block() == 1)
         labels = shape.blocks() == 1 ? tr("each shows its own index") : tr("each shows its thread's blockIdx");
     if (is_labelled) remarks.insert(remarks.begin(), Value(List{List::Style::dots, {remarks[0], labels}}).text());
@@ -202,8 +238,7 @@ void draw_layers(Scene& scene, Rect room, const IndexPicture& picture, int64_t r
         draw_sheet_cells(scene, sheet);
         draw_sheet_borders(scene, sheet);
     }
-    draw_heading(scene, heading, map.region->name,
-                 with_label_remark(picture.size_remarks(), picture.subject.launch.shape, is_labelled));
+    draw_heading(scene, heading, map.region->name, with_label_remark(picture.size_remarks(), picture, is_labelled));
 }
 
 }  // namespace
@@ -293,8 +328,7 @@ void draw_index_grid(Scene& scene, Rect room, const IndexPicture& picture) {
     const double height = std::min({room.height / down, 1.2 * room.width / across, kTallestElement});
     const double width = std::min(room.width / across, 2.6 * height);
     sheet.bounds = {room.x + (room.width - width * across) / 2, room.y, width * across, height * down};
-    draw_heading(scene, heading, map.region->name,
-                 with_label_remark(remarks, picture.subject.launch.shape, sheet.is_labelled(scene)));
+    draw_heading(scene, heading, map.region->name, with_label_remark(remarks, picture, sheet.is_labelled(scene)));
     draw_sheet_cells(scene, sheet);
     draw_sheet_borders(scene, sheet);
     draw_sheet_axes(scene, sheet);

@@ -20,6 +20,11 @@ bool IndexPicture::knows_every_thread() const {
     return map->covers_launch && map->detailed_blocks.size() == subject.launch.blocks.size();
 }
 
+bool IndexPicture::is_by_warp() const {
+    return !map->matrix && map->most_per_thread > 1 && map->shared == 0 &&
+           subject.launch.shape.warps_per_block() > 1;
+}
+
 MarkedElement IndexPicture::at(IndexMap::Place place) const {
     const std::optional<int64_t> element = map->element_at(place);
     if (element) {

@@ -31,6 +31,9 @@ struct IndexPicture {
     }
     /// Whether every thread that uses an element is among the map's touches.
     bool knows_every_thread() const;
+    /// Whether each thread has several elements of a flat buffer to itself, as in Triton. The block's cells then go
+    /// by warps and lanes.
+    bool is_by_warp() const;
 
     MarkedElement at(IndexMap::Place place) const;
     /// `shade` is for an element that has one owner.

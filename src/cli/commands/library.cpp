@@ -1,6 +1,4 @@
-// `open-spool` and `close-spool`, between which the Python library records its own interpreter.
-#include "spool/spool.hpp"
-
+// What only the Python library asks for. It records its own interpreter between `open-spool` and `close-spool`.
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "capture/file.hpp"
@@ -8,8 +6,15 @@
 #include "cli/output.hpp"
 #include "record/attach.hpp"
 #include "record/recorder.hpp"
+#include "spool/spool.hpp"
 
 namespace ww::cli {
+
+int execute_locate(const Options& options) {
+    load_capture(options.targets.front());
+    print(options.targets.front() + "\n");
+    return kDone;
+}
 
 int execute_open_spool(const Options& options) {
     Request request = requests_from(options).front();
@@ -20,8 +25,7 @@ int execute_open_spool(const Options& options) {
         reject(say("spool.stop-after", "--stop-after would end the interpreter. Use --keep and --kernel."));
     if (extension_of(request.device) == ".json") request.device = absolute(Path(request.device));
     request.target = "Python";
-    for (const std::string& variable : invite_interpreter(folder, request, outline_for(request)))
-        print(variable + '\0');
+    write_file(folder / "environment", join(invite_interpreter(folder, request, outline_for(request)), {"\0", 1}));
     return kDone;
 }
 

@@ -1,0 +1,71 @@
+#include "course/course.hpp"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+#include <regex>
+
+#include "base/locations.hpp"
+#include "base/text.hpp"
+
+namespace ww::course {
+namespace {
+
+/// Links lead nowhere outside the manual.
+std::string without_links(const std::string& text) {
+    static const std::regex link(R"(\[([^\]]+)\]\([^)]+\.md[^)]*\))");
+    return std::regex_replace(text, link, "$1");
+}
+
+}  // namespace
+
+Course parse(std::string_view markdown) {
+    Course course;
+    for (size_t at = 0, end = 0; at < markdown.size(); at = end + 2) {
+        end = std::min(markdown.find("\n\n", at), markdown.size());
+        const std::string block(trim(markdown.substr(at, end - at)));
+        if (block.starts_with("# ")) {
+            course.title = block.substr(2);
+        } else if (block.starts_with("## ")) {
+            course.lessons.push_back({block.substr(3)});
+        } else if (course.lessons.empty()) {
+            if (course.introduction.empty()) course.introduction = without_links(block);
+        } else if (block.starts_with("warpwatch ")) {
+            std::vector<std::string> words = shell_words(block);
+            course.lessons.back().command = {words.begin() + 1, std::ranges::find(words, "-o")};
+        } else if (!block.starts_with("![")) {
+            course.lessons.back().paragraphs.push_back(without_links(block));
+        }
+    }
+    return course;
+}
+
+Course shipped() { return parse(read_file(data_directory() / "docs/lessons.md")); }
+
+std::string notebook_of(const Course& course) {
+    using Json = nlohmann::json;
+    Json cells = Json::array();
+    const auto add = [&](const char* type, const std::string& source) -> Json& {
+        return cells.emplace_back(Json{{"cell_type", type},
+                                       {"id", std::to_string(cells.size())},
+                                       {"metadata", Json::object()},
+                                       {"source", source}});
+    };
+    const auto add_code = [&](const std::string& source) {
+        add("code", source).update({{"execution_count", nullptr}, {"outputs", Json::array()}});
+    };
+    add("markdown", "# " + course.title + "\n\n" + course.introduction);
+    add_code("%load_ext warpwatch");
+    for (const Lesson& lesson : course.lessons) {
+        add("markdown", "## " + lesson.title);
+        std::string line = "%warpwatch";
+        for (const std::string& word : lesson.command) line += " " + shell_quoted(word);
+        add_code(line);
+        add("markdown", join(lesson.paragraphs, "\n\n"));
+    }
+    const Json kernel{{"name", "python3"}, {"display_name", "Python 3"}, {"language", "python"}};
+    return Json{{"nbformat", 4}, {"nbformat_minor", 5}, {"metadata", {{"kernelspec", kernel}}}, {"cells", cells}}
+               .dump(1) +
+           "\n";
+}
+
+}  // namespace ww::course
