@@ -1,5 +1,6 @@
 #include "runtime/activity_log.hpp"
 
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <chrono>
@@ -21,7 +22,7 @@ Nanoseconds ActivityLog::now() const { return {offset_ + (is_simulated_ ? 0 : sy
 void ActivityLog::set_now(Nanoseconds time) { offset_ = time.count - (is_simulated_ ? 0 : system_time()); }
 
 Deed* ActivityLog::add(Deed deed) {
-    deed.thread = gettid();
+    deed.thread = static_cast<pid_t>(syscall(SYS_gettid));
     deed.lane.process = static_cast<uint32_t>(getpid());
     return table_.add(deed);
 }
