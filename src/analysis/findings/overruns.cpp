@@ -6,15 +6,17 @@
 
 #include "analysis/analysis.hpp"
 #include "analysis/incident_words.hpp"
+#include "analysis/values/matrix.hpp"
 #include "analysis/words.hpp"
 #include "base/message_parts.hpp"
 #include "capture/amounts.hpp"
 #include "capture/value_text.hpp"
+#include "source/lexer.hpp"
 
 namespace ww {
 namespace {
 
-Message guard_advice(values::Array::Space space) {
+Message guard_advice(values::Array::Space space, const Capture& capture, SourceLine line) {
     using enum values::Array::Space;
     if (space == local)
         return say("advice.own-array",
@@ -25,6 +27,10 @@ Message guard_advice(values::Array::Space space) {
                    "Other shared memory lies there. Index it by the thread's place in its block, and make it as "
                    "long as the block needs.");
     }
+    if (line.known() && source::language_of(capture.sources[line.file].name) == source::Language::python)
+        return say("advice.python-guard",
+                   "A GPU often lets this pass unnoticed, because allocations are padded. Guard the access, with "
+                   "`if i < n:` in Numba or with a mask in Triton.");
     return say("advice.guard",
                "A GPU often lets this pass unnoticed, because allocations are padded. Guard the access, as in `if "
                "(i < n)`.");
@@ -86,18 +92,21 @@ Finding overrun_finding(const Analysis& analysis, SourceLine line, const Overrun
     const Message thread =
         say("name.thread-of-block", "{thread} of {block}", thread_name(launch, overrun.first.warp, overrun.lane),
             block_of_warp(launch, overrun.first.warp));
+    // One access may take several elements.
+    const uint32_t size = values::element_bytes(analysis.capture, launch, *overrun.region);
     Finding finding = OverrunWords{access.operation,
                                    analysis.capture.place_of(line),
                                    thread,
-                                   element_name(overrun.region, overrun.address, access.bytes),
+                                   element_name(overrun.region, overrun.address, size),
                                    overrun.region->name,
-                                   amount::elements(overrun.region->bytes / access.bytes),
+                                   amount::elements(overrun.region->bytes / size),
                                    overrun.count}
                           .finding();
     finding.line = line;
     finding.advice =
-        guard_advice(is_shared(overrun.address) ? values::Array::Space::shared : values::Array::Space::global);
-    if (checks::has_overflowed(static_cast<int64_t>(overrun.address - overrun.region->base) / access.bytes))
+        guard_advice(is_shared(overrun.address) ? values::Array::Space::shared : values::Array::Space::global,
+                     analysis.capture, line);
+    if (checks::has_overflowed(static_cast<int64_t>(overrun.address - overrun.region->base) / size))
         finding.advice = wide_index_advice();
     finding.view = is_shared(overrun.address) ? view_id::kBanks : view_id::kIndex;
     finding.warp = overrun.first.warp;
@@ -159,7 +168,7 @@ Findings find_overruns(const Analysis& analysis) {
         !stray.what.empty() && !lines.contains(stray.line) && !is_incident(stray.line)) {
         findings.push_back({.line = stray.line,
                             .message = say("finding.stray", "{Stray}", stray.what),
-                            .advice = guard_advice(values::Array::Space::global),
+                            .advice = guard_advice(values::Array::Space::global, analysis.capture, stray.line),
                             .view = view_id::kIndex});
     }
     return findings;
@@ -183,7 +192,7 @@ Finding trespass_finding(const Capture& capture, const checks::Incident& inciden
     const auto recorded = analysis != nullptr ? overruns_by_line(*analysis) : std::map<SourceLine, Overrun>{};
     if (const auto overrun = recorded.find(incident.line); overrun != recorded.end())
         finding = overrun_finding(*analysis, incident.line, overrun->second);
-    finding.advice = guard_advice(array.space);
+    finding.advice = guard_advice(array.space, capture, incident.line);
     if (incident.cause.empty()) return finding;
     finding.message = say("finding.because", "{finding}; {cause}", finding.message, incident.cause);
     finding.advice = address_advice(capture, incident.cause);
