@@ -48,8 +48,8 @@ TEST(ManualPages, LinkToFilesThatExist) {
     for (const auto& entry : std::filesystem::directory_iterator(in_checkout("docs"))) {
         if (entry.is_regular_file()) pages.push_back(entry.path());
     }
-    // A link has words in its brackets, which tells it from a lambda in an example.
-    const std::regex link(R"([^\[]\]\(([^):#]+)[#)])");
+    // A link has words in its brackets and no spaces after them, which tells it from code in an example.
+    const std::regex link(R"([^\[]\]\(([^):# ]+)[#)])");
     for (const Path& page : pages) {
         const std::string text = read_file(page);
         for (auto match = std::sregex_iterator(text.begin(), text.end(), link); match != std::sregex_iterator();
