@@ -41,6 +41,11 @@ TEST_F(Cli, ComparesSavedCaptures) {
     EXPECT_EQ(result["launches"][1]["threads"], 1 << 20);
 }
 
+TEST_F(Cli, AStoppedKernelsCaptureIsSavedWithItsFinding) {
+    expect_refusal({"run", "copy", "--n", "1M", "--arg", "in=[3]", "-o", "x.wwcap"}, 1, " 12 ");
+    EXPECT_THAT(warpwatch({"report", "x.wwcap"}).output, HasSubstr("out-of-bounds"));
+}
+
 TEST_F(Cli, BadInputNamesTheCauseAndLeavesNoFile) {
     expect_refusal({"run", "copy", "--block", "32x32x2", "-o", "x.wwcap"}, 2, "32×16×2");
     expect_refusal({"run", "vectoradd"}, 2, "vector_add");
@@ -50,7 +55,7 @@ TEST_F(Cli, BadInputNamesTheCauseAndLeavesNoFile) {
     expect_refusal({"run", "copy", "-o", "missing/x.wwcap"}, 2, "missing/x.wwcap");
     expect_refusal({"run", "copy", "--backend", "gpu", "-o", "x.wwcap"}, 1, "--backend sim");
     expect_refusal({"run", "copy", "--launch", "<<<2147483647, 1024>>>", "-o", "x.wwcap"}, 1, "--n");
-    expect_refusal({"run", "copy", "--n", "1M", "--arg", "in=[3]", "-o", "x.wwcap"}, 1, " 12 ");
+    expect_refusal({"run", "copy", "--n", "1M", "--arg", "in=[3]"}, 1, " 12 ");
     expect_refusal({"report", "x.wwcap"}, 2, "x.wwcap");
     expect_refusal({"frobnicate"}, 2, "--help");
     EXPECT_TRUE(is_empty(scratch.path()));
