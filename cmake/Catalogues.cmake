@@ -1,4 +1,4 @@
-# Each po/LANGUAGE.po is compiled to where the program looks for it. Only that needs gettext's tools.
+# Each po/LANGUAGE.po is compiled to where the program looks for it. 
 file(GLOB catalogues CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/po/*.po)
 foreach(catalogue ${catalogues})
     find_program(MSGFMT msgfmt REQUIRED)

@@ -9,6 +9,7 @@ from ._commands import Comparison, Sweep, compare, open, run, sweep
 from ._errors import Error, InputError, KernelError
 from ._figure import Figure
 from ._magic import load_ipython_extension
+from ._program import set_language
 from ._recording import record
 
 __all__ = [
@@ -26,6 +27,7 @@ __all__ = [
     "open",
     "record",
     "run",
+    "set_language",
     "sweep",
 ]
 

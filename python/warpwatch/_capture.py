@@ -90,7 +90,7 @@ class Capture:
     @property
     def _path(self) -> str:
         if not self._file.exists():
-            raise Error("the capture is not there until its `with` block has ended")
+            raise Error(_program.tr("the capture is not there until its “with” block has ended"))
         return str(self._file)
 
     @functools.cached_property
@@ -115,7 +115,7 @@ class Capture:
     def table(self, name: str = "threads", launch: int | str | None = None) -> dict[str, list[Any]]:
         """Return one of `export`'s tables by its columns, as pandas.DataFrame takes it."""
         if name == "all":
-            raise InputError("one table can be taken at a time")
+            raise InputError(_program.tr("one table can be taken at a time"))
         chosen = _program.words_for({"format": "csv", "table": name, "launch": launch, "output": "-"})
         text = _program.call("export", self._path, *chosen).removeprefix("\ufeff")
         heads, *rows = csv.reader(io.StringIO(text))
@@ -129,7 +129,7 @@ class Capture:
 
     def save(self, file: str | os.PathLike[str]) -> None:
         if not os.fspath(file).endswith(".wwcap"):
-            raise InputError(f"a capture's name ends in .wwcap, and {os.fspath(file)} does not")
+            raise InputError(_program.tr("a capture's name ends in .wwcap, and {file} does not", file=os.fspath(file)))
         shutil.copyfile(self._path, file)
 
     def explore(self) -> Any:
@@ -141,7 +141,7 @@ class Capture:
     def _stopped(self) -> KernelError | None:
         for launch in self.report["unrecorded"]:
             if launch.cause in ("bad-address", "fault"):
-                return KernelError(f"{launch.kernel} was stopped: {launch.reason}", self)
+                return KernelError(_program.tr("{kernel} was stopped: {reason}", kernel=launch.kernel, reason=launch.reason), self)
         return None
 
     def _repr_mimebundle_(self, **_wanted: object) -> Bundle:

@@ -141,13 +141,13 @@ def compare(*targets: Target | Capture, show_launch: object = None, **options: A
     varied = {name: values for name, values in options.items() if isinstance(values, list) and name not in ADDING}
     counts = {len(values) for values in (targets, *varied.values())} - {1}
     if len(counts) > 1 or 0 in counts:
-        raise InputError("give one target or one for each run, and each list a value for each run")
+        raise InputError(_program.tr("give one target or one for each run, and each list a value for each run"))
     captures = []
     for i in range(max(counts, default=1)):
         target = targets[i % len(targets)]
         is_recorded = isinstance(target, Capture) or os.fspath(target).endswith(".wwcap")
         if is_recorded and options:
-            raise InputError(f"{next(iter(options))} changes a recording, but a capture is already made")
+            raise InputError(_program.tr("{option} changes a recording, but a capture is already made", option=next(iter(options))))
         own = {**options, **{name: values[i % len(values)] for name, values in varied.items()}}
         captures.append(target if isinstance(target, Capture) else (open if is_recorded else run)(target, **own))
     return Comparison(captures, _program.words_for({"show_launch": show_launch}))

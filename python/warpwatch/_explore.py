@@ -6,6 +6,7 @@ from . import _program
 from ._capture import Capture
 from ._errors import Error
 from ._figure import WIDTH_IN_NOTEBOOK
+from ._program import tr
 
 
 class Explorer:
@@ -13,25 +14,25 @@ class Explorer:
         try:
             import ipywidgets as widgets
         except ImportError:
-            raise Error("explore() needs ipywidgets, which `pip install ipywidgets` brings") from None
+            raise Error(tr("explore() needs ipywidgets, which “pip install ipywidgets” brings")) from None
         if not capture.launches:
-            raise Error("the capture has no launch to explore")
+            raise Error(tr("the capture has no launch to explore"))
         self.capture = capture
         self.has_thread = False  # until one is chosen, each view shows the most interesting
         self.is_adjusting = False
         views = [name for name in _program.choices("render", "x", "--view", "") if name != "all"]
         launches = [(f"{i}: {launch.kernel}", i) for i, launch in enumerate(capture.launches)]
         narrow = {"layout": {"width": "220px"}}
-        self.view = widgets.Dropdown(description="view", options=views, **narrow)
-        self.launch = widgets.Dropdown(description="launch", options=launches, **narrow)
-        self.block = widgets.Text(description="block size", continuous_update=False, **narrow)
-        self.thread = widgets.IntSlider(description="thread", continuous_update=False)
-        self.step = widgets.IntSlider(description="step", min=1, continuous_update=False)
+        self.view = widgets.Dropdown(description=tr("view"), options=views, **narrow)
+        self.launch = widgets.Dropdown(description=tr("launch"), options=launches, **narrow)
+        self.block = widgets.Text(description=tr("block size"), continuous_update=False, **narrow)
+        self.thread = widgets.IntSlider(description=tr("thread"), continuous_update=False)
+        self.step = widgets.IntSlider(description=tr("step"), min=1, continuous_update=False)
         self.message = widgets.HTML()
         self.image = widgets.Image(layout={"max_width": f"{WIDTH_IN_NOTEBOOK}px"})
         if capture._with_block is None:
             self.block.disabled = True
-            self.block.tooltip = "The code that made this launch chooses its block size"
+            self.block.tooltip = tr("The code that made this launch chooses its block size")
         first = [self.view, self.block, *([self.launch] if len(launches) > 1 else [])]
         rows = [widgets.HBox(first), widgets.HBox([self.thread, self.step]), self.message, self.image]
         self.box = widgets.VBox(rows)
@@ -45,7 +46,7 @@ class Explorer:
         self.is_adjusting = True
         try:
             if changed is self.block and self.capture._with_block is not None:
-                self.message.value = "Running…"
+                self.message.value = tr("Running…")
                 self.capture = self.capture._with_block(self.block.value)
             self.has_thread |= changed is self.thread
             if changed is self.step:

@@ -20,6 +20,8 @@ from ._errors import Error, InputError
 BAD_INPUT = 2
 FOUND = 3
 
+language: list[str] = []  # the option, once one is chosen
+
 
 @functools.cache
 def path() -> str:
@@ -111,7 +113,7 @@ def attempt(words: Sequence[object], echo: TextIO | None = None) -> tuple[str, E
         variables["WARPWATCH_PROGRESS"] = "1"
     printed: list[str] = []
     with subprocess.Popen(
-        [path(), "--quiet", *map(str, words)],
+        [path(), "--quiet", *language, *map(str, words)],
         stdin=subprocess.DEVNULL if is_in_notebook() else None,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
@@ -127,7 +129,7 @@ def attempt(words: Sequence[object], echo: TextIO | None = None) -> tuple[str, E
         message = errors.read_text(encoding="utf-8", errors="replace").strip()
         error = InputError(message) if process.returncode == BAD_INPUT else Error(message)
     elif process.returncode < 0:
-        error = Error(f"warpwatch was ended by {signal.Signals(-process.returncode).name}")
+        error = Error(tr("warpwatch was ended by {signal}", signal=signal.Signals(-process.returncode).name))
     return "".join(printed), error
 
 
@@ -141,3 +143,20 @@ def call(*words: object) -> str:
 def choices(*words: str) -> list[str]:
     """Return what a shell would complete the last word to."""
     return call("complete", "--", *words).split()
+
+
+def set_language(name: str | None) -> None:
+    """Word figures, findings and errors in "en", "zh-CN" or "zh-TW". With None, they follow the locale."""
+    option = [] if name is None else [f"--lang={name}"]
+    call(*option, "word")  # raises if there is no such language
+    language[:] = option
+    translation.cache_clear()
+
+
+@functools.cache
+def translation(english: str) -> str:
+    return call("word", "--", english).removesuffix("\n")
+
+
+def tr(english: str, **values: object) -> str:
+    return translation(english).format(**values)

@@ -22,7 +22,7 @@ def record(**options: object) -> contextlib.AbstractContextManager[Capture]:
 @contextlib.contextmanager
 def recording(words: Sequence[str]) -> Iterator[Capture]:
     if not in_progress.acquire(blocking=False):
-        raise Error("another recording is under way, and there can be only one at a time")
+        raise Error(_program.tr("another recording is under way, and there can be only one at a time"))
     with contextlib.ExitStack() as stack:
         stack.callback(in_progress.release)
         connection = _driver.connection()

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 
+#include "base/catalogue.hpp"
 #include "base/numbers.hpp"
 
 namespace ww {
@@ -144,6 +145,10 @@ double flops_of(const Workload& workload) {
 }
 
 Message magnitude(double amount) {
+    if (readers_language().counts_in_myriads && amount >= 1e6 && amount < 1e12) {
+        return amount >= 1e8 ? say("magnitude.hundred-millions", "{number} hundred million", Rounded{amount / 1e8})
+                             : say("magnitude.ten-thousands", "{number} ten thousand", std::llround(amount / 1e4));
+    }
     if (amount >= 1e12) return say("magnitude.trillions", "{number} trillion", Rounded{amount / 1e12});
     if (amount >= 1e9) return say("magnitude.billions", "{number} billion", Rounded{amount / 1e9});
     if (amount >= 1e6) return say("magnitude.millions", "{number} million", Rounded{amount / 1e6});

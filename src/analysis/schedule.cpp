@@ -54,6 +54,9 @@ Schedule make_schedule(const Device& device, const Launch& launch) {
     const uint64_t rest = stays.size() % schedule.wave_size;
     if (queued && !schedule.starved && launch.has_every_block() && rest * 2 <= schedule.wave_size)
         schedule.tail_blocks = rest;
+    if (schedule.tail_blocks > 0)
+        schedule.tail_alone_from =
+            std::ranges::max(std::span(stays).first(stays.size() - rest), {}, &Stay::end).end;
     return schedule;
 }
 

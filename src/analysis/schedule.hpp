@@ -31,7 +31,8 @@ struct Schedule {
     Nanoseconds last_start;       ///< of any block
     uint64_t wave_size = 1;       ///< how many blocks the whole GPU holds
     std::vector<Nanoseconds> wave_starts;
-    uint64_t tail_blocks = 0;  ///< in a last wave that follows full ones and is at most half full
+    uint64_t tail_blocks = 0;     ///< in a last wave that follows full ones and is at most half full
+    Nanoseconds tail_alone_from;  ///< when the last block before the tail ended
     uint32_t most_tracks = 0;
     double mean_resident = 0;  ///< blocks on the GPU, averaged over the span
     bool starved =
@@ -39,10 +40,8 @@ struct Schedule {
     uint32_t last_block = 0;  ///< the one that ended last
 
     bool in_tail(const Stay& stay) const { return tail_blocks > 0 && stay.wave + 1 == wave_starts.size(); }
-    /// The part of the span after the tail began; 0 without a tail.
-    double tail_share() const {
-        return tail_blocks == 0 ? 0 : share((span - wave_starts.back()).count, span.count);
-    }
+    /// The part of the span in which only the tail runs; 0 without a tail.
+    double tail_share() const { return tail_blocks == 0 ? 0 : share((span - tail_alone_from).count, span.count); }
     size_t row_of(uint16_t sm) const;
 };
 

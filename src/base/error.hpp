@@ -27,4 +27,7 @@ public:
 [[noreturn]] void fail(Message message);
 [[noreturn]] void reject(Message message);
 
+/// What an errno means. The C library would say it in the process's language, which need not be the reader's.
+Message system_reason(int code);
+
 }  // namespace ww

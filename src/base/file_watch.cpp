@@ -8,6 +8,7 @@
 #include <array>
 #include <cstring>
 
+#include "base/error.hpp"
 #include "base/log.hpp"
 
 namespace ww {
@@ -18,7 +19,7 @@ FileWatch::FileWatch(const Path& folder, std::set<std::string> names, std::funct
       events_(inotify_init1(IN_CLOEXEC)),
       stop_(eventfd(0, EFD_CLOEXEC)) {
     if (stop_ < 0 || inotify_add_watch(events_, folder.c_str(), IN_CLOSE_WRITE | IN_MOVED_TO) < 0) {
-        log::warn(say("watch.failed", "cannot watch {folder} for changes: {cause}", folder, std::strerror(errno)));
+        log::warn(say("watch.failed", "cannot watch {folder} for changes: {cause}", folder, system_reason(errno)));
         return;
     }
     thread_ = std::thread([this] { listen(); });

@@ -23,12 +23,12 @@ namespace {
 namespace fs = std::filesystem;
 using File = std::unique_ptr<std::FILE, decltype([](std::FILE* file) { std::fclose(file); })>;
 
-Message unreadable(const Path& path, const std::string& cause) {
+Message unreadable(const Path& path, const Value& cause) {
     return say("read.failed", "cannot read {file}: {cause}", path, cause);
 }
 
 Message unwritable(const Path& path) {
-    return say("write.failed", "cannot write {file}: {cause}", path, std::strerror(errno));
+    return say("write.failed", "cannot write {file}: {cause}", path, system_reason(errno));
 }
 
 /// In the first of the usual places that will have it.
@@ -40,7 +40,7 @@ Path make_scratch_directory() {
         pattern = Path(parent) / "warpwatch-XXXXXX";
         if (mkdtemp(pattern.data()) != nullptr) return fs::canonical(pattern);
     }
-    fail(say("scratch.failed", "cannot create {folder}: {cause}", pattern, std::strerror(errno)));
+    fail(say("scratch.failed", "cannot create {folder}: {cause}", pattern, system_reason(errno)));
 }
 
 }  // namespace
@@ -54,10 +54,10 @@ std::string read_start(const Path& path, uint64_t count) {
         reject(say("read.irregular", "cannot read {file}: it is not a regular file", path));
     const uint64_t size = std::min<uint64_t>(fs::file_size(path), count);
     const File file(std::fopen(path.c_str(), "rbe"));
-    if (!file) reject(unreadable(path, std::strerror(errno)));
+    if (!file) reject(unreadable(path, system_reason(errno)));
     std::string contents(size, '\0');
     contents.resize(std::fread(contents.data(), 1, size, file.get()));
-    if (std::ferror(file.get()) != 0) fail(unreadable(path, std::strerror(errno)));
+    if (std::ferror(file.get()) != 0) fail(unreadable(path, system_reason(errno)));
     return contents;
 }
 

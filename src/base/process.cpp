@@ -75,7 +75,7 @@ Process::Process(const Command& command) {
     const std::optional<Started> kept = start_kept(start);
     const Started child = kept ? *kept : start();
     if (child.error != 0)
-        fail(say("process.failed", "cannot start {program}: {cause}", program, std::strerror(child.error)));
+        fail(say("process.failed", "cannot start {program}: {cause}", program, system_reason(child.error)));
     id_ = child.id;
     is_kept_ = kept.has_value();
 }

@@ -11,6 +11,43 @@
 
 namespace ww {
 
+namespace {
+
+enum class Letter : uint8_t { other, latin, han, wide_mark };
+
+Letter letter_at(std::string_view text, size_t at) {
+    const std::string_view letter = text.substr(at, 3);
+    if (letter >= "\u4E00" && letter <= "\u9FFF") return Letter::han;
+    if ((letter >= "\u3001" && letter <= "\u303F") || (letter >= "\uFF01" && letter <= "\uFF1F"))
+        return Letter::wide_mark;
+    return !letter.empty() && std::isalnum(static_cast<unsigned char>(letter[0])) != 0 ? Letter::latin
+                                                                                       : Letter::other;
+}
+
+size_t start_of_letter(std::string_view text, size_t at) {
+    while (at > 0 && (static_cast<unsigned char>(text[at]) & 0xC0U) == 0x80) --at;
+    return at;
+}
+
+/// Chinese has a space beside Latin letters and digits, and none between its own characters. A translator
+/// cannot know which an argument starts or ends with.
+void mend_joint(std::string& text, size_t at) {
+    if (readers_language().locale.empty() || at == text.size()) return;
+    const size_t left = at - (text[at - 1] == ' ' ? 1 : 0);
+    const size_t right = at + (text[at] == ' ' ? 1 : 0);
+    const Letter before = left == 0 ? Letter::other : letter_at(text, start_of_letter(text, left - 1));
+    const Letter after = letter_at(text, right);
+    const auto are = [&](Letter one, Letter other) {
+        return (before == one && after == other) || (before == other && after == one);
+    };
+    if (left == right && are(Letter::han, Letter::latin)) text.insert(at, " ");
+    if (right - left == 1 && (are(Letter::han, Letter::han) || are(Letter::han, Letter::wide_mark) ||
+                              are(Letter::latin, Letter::wide_mark)))
+        text.erase(left, 1);
+}
+
+}  // namespace
+
 class Wording {
 public:
     explicit Wording(bool capital = false) : wants_capital_(capital) {}
@@ -26,9 +63,12 @@ public:
         const Value* count = find(message, kCountName);
         const auto* counted = count != nullptr ? std::get_if<Count>(&count->variant()) : nullptr;
         std::string_view rest = translated(message.words_, counted != nullptr ? counted->value : 1);
+        const size_t start = text_.size();
         while (!rest.empty()) {
             const size_t brace = rest.find_first_of("{}");
+            const size_t after_value = text_.size();
             add_ours(rest.substr(0, brace));
+            if (after_value > start) mend_joint(text_, after_value);
             if (brace == std::string_view::npos) return;
             rest.remove_prefix(brace);
             const size_t close = rest.find('}');
@@ -41,7 +81,9 @@ public:
                 continue;
             }
             wants_capital_ = wants_capital_ || std::isupper(static_cast<unsigned char>(rest[1])) != 0;
+            const size_t before_value = text_.size();
             add(*value);
+            if (before_value > start) mend_joint(text_, before_value);
             rest.remove_prefix(close + 1);
         }
     }
@@ -109,8 +151,12 @@ private:
             wording.add(item);
             if (!wording.text_.empty()) items.push_back(wording.take());
         }
+        // A Chinese full stop has its space in it.
+        const auto runs_on = [&](size_t i) {
+            return list.style == List::Style::sentences && items[i - 1].ends_with("。");
+        };
         for (size_t i = 0; i < items.size(); ++i)
-            add(i == 0 ? items[i] : separator(list.style, i + 1 == items.size()) + items[i]);
+            add(i == 0 || runs_on(i) ? items[i] : separator(list.style, i + 1 == items.size()) + items[i]);
     }
 
     std::string text_;

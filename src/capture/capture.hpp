@@ -64,6 +64,7 @@ struct Capture {
     bool is_attached = false;  ///< the program came already built, so its host code was not followed
     uint8_t exit_status = 0;   ///< the program's, as a shell reports it
     Timeline timeline;         ///< of a program
+    std::string file;          ///< the name that it was opened under, which is not saved
 
     bool operator==(const Capture&) const = default;
     /// The text of a line without its indentation; empty when unknown.

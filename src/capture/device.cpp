@@ -2,13 +2,14 @@
 
 #include <algorithm>
 
+#include "base/catalogue.hpp"
 #include "capture/amounts.hpp"
 
 namespace ww {
 
 Message Device::title() const {
-    if (!resized) return verbatim(name);
-    return say("device.resized", "{name} with {sms} of {blocks}", name, amount::sms(sm_count),
+    if (!resized) return verbatim(translated_if_ours(name));
+    return say("device.resized", "{name} with {sms} of {blocks}", translated_if_ours(name), amount::sms(sm_count),
                amount::blocks(max_blocks_per_sm));
 }
 

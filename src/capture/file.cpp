@@ -110,7 +110,7 @@ void check_header(std::string_view bytes, uint64_t length) {
     if (bytes.empty()) reject(say("capture.empty", "it is empty, not a warpwatch capture"));
     if (!kMagic.starts_with(bytes.substr(0, kMagic.size()))) {
         reject(say("capture.other-kind",
-                   "it is not a warpwatch capture. `warpwatch run TARGET -o FILE.wwcap` makes one."));
+                   "it is not a warpwatch capture. “warpwatch run TARGET -o FILE.wwcap” makes one."));
     }
     if (bytes.size() < kHeaderBytes || length < kHeaderBytes + sizeof(uint32_t))
         reject(say("capture.header-truncated", "it is truncated: not even its header is whole"));

@@ -266,6 +266,7 @@ void fields(Workload& workload, auto&& field) {
     field("spots", workload.spots);
     field("span_ns", workload.span);
     field("launch_ns", workload.launch_cost);
+    field("load_ns", workload.load_latency);
     field("peak_gflops", workload.peak_gflops);
     field("l2_gbs", workload.l2_gbs);
     field("dram_gbs", workload.dram_gbs);

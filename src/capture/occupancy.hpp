@@ -42,7 +42,7 @@ struct Occupancy {
 
 Occupancy occupancy(const Device& device, const LaunchShape& shape, const Resources& resources);
 
-/// The most registers a thread may use if `blocks` blocks are to fit on one SM.
+/// The most registers per thread may use if `blocks` blocks are to fit on one SM.
 uint32_t register_budget(const Device& device, const LaunchShape& shape, uint32_t blocks);
 
 }  // namespace ww

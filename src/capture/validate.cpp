@@ -67,7 +67,7 @@ void validate_workload(const Capture& capture, const Workload& workload) {
     const auto is_time = [&](Nanoseconds time) { return is_amount(time.count); };
     require(workload.totals.size() >= kTotals && std::ranges::all_of(workload.totals, is_amount) &&
                 workload.busy.size() >= kResources && std::ranges::all_of(workload.busy, is_time) &&
-                is_time(workload.span) && is_time(workload.launch_cost) &&
+                is_time(workload.span) && is_time(workload.launch_cost) && is_time(workload.load_latency) &&
                 workload.peak_gflops.size() >= kFlopKinds && std::ranges::all_of(workload.peak_gflops, is_amount) &&
                 is_amount(workload.l2_gbs) && is_amount(workload.dram_gbs),
             "total");

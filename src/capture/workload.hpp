@@ -80,8 +80,9 @@ struct Workload {
     /// By Resource: how long the launch would take if it needed nothing else, and were spread over all the SMs.
     std::vector<Nanoseconds> busy;
     std::vector<Spot> spots;
-    Nanoseconds span;         ///< modelled, from the first warp's start to the last one's end
-    Nanoseconds launch_cost;  ///< what any launch takes beside its span
+    Nanoseconds span;          ///< modelled, from the first warp's start to the last one's end
+    Nanoseconds launch_cost;   ///< what any launch takes beside its span
+    Nanoseconds load_latency;  ///< the mean, of a trip to global memory; 0 if that is not known
     /// For f32, f64, f16 and the tensor cores, in the forms that the kernel uses.
     std::vector<double> peak_gflops;
     double l2_gbs = 0;

@@ -7,6 +7,7 @@
 #include "analysis/sweep.hpp"
 #include "base/files.hpp"
 #include "cli/options.hpp"
+#include "course/course.hpp"
 
 // The command line's one way into the drawing half. A build without it has these functions say so.
 namespace ww::cli {
@@ -28,6 +29,8 @@ void write_figure(const Runs& runs, const FigureOptions& options, const Path& fi
 /// wanted. Says whether it did.
 bool write_without_launch(const Capture& capture, const FigureOptions& options, const Path& file);
 void write_chart(const Sweep& sweep, const FigureOptions& options, const Path& file);
+/// A PDF: for each lesson its question, and then the figures of its commands.
+void write_deck(const course::Course& course, const FigureOptions& options, const Path& file);
 
 /// A capture's launches, or the one that is being compared, and what would make them again.
 struct WindowRun {

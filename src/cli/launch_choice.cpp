@@ -8,7 +8,11 @@
 #include "base/locations.hpp"
 #include "base/log.hpp"
 #include "base/text.hpp"
+#include "capture/file.hpp"
+#include "cli/grammar/command_table.hpp"
 #include "cli/report/verdicts.hpp"
+#include "compile/toolkit.hpp"
+#include "target/gallery.hpp"
 
 namespace ww::cli {
 
@@ -49,6 +53,31 @@ std::string locate_capture(const std::string& name) {
     if (!is_regular_file(shipped, ignored)) return name;
     log::info(say("choice.shipped", "opening the {file} that comes with warpwatch", shipped.filename()));
     return shipped;
+}
+
+void locate_targets(Options& options) {
+    const bool takes_captures = find_command(options.command)->operand.kind == Operand::Kind::capture;
+    for (std::string& target : options.targets) {
+        const std::string kind = extension_of(target);
+        const auto is_among = [&](const Words& names) { return std::ranges::count(names, target) > 0; };
+        std::error_code ignored;
+        if (takes_captures || kind == ".wwcap" || kind == ".json") {
+            target = locate_capture(target);
+        } else if (!kind.empty() || exists(Path(target), ignored) || is_among(gallery::names())) {
+            continue;
+        } else if (options.command == "sweep") {
+            if (is_among(shipped_names("captures", ".json")))
+                target = locate_capture("captures/" + target + ".json");
+        } else if (!is_among(gallery::programs()) || !compile::toolkit_root()) {
+            target = locate_capture(target);
+        }
+    }
+}
+
+Capture open_capture(const std::string& file) {
+    Capture capture = load_capture(file);
+    capture.file = Path(file).filename();
+    return capture;
 }
 
 size_t choose_launch(const Capture& capture, const std::string& choice) {

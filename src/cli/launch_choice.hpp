@@ -29,6 +29,12 @@ std::vector<std::string> shipped_captures();
 /// `name` if there is such a file. Otherwise NAME and captures/FILE stand for a shipped capture or sweep.
 std::string locate_capture(const std::string& name);
 
+/// Does so for each of a command's targets that could be one. A gallery kernel of that name comes first.
+void locate_targets(Options& options);
+
+/// A file's capture, which knows the file's name.
+Capture open_capture(const std::string& file);
+
 /// The launch that `choice` names, by its number or its kernel; the first if `choice` is empty.
 /// Throws InputError, listing the launches, if there is no such one.
 size_t choose_launch(const Capture& capture, const std::string& choice);

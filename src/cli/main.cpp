@@ -1,12 +1,17 @@
+#include <fstream>
+
 #include "base/error.hpp"
 #include "base/keepers.hpp"
+#include "base/locations.hpp"
 #include "base/log.hpp"
 #include "base/protected_files.hpp"
 #include "base/signals.hpp"
+#include "base/text.hpp"
 #include "cli/grammar/command_table.hpp"
 #include "cli/grammar/parse.hpp"
 #include "cli/language.hpp"
 #include "cli/launch_choice.hpp"
+#include "request/open_choice.hpp"
 
 namespace ww::cli {
 namespace {
@@ -15,11 +20,7 @@ int execute(Options options) {
     if (options.verbose) log::set_threshold(log::Level::debug);
     if (options.quiet) log::set_threshold(log::Level::warning);
     const Subcommand& command = *find_command(options.command);
-    for (std::string& target : options.targets) {
-        const std::string kind = extension_of(target);
-        if (command.operand.kind == Operand::Kind::capture || kind == ".wwcap" || kind == ".json")
-            target = locate_capture(target);
-    }
+    locate_targets(options);
     const ProtectedInputs named({options.targets.begin(), options.targets.end()});
     const int status = command.execute(options);
     return status == kDone && lost_reader_signal() != 0 ? kEndedBySignal + lost_reader_signal() : status;
@@ -27,9 +28,14 @@ int execute(Options options) {
 
 int run_command_line(int argc, const char* const* argv) {
     try {
+        use_readers_language({argv, argv + argc});
         const auto options = parse_command_line(argc, argv);
         return options ? execute(*options) : kDone;
     } catch (const InputError& error) {
+        // The window fills in its controls from that file.
+        const auto* open = dynamic_cast<const OpenChoice*>(&error);
+        if (const auto file = environment(OpenChoice::kVariable); file && open != nullptr)
+            std::ofstream(*file) << join(open->suggestion(), "\n");
         log::error(error.message());
         return kBadInput;
     } catch (const Error& error) {
@@ -48,6 +54,5 @@ int run_command_line(int argc, const char* const* argv) {
 
 int main(int argc, char** argv) {
     ww::employ_keepers();
-    ww::cli::use_readers_language();
     return ww::cli::run_command_line(argc, argv);
 }

@@ -25,6 +25,9 @@ bool write_without_launch(const Capture& /*capture*/, const FigureOptions& /*opt
     cannot_draw();
 }
 void write_chart(const Sweep& /*sweep*/, const FigureOptions& /*options*/, const Path& /*file*/) { cannot_draw(); }
+void write_deck(const course::Course& /*course*/, const FigureOptions& /*options*/, const Path& /*file*/) {
+    cannot_draw();
+}
 void open_window(const std::vector<WindowRun>& /*runs*/, size_t /*launch*/, const FigureOptions& /*options*/) {
     cannot_draw();
 }

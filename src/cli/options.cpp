@@ -34,7 +34,7 @@ size_t count_runs(const Options& options, const std::map<std::string, Setting>& 
         const size_t times = setting.values.size();
         if (times > 1 && !options.compares()) {
             reject(say("usage.repeated",
-                       "{option} is given {times} times. To see them side by side, use `warpwatch compare`.", name,
+                       "{option} is given {times} times. To see them side by side, use “warpwatch compare”.", name,
                        times));
         }
         if (times > 1 && runs > 1 && times != runs) {

@@ -35,6 +35,8 @@ struct FigureOptions {
     std::string frames;
     std::string seconds = "6";
     bool transparent = false;
+    std::string style = "full";
+    bool code = false;
 };
 
 struct Options {
@@ -56,6 +58,7 @@ struct Options {
     bool captures = false;  ///< for `list`
     std::string format;     ///< for `export`
     std::string table;
+    std::string language;  ///< which use_readers_language() has seen to
 
     bool compares() const { return command == "compare"; }
     /// The launch chosen for that run; empty if none was.

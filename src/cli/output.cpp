@@ -15,7 +15,7 @@ void print(std::string_view result, std::FILE* to) {
     const bool is_written = std::fwrite(text.data(), 1, text.size(), to) == text.size() && std::fflush(to) == 0;
     // With no reader left there are still files to write, and main() has a status for it.
     if (!is_written && lost_reader_signal() == 0)
-        fail(say("output.failed", "cannot write the result: {cause}", std::strerror(errno)));
+        fail(say("output.failed", "cannot write the result: {cause}", system_reason(errno)));
 }
 
 void log_written(const Path& file) { log::info(say("output.wrote", "wrote {file}", file)); }

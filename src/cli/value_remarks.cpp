@@ -65,8 +65,9 @@ void warn_of_missing_values(const Launch& launch, size_t index) {
         }
     }
     if (has_gaps) {
-        warn_of_values(index, say("export.passes-left-out",
-                                  "the middle passes of long loops are left out. See the column passes_left_out."));
+        warn_of_values(index,
+                       say("export.passes-left-out",
+                           "the middle iterations of long loops are left out. See the column passes_left_out."));
     }
     if (is_truncated) {
         warn_of_values(index, say("export.threads-cut-short",

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "base/text.hpp"
+#include "compile/fragment.hpp"
 #include "source/paste.hpp"
 
 namespace ww::compile {
@@ -94,7 +95,7 @@ Message way_out(const Sources& sources, std::string_view output) {
     if (mentions(output, kUndefined))
         return say("compile.needs-files",
                    "Name the program's other source files after it, and its libraries with -l.");
-    return {};
+    return lacks_a_header(output) ? Message() : what_is_missing(sources.files[0], output);
 }
 
 }  // namespace

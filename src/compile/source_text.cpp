@@ -7,6 +7,7 @@
 #include <cerrno>
 #include <memory>
 
+#include "base/catalogue.hpp"
 #include "base/error.hpp"
 #include "base/locations.hpp"
 #include "base/text.hpp"
@@ -23,7 +24,7 @@ Converter converter_from(const std::string& encoding) {
     iconv_t opened = iconv_open("UTF-8", encoding.c_str());
     if (reinterpret_cast<intptr_t>(opened) == -1) {
         reject(say("source.unknown-encoding",
-                   "--encoding {encoding}: there is no such encoding. `iconv -l` lists them.",
+                   "--encoding {encoding}: there is no such encoding. “iconv -l” lists them.",
                    printable(encoding)));
     }
     return {opened, iconv_close};
@@ -94,11 +95,7 @@ std::string with_plain_spaces(std::string_view text) {
 }  // namespace
 
 std::string usual_encoding() {
-    for (const char* variable : {"LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"}) {
-        if (const auto locale = environment(variable))
-            return locale->starts_with("zh_TW") || locale->starts_with("zh_HK") ? "BIG5" : "GB18030";
-    }
-    return "GB18030";
+    return language_of_locale().is_traditional || readers_language().is_traditional ? "BIG5" : "GB18030";
 }
 
 void check_encoding(const std::string& encoding) { converter_from(encoding); }

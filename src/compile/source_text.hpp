@@ -11,7 +11,7 @@ struct DecodedSource {
     bool is_lossy = false;   ///< U+FFFD stands for bytes that its encoding does not have
 };
 
-/// What a file that is not Unicode is taken to be, unless the user says: Big5 where the locale's language is
+/// What a file that is not Unicode is taken to be, unless the user says: Big5 where the user's language is
 /// written in traditional characters, and otherwise GB18030. A line or two of comments is too little to tell from.
 std::string usual_encoding();
 

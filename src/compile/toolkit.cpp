@@ -90,8 +90,8 @@ Message toolkit_advice() {
     return say(
         "compile.get-toolkit",
         "Install CUDA Toolkit 12 or 13 from https://developer.nvidia.com/cuda-downloads (it needs no GPU; on "
-        "Ubuntu 24.04, `sudo apt install nvidia-cuda-toolkit`), and put nvcc on PATH or set CUDA_HOME. The "
-        "gallery needs no toolkit: see `warpwatch list`.");
+        "Ubuntu 24.04, “sudo apt install nvidia-cuda-toolkit”), and put nvcc on PATH or set CUDA_HOME. The "
+        "gallery needs no toolkit: see “warpwatch list”.");
 }
 
 }  // namespace ww::compile

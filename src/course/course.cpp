@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <regex>
 
+#include "base/catalogue.hpp"
 #include "base/locations.hpp"
 #include "base/text.hpp"
 
@@ -30,8 +31,10 @@ Course parse(std::string_view markdown) {
         } else if (course.lessons.empty()) {
             if (course.introduction.empty()) course.introduction = without_links(block);
         } else if (block.starts_with("warpwatch ")) {
-            std::vector<std::string> words = shell_words(block);
-            course.lessons.back().command = {words.begin() + 1, std::ranges::find(words, "-o")};
+            for (const std::string_view line : split(block, '\n')) {
+                std::vector<std::string> words = shell_words(line);
+                course.lessons.back().commands.emplace_back(words.begin() + 1, std::ranges::find(words, "-o"));
+            }
         } else if (!block.starts_with("![")) {
             course.lessons.back().paragraphs.push_back(without_links(block));
         }
@@ -39,7 +42,30 @@ Course parse(std::string_view markdown) {
     return course;
 }
 
-Course shipped() { return parse(read_file(data_directory() / "docs/lessons.md")); }
+Course shipped() {
+    const Language& language = readers_language();
+    const std::string ending = language.locale.empty() ? ".md" : "." + std::string(language.tag) + ".md";
+    return parse(read_file(data_directory() / ("docs/lessons" + ending)));
+}
+
+std::string plain_text(const std::string& markdown) {
+    return replace_all(replace_all(markdown, "`", ""), "\n", " ");
+}
+
+std::vector<std::string> in_order_of(const Course& course, std::vector<std::string> kernels) {
+    std::vector<std::string> words;
+    for (const Lesson& lesson : course.lessons) {
+        for (const auto& command : lesson.commands) words.insert(words.end(), command.begin() + 1, command.end());
+    }
+    // A capture is named after its kernel, as fma_33 and even_odd are.
+    std::ranges::stable_sort(kernels, {}, [&](const std::string& kernel) {
+        return std::ranges::find_if(words, [&](const std::string& word) {
+            return word == kernel || word.starts_with(kernel + "_") ||
+                   (word.find('_') != std::string::npos && kernel.ends_with("_" + word));
+        });
+    });
+    return kernels;
+}
 
 std::string notebook_of(const Course& course) {
     using Json = nlohmann::json;
@@ -57,9 +83,11 @@ std::string notebook_of(const Course& course) {
     add_code("%load_ext warpwatch");
     for (const Lesson& lesson : course.lessons) {
         add("markdown", "## " + lesson.title);
-        std::string line = "%warpwatch";
-        for (const std::string& word : lesson.command) line += " " + shell_quoted(word);
-        add_code(line);
+        for (const auto& command : lesson.commands) {
+            std::string line = "%warpwatch";
+            for (const std::string& word : command) line += " " + shell_quoted(word);
+            add_code(line);
+        }
         add("markdown", join(lesson.paragraphs, "\n\n"));
     }
     const Json kernel{{"name", "python3"}, {"display_name", "Python 3"}, {"language", "python"}};

@@ -131,7 +131,7 @@ Sweep parse_sweep(std::string_view text) {
     } catch (const SweepJson::exception&) {  // NOLINT(bugprone-empty-catch): the same refusal as for one too deep
     }
     reject(say("sweep-file.foreign",
-               "it is not a saved sweep. `warpwatch sweep TARGET --block 1..256 -o FILE.json` makes one."));
+               "it is not a saved sweep. “warpwatch sweep TARGET --block 1..256 -o FILE.json” makes one."));
 }
 
 }  // namespace ww

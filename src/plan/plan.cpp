@@ -10,6 +10,7 @@
 #include "plan/problem.hpp"
 #include "plan/sizes.hpp"
 #include "plan/value_spec.hpp"
+#include "request/open_choice.hpp"
 
 namespace ww {
 namespace {
@@ -49,18 +50,22 @@ private:
     void refuse_if_unclear() const {
         Request suggestion = request_;
         List unclear;
+        std::vector<std::string> options;
         for (size_t i = 0; i < given_.size(); ++i) {
             const Parameter& p = parameter(i);
             if (!given_[i].empty() || (p.is_pointer ? p.element.has_value() : sizes_.contains(i))) continue;
             unclear.items.emplace_back(p.name);
             const char* example = p.element && p.element->components == 1 ? "1" : "{1}";
             suggestion.launch.arguments.push_back(p.name + "=" + (p.is_pointer ? "f32[n]:random" : example));
+            options.insert(options.end(), {"--arg", suggestion.launch.arguments.back()});
         }
         if (unclear.items.empty()) return;
-        reject(say("plan.unclear",
-                   "it is not clear what to pass for {names} in\n  {signature}\nPut in your own values and run:\n  "
-                   "{command}",
-                   unclear, signature_.text(), command_for(suggestion)));
+        throw OpenChoice(
+            say("plan.unclear",
+                "it is not clear what to pass for {names} in\n  {signature}\nPut in your own values and run:\n  "
+                "{command}",
+                unclear, signature_.text(), command_for(suggestion)),
+            options);
     }
 
     /// Inputs are const, or failing any const pointer, all but the last.

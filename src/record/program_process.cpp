@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "../../shims/bridge.hpp"
+#include "base/catalogue.hpp"
 #include "base/locations.hpp"
 #include "base/process.hpp"
 #include "base/signals.hpp"
@@ -93,6 +94,7 @@ std::vector<std::string> open_spool(const Path& folder, const Request& request, 
     briefing.outline.is_program = true;
     briefing.log_threshold = log::threshold();
     briefing.catalogues = absolute(data_directory() / "locale");
+    briefing.language = readers_language().tag;
     Spool(folder).create(briefing, debug);
     return environment_for(request, briefing.outline, folder);
 }

@@ -87,7 +87,7 @@ Capture record_kernel(const Request& request, const Target& target, Capture capt
 Capture outline_for(const Request& request, bool is_built) {
     if (request.overlap && request.probes.level > ProbeLevel::schedule)
         reject(say("record.overlap-and-probes",
-                   "--overlap records `schedule` probes only. Leave it out to see inside the launches."));
+                   "--overlap records “schedule” probes only. Leave it out to see inside the launches."));
     const std::optional<Device> gpu = choose_gpu(request, is_built);
     return {.origin = gpu ? Origin::measured : Origin::simulated,
             .device = gpu ? *gpu : profile_for(request).device};

@@ -29,7 +29,7 @@ Program::Program(const Path& spool)
       host_(briefing_.outline.sources, sink_,
             briefing_.request.overlap && briefing_.outline.origin == Origin::measured) {
     log::set_threshold(briefing_.log_threshold);
-    use_catalogues(briefing_.catalogues);
+    if (const Language* language = find_language(briefing_.language)) use_language(*language, briefing_.catalogues);
 }
 
 Program& Program::running() {

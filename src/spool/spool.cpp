@@ -21,6 +21,7 @@ void Spool::create(const Briefing& briefing, const DebugBuild& debug) const {
     write_file(folder_ / "lesson", briefing.lesson);
     write_file(folder_ / "log", std::to_string(static_cast<int>(briefing.log_threshold)));
     write_file(folder_ / "catalogues", briefing.catalogues.native());
+    write_file(folder_ / "language", briefing.language);
     write_file(folder_ / "tally", "");
     resize_file(folder_ / "tally", sizeof(Tally));
     for (size_t unit = 0; unit < debug.units.size(); ++unit) write_file(unit_path(unit), debug.units[unit]);
@@ -34,7 +35,8 @@ Briefing Spool::briefing() const {
             .outline = load_capture(folder_ / "outline.wwcap"),
             .lesson = read_file(folder_ / "lesson"),
             .log_threshold = static_cast<log::Level>(std::stoi(read_file(folder_ / "log"))),
-            .catalogues = read_file(folder_ / "catalogues")};
+            .catalogues = read_file(folder_ / "catalogues"),
+            .language = read_file(folder_ / "language")};
 }
 
 DebugBuild Spool::debug_build() const {
@@ -54,7 +56,7 @@ Spool::Tally& Spool::map_tally() const {
     const int file = open((folder_ / "tally").c_str(), O_RDWR | O_CLOEXEC);
     void* tally = mmap(nullptr, sizeof(Tally), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
     if (tally == MAP_FAILED)
-        fail(say("spool.cannot-open", "cannot open {folder}: {cause}", folder_, std::strerror(errno)));
+        fail(say("spool.cannot-open", "cannot open {folder}: {cause}", folder_, system_reason(errno)));
     close(file);
     return *static_cast<Tally*>(tally);
 }
@@ -72,7 +74,7 @@ std::optional<uint32_t> Spool::share_source(SourceFile file, std::vector<SourceF
     const std::unique_ptr<std::FILE, int (*)(std::FILE*)> lock(std::fopen((folder_ / "request").c_str(), "re"),
                                                                std::fclose);
     if (!lock || flock(fileno(lock.get()), LOCK_EX) != 0)
-        fail(say("spool.cannot-open", "cannot open {folder}: {cause}", folder_, std::strerror(errno)));
+        fail(say("spool.cannot-open", "cannot open {folder}: {cause}", folder_, system_reason(errno)));
     read_sources(known);
     const auto same = std::ranges::find_if(known, [&](const SourceFile& other) {
         return Path(other.name).filename() == file.name && other.text == file.text;

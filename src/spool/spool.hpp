@@ -19,6 +19,7 @@ struct Briefing {
     std::string lesson;
     log::Level log_threshold = log::Level::info;
     Path catalogues;
+    std::string language;  ///< its tag
 };
 
 /// The folder through which warpwatch and a running program talk. The program adds each launch as it happens, so

@@ -5,6 +5,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "compile/demangle.hpp"
+#include "request/open_choice.hpp"
 
 namespace ww {
 namespace {
@@ -18,14 +19,18 @@ Kernels kernels_named(const std::string& wanted, Kernels kernels) {
     return kernels;
 }
 
+/// Its mangled name, if it is overloaded.
+std::string name_for_option(const ptx::Function& kernel, const Kernels& all) {
+    const std::string name = compile::demangle(kernel.name).name;
+    return kernels_named(name, all).size() > 1 ? kernel.name : name;
+}
+
 /// One option to paste on each line.
 std::string choices_among(const Kernels& kernels, const std::vector<std::string>& templates) {
     std::vector<std::string> lines;
-    for (const ptx::Function* kernel : kernels) {
-        const std::string name = compile::demangle(kernel->name).name;
-        const bool overloaded = kernels_named(name, kernels).size() > 1;
-        lines.push_back("--kernel " + shell_quoted(overloaded ? kernel->name : name));
-    }
+    lines.reserve(kernels.size() + templates.size());
+    for (const ptx::Function* kernel : kernels)
+        lines.push_back("--kernel " + shell_quoted(name_for_option(*kernel, kernels)));
     for (const std::string& name : templates)
         lines.push_back(tr("--kernel '{kernel}'   (put in the template's arguments)", name));
     return join(lines, "\n  ");
@@ -58,8 +63,12 @@ size_t choose_kernel(const ptx::Module& module, const std::string& wanted,
     if (!wanted.empty() && matches.empty())
         reject(say("target.no-such-kernel", "{file} has no kernel '{kernel}'. Choose one of:\n  {choices}", file,
                    wanted, choices));
-    reject(say("target.which-kernel", "it is not clear which kernel of {file} to run. Choose one of:\n  {choices}",
-               file, choices));
+    std::vector<std::string> first;
+    if (!all.empty()) first = {"--kernel", name_for_option(*(matches.empty() ? all : matches)[0], all)};
+    throw OpenChoice(
+        say("target.which-kernel", "it is not clear which kernel of {file} to run. Choose one of:\n  {choices}",
+            file, choices),
+        first);
 }
 
 }  // namespace ww

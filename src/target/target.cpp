@@ -20,7 +20,7 @@ namespace {
 
 [[noreturn]] void no_such_target(const std::string& target) {
     const std::string near = closest(Path(target).stem().string(), gallery::names());
-    const Message advice = near.empty() ? say("target.see-list", "`warpwatch list` shows the gallery.")
+    const Message advice = near.empty() ? say("target.see-list", "“warpwatch list” shows the gallery.")
                                         : say("target.did-you-mean", "Did you mean {kernel}?", near);
     reject(say("target.unknown", "'{target}' is neither a file nor a gallery kernel. {advice}", target, advice));
 }
@@ -130,7 +130,7 @@ Target open_target(const Request& request) {
         return {.kind = Target::Kind::executable};
     }
     if (extension_of(path) == ".wwcap") {
-        reject(say("target.is-capture", "{file} is a capture, not a kernel. Try `warpwatch view {file}`.",
+        reject(say("target.is-capture", "{file} is a capture, not a kernel. Try “warpwatch view {file}”.",
                    shell_quoted(request.target)));
     }
     std::vector<Path> paths{path};

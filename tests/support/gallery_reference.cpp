@@ -167,6 +167,15 @@ void check_index(const Reference& r, size_t per_row, size_t per_layer) {
     r.expect(0, [&](size_t i) { return static_cast<int>(i / n / n * per_layer + i / n % n * per_row + i % n); });
 }
 
+void check_strided_sums(const Reference& r) {
+    const auto in = r.floats(0);
+    r.expect(1, [&](size_t thread) {
+        float sum = 0;
+        for (size_t i = thread; i < r.scalar(2); i += r.block()) sum += chain(in[i], 32, 0.9F, 0.1F);
+        return sum;
+    });
+}
+
 void check_message(const Reference& r) {
     const auto in = r.ints(0);
     r.expect(1, [&](size_t i) { return in[i] + 42; });
@@ -179,6 +188,7 @@ const std::map<std::string, std::function<void(const Reference&)>>& references()
         {"cluster_histogram", check_histogram},
         {"collatz", check_collatz},
         {"copy", [](R r) { check_elementwise(r, [](float x) { return x; }); }},
+        {"count_atomic", [](R r) { r.expect(0, [&](size_t /*i*/) { return static_cast<int>(r.block()); }); }},
         {"diverge_by_warp", [](R r) { check_two_paths(r, 32); }},
         {"diverge_even_odd", [](R r) { check_two_paths(r, 1); }},
         {"fma", [](R r) { check_elementwise(r, [](float x) { return chain(x, 2000, 0.999F, 0.001F); }); }},
@@ -187,6 +197,7 @@ const std::map<std::string, std::function<void(const Reference&)>>& references()
         {"image_rows", [](R r) { check_elementwise(r, [](float x) { return 1 - x; }); }},
         {"index_2d", [](R r) { check_index(r, 1000, 0); }},
         {"index_3d", [](R r) { check_index(r, 100, 10000); }},
+        {"load_and_work", check_strided_sums},
         {"matmul_tiled", check_matmul},
         {"message", check_message},
         {"mma_gemm", check_half_matmul},

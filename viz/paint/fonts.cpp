@@ -8,6 +8,7 @@
 #include <memory>
 #include <utility>
 
+#include "base/catalogue.hpp"
 #include "base/locations.hpp"
 #include "base/text.hpp"
 
@@ -70,7 +71,9 @@ std::optional<FontFile> font_file(Face face) {
     return best_match(fmt::format("{},sans-serif{}", kTextFamily, face == Face::bold ? ":semibold" : ""));
 }
 
-std::optional<FontFile> chinese_font_file() { return best_match("Noto Sans CJK SC:lang=zh-cn"); }
+std::string chinese_family() { return readers_language().is_traditional ? "Noto Sans CJK TC" : "Noto Sans CJK SC"; }
+
+std::optional<FontFile> chinese_font_file() { return best_match(fmt::format("{}:lang=zh-cn", chinese_family())); }
 
 std::vector<std::string> missing_fonts() {
     std::vector<std::string> missing;

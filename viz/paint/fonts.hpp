@@ -11,6 +11,8 @@ namespace ww::viz {
 
 inline constexpr const char* kTextFamily = "Inter";
 inline constexpr const char* kCodeFamily = "JetBrains Mono";
+/// With the forms of the reader's region.
+std::string chinese_family();
 
 /// Adds the bundled fonts, if there are any, to the system's. Only the first call does anything.
 void load_fonts();

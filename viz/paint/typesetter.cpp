@@ -5,7 +5,9 @@
 #include <map>
 #include <memory>
 #include <tuple>
+#include <utility>
 
+#include "base/catalogue.hpp"
 #include "base/text.hpp"
 
 namespace ww::viz {
@@ -36,7 +38,10 @@ const char* east_asian_language(const std::string& valid_text) {
         const GUnicodeScript script = g_unichar_get_script(g_utf8_get_char(letter));
         if (script == G_UNICODE_SCRIPT_HIRAGANA || script == G_UNICODE_SCRIPT_KATAKANA) return "ja";
         if (script == G_UNICODE_SCRIPT_HANGUL) return "ko";
-        if (script == G_UNICODE_SCRIPT_HAN) language = "zh-cn";
+        const bool is_full_width =
+            g_unichar_iswide(g_utf8_get_char(letter)) != 0 && g_unichar_ispunct(g_utf8_get_char(letter)) != 0;
+        if (script == G_UNICODE_SCRIPT_HAN || is_full_width)
+            language = readers_language().is_traditional ? "zh-tw" : "zh-cn";
     }
     return language;
 }
@@ -48,8 +53,8 @@ Owned<PangoLayout> make_layout(PangoContext* context, const std::string& text, F
     const char* language = east_asian_language(plain);
     std::string families = font.face == Face::code ? kCodeFamily : kTextFamily;
     if (language != nullptr)
-        families += language[0] == 'j' ? ",Noto Sans CJK JP"
-                                       : (language[0] == 'k' ? ",Noto Sans CJK KR" : ",Noto Sans CJK SC");
+        families.append(",").append(
+            language[0] == 'j' ? "Noto Sans CJK JP" : (language[0] == 'k' ? "Noto Sans CJK KR" : chinese_family()));
     families += font.face == Face::code ? ",monospace" : ",sans-serif";
     pango_font_description_set_family(description, families.c_str());
     pango_font_description_set_weight(description,
@@ -79,7 +84,8 @@ public:
     /// Valid until the next call.
     PangoLayout* kept(const std::string& text, Font font) {
         constexpr size_t kMostKept = 20'000;  // as many as a frame has shapes
-        if (kept_.size() > kMostKept) kept_.clear();
+        if (std::exchange(language_, &readers_language()) != &readers_language() || kept_.size() > kMostKept)
+            kept_.clear();
         const std::tuple key{font.size, font.face, text};
         auto found = kept_.find(key);
         if (found == kept_.end()) found = kept_.emplace(key, fresh(text, font)).first;
@@ -89,6 +95,7 @@ public:
 private:
     Owned<PangoContext> context_ = make_context();
     std::map<std::tuple<double, Face, std::string>, Owned<PangoLayout>> kept_;
+    const Language* language_ = nullptr;
 };
 
 Typesetter::Typesetter() : layouts_(std::make_unique<Layouts>()) {}

@@ -4,6 +4,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -101,6 +102,13 @@ struct LegendEntry {
     std::string text;
 };
 
+/// A line of source that a picture speaks of, and the colour that it has there.
+struct Citation {
+    uint32_t file = 0;
+    uint32_t line = 0;
+    Color color;
+};
+
 enum class Align { left, center, right };
 
 struct TextStyle {
@@ -144,6 +152,12 @@ public:
     /// Wrapped text, taken off the top of `room`.
     void paragraph(Rect& room, const std::string& text, const TextStyle& style, size_t most_lines);
 
+    /// For a listing beside the picture. A line keeps its first colour, and the first lines matter most.
+    void cite(const auto& source_line, Color color) {
+        citations_.push_back({source_line.file, source_line.line, color});
+    }
+    std::vector<Citation> take_citations() { return std::exchange(citations_, {}); }
+
     /// While this is set, legends add their entries to it instead of being drawn, so that narrow panels can share
     /// one.
     std::optional<std::vector<LegendEntry>>& pooled_legend() { return pooled_legend_; }
@@ -164,6 +178,7 @@ private:
     std::vector<Shape> shapes_;
     std::vector<HitRegion> hits_;
     std::vector<Viewport> viewports_;
+    std::vector<Citation> citations_;
     std::optional<std::vector<LegendEntry>> pooled_legend_;
 };
 

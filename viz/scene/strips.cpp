@@ -30,4 +30,22 @@ void StripImage::end_row() {
     ++image_.rows;
 }
 
+void StripImage::end_row(const std::array<Color, 3>& colors, Color sparse) {
+    constexpr float kAny = 1e-3F;  // less is what rounding has left
+    constexpr float kHalf = 0.5F - kAny;
+    const std::array inks{colors[0].pixel(), colors[1].pixel(), colors[2].pixel(), sparse.pixel(), 0U};
+    const size_t start = image_.pixels.size();
+    const auto columns = static_cast<size_t>(image_.columns);
+    image_.pixels.resize(start + columns);
+    Channels level{};
+    for (size_t column = 0; column < columns; ++column) {
+        level += steps_[column].change;
+        const size_t thin = level[3] > kAny ? 3 : 4;
+        const size_t full = level[1] > level[0] ? 1 : 0;
+        image_.pixels[start + column] = inks[level[2] > kAny ? 2 : (level[3] < kHalf ? thin : full)];
+    }
+    std::ranges::fill(steps_, Step{});
+    ++image_.rows;
+}
+
 }  // namespace ww::viz

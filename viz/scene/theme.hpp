@@ -80,6 +80,7 @@ struct Theme {
     TypeScale type;
     SpaceScale space;
     bool transparent = false;  ///< the background is not painted, and only stands for what will lie behind
+    bool is_slide = false;     ///< only what makes the one point is drawn
 
     Color nth(uint64_t index) const { return series[index % series.size()]; }
     Color along_ramp(double fraction) const;

@@ -1,15 +1,13 @@
 #include "views/failure_figure.hpp"
 
 #include <algorithm>
-#include <set>
 
 #include "analysis/provenance.hpp"
-#include "base/text.hpp"
 #include "capture/amounts.hpp"
 #include "scene/guides.hpp"
 #include "views/parts/finding_cards.hpp"
 #include "views/parts/frame.hpp"
-#include "views/parts/source_text.hpp"
+#include "views/parts/listing.hpp"
 #include "views/parts/tiling.hpp"
 
 namespace ww::viz {
@@ -57,70 +55,14 @@ void draw_culprit(Scene& scene, Rect& room, const Capture& capture, const Culpri
     room.take_top(threads.y - room.y + height, scene.space().section);
 }
 
-/// At most `rows` lines: the marked ones, and those nearest to them, of which more come before than after.
-std::set<SourceLine> lines_near(const Capture& capture, const std::set<SourceLine>& marked, size_t rows) {
-    std::set<SourceLine> lines = marked;
-    for (const SourceLine mark : marked) {
-        const std::vector<std::string_view> file = split(capture.sources[mark.file].text, '\n');
-        const size_t most = std::min(rows, lines.size() + rows / marked.size() - 1);
-        // A function ends at a brace in the first column.
-        const auto ends_function = [&](uint32_t line) { return file[line - 1].starts_with('}'); };
-        uint32_t first = mark.line;
-        uint32_t last = mark.line;
-        for (uint32_t turn = 0; turn < 3 * rows && lines.size() < most; ++turn) {
-            if (turn % 3 != 2 && first > 1 && !ends_function(first - 1)) lines.insert({mark.file, --first});
-            if (turn % 3 == 2 && last < file.size() && !ends_function(last)) lines.insert({mark.file, ++last});
-        }
-        for (; first < mark.line && trim(file[first - 1]).empty(); ++first) lines.erase({mark.file, first});
-    }
-    return lines;
-}
-
-void draw_marked_source(Scene& scene, Rect room, const Capture& capture, const Finding& finding) {
-    constexpr double kLeading = 1.6;
-    const Theme& theme = scene.theme();
-    std::set<SourceLine> marked{finding.line, finding.other_line};
-    std::erase_if(marked, [&](SourceLine line) { return capture.text_of(line).empty(); });
-    if (marked.empty())
+void draw_marked_source(Scene& scene, const Rect& room, const Capture& capture, const Finding& finding) {
+    if (capture.text_of(finding.line).empty() && capture.text_of(finding.other_line).empty())
         return draw_notice(scene, room, tr("No source"), tr("The capture does not have the line of this finding."));
-    draw_heading(scene, room,
-                 capture.sources[(marked.contains(finding.line) ? finding.line : *marked.begin()).file].name);
-    const double margin = scene.space().part;
-    Font font{scene.type().heading, Face::code};
-    const double row_height = font.size * kLeading;
-    const std::set<SourceLine> lines =
-        lines_near(capture, marked, static_cast<size_t>(std::max((room.height - 2 * margin) / row_height, 2.0)));
-    const auto text_on = [&](SourceLine line) {
-        return with_tabs_expanded(split(capture.sources[line.file].text, '\n')[line.line - 1]);
-    };
-    const double numbers = scene.text_width(std::to_string(lines.rbegin()->line), font) + margin;
-    for (const SourceLine line : lines) {
-        const double least = marked.contains(line) ? scene.type().fine : scene.type().label;
-        while (font.size > least && scene.text_width(text_on(line), font) > room.width - numbers - 2 * margin)
-            font.size -= scene.type().step;
-    }
-    Rect listing = room.take_top(row_height * static_cast<double>(lines.size()) + 2 * margin);
-    scene.box(listing, {.fill = theme.panel, .radius = 10});
-    listing = listing.inset(0, margin);
-    SourceLine above = *lines.begin();
-    for (const SourceLine line : lines) {
-        Rect row = listing.take_top(row_height);
-        if (line.file != above.file || line.line > above.line + 1)
-            scene.add(Line{{{row.x, row.y}, {row.right(), row.y}}, theme.muted, 1, true});
-        above = line;
-        const Color mark = line == finding.line ? theme.emphasis : theme.muted;
-        if (marked.contains(line)) {
-            scene.box(row, {.fill = mix(theme.panel, mark, 0.16)});
-            scene.box({row.x, row.y, scene.space().tight, row.height}, {.fill = mark});
-        }
-        scene.text_in(row.take_left(numbers, margin), std::to_string(line.line), {font, mark, Align::right});
-        row.take_right(margin);
-        const std::string text = text_on(line);
-        const std::string_view code = trim(text);
-        row.take_left(
-            std::min(static_cast<double>(text.size() - code.size()) * scene.text_width("0", font), row.width / 3));
-        scene.text_in(row, std::string(code), {font, marked.contains(line) ? theme.ink : theme.muted});
-    }
+    scene.cite(finding.line, scene.theme().emphasis);
+    scene.cite(finding.other_line, scene.theme().muted);
+    draw_listing(scene, room, capture,
+                 lines_around(capture, capture.text_of(finding.line).empty() ? finding.other_line : finding.line),
+                 scene.take_citations());
 }
 
 }  // namespace
@@ -135,10 +77,12 @@ Scene make_failure_figure(const Capture& capture, const Findings& findings, cons
                                    .footer = {origin_of(capture).text()}});
     std::vector<const Launch*> launches(capture.launches.size());
     std::ranges::transform(capture.launches, launches.begin(), [](const Launch& launch) { return &launch; });
-    draw_coverage(scene, room, scrutinize(capture, launches));
     Findings mistakes = findings;
     std::erase_if(mistakes, [](const Finding& finding) { return finding.severity() != Severity::wrong; });
-    draw_finding_cards(scene, room.take_right(room.width * 0.27, scene.space().column), mistakes, leading, "");
+    if (!canvas.is_slide) {
+        draw_coverage(scene, room, scrutinize(capture, launches));
+        draw_finding_cards(scene, room.take_right(room.width * 0.27, scene.space().column), mistakes, leading, "");
+    }
     if (leading.culprit) draw_culprit(scene, room, capture, *leading.culprit);
     draw_marked_source(scene, room, capture, leading);
     return scene;

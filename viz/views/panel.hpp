@@ -42,6 +42,8 @@ struct Panel {
     /// For a view of one block or warp: whether playback steps to this event.
     bool (*shows)(const Site&, const Event&) = nullptr;
     const Positions* positions = nullptr;  ///< in place of `shows` and of the playhead
+    /// The part of its axis that has what the title speaks of, if that is much less than all.
+    std::optional<Span> (*focus)(const Subject&) = nullptr;
 };
 
 }  // namespace ww::viz

@@ -54,4 +54,18 @@ TimeAxis time_axis(const std::vector<const Analysis*>& runs, const ViewState& st
     return axis;
 }
 
+Span focus_of(const std::vector<const Analysis*>& runs, const ViewState& state) {
+    Span all{INFINITY, 0};
+    double extent = 1;
+    for (size_t run = 0; run < runs.size(); ++run) {
+        const Subject subject = subject_within(runs, run, state);
+        const Panel& panel = *subject.view.panel;
+        const std::optional<Span> own = panel.focus != nullptr ? panel.focus(subject) : std::nullopt;
+        if (!own) return {};
+        all = {std::min(all.from, own->from), std::max(all.to, own->to)};
+        extent = std::max(extent, panel.extent(subject));
+    }
+    return {all.from / extent, all.to / extent};
+}
+
 }  // namespace ww::viz

@@ -30,4 +30,7 @@ struct TimeAxis {
 
 TimeAxis time_axis(const std::vector<const Analysis*>& runs, const ViewState& state);
 
+/// The part of that axis, as ViewState::across has it, on which a still figure should spend its width.
+Span focus_of(const std::vector<const Analysis*>& runs, const ViewState& state);
+
 }  // namespace ww::viz

@@ -99,7 +99,8 @@ Subject::Subject(const Analysis& run, const ViewState& chosen, const View& shown
       launch(run.launch),
       state(chosen),
       view(shown),
-      hazard(hazard_for(run, chosen, shown)) {
+      hazard(hazard_for(run, chosen, shown)),
+      compact(chosen.slide) {
     const Opening opening = opening_of(run, chosen, shown, hazard);
     block = opening.block;
     if (state.sm && !state.block) block = first_block_on(run, *state.sm).value_or(block);
@@ -128,6 +129,9 @@ Message Subject::title() const {
 }
 
 void Subject::draw(Scene& scene, const Rect& room) const {
+    if (hazard != nullptr) {
+        for (const SourceLine line : {hazard->line, hazard->other_line}) scene.cite(line, scene.theme().emphasis);
+    }
     if (!lacks_values()) return view.panel->draw(scene, room, *this);
     draw_notice(scene, room, tr("Nothing to show"), values::why_missing(launch, launch.blocks[block].index).text());
 }

@@ -23,7 +23,8 @@ struct Subject {
     uint32_t warp = 0;
     uint32_t thread = 0;
     const Finding* hazard = nullptr;  ///< a mistake in the kernel that this view and this block show
-    bool compact = false;             ///< the view shares its figure with others
+    bool compact = false;             ///< it shares its figure with others, or is a slide, and so has no extras
+    bool is_compared = false;         ///< the figure's title is a verdict, and not its own
     double shared_extent = 0;         ///< if not 0, the length of the axis that compared launches share
 
     size_t warp_position() const { return block * launch.shape.warps_per_block() + warp; }

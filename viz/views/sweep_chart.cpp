@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "analysis/provenance.hpp"
 #include "base/text.hpp"
 #include "capture/amounts.hpp"
 #include "scene/guides.hpp"
@@ -70,6 +71,10 @@ public:
                 steady.push_back(tr("{quantity}: {share} throughout", each.name, Share{each.reading(points_[0])}));
             return same;
         });
+        if (theme_.is_slide) {
+            shares.clear();
+            steady.clear();
+        }
         const double small = std::min(kTallestGauge, room.height * 0.21);
         for (size_t i = shares.size(); i-- > 0;)
             draw_share(room.take_bottom(small, scene_.space().part), shares[i]);
@@ -225,7 +230,8 @@ private:
             return median_time(point) > top ||
                    2 * point.time.spread().count < top * kThinnestSeenBand / room.height;
         };
-        if (repeated) remarks.insert(remarks.begin(), spread_remark(std::ranges::all_of(points_, is_thin)));
+        if (repeated && !theme_.is_slide)
+            remarks.insert(remarks.begin(), spread_remark(std::ranges::all_of(points_, is_thin)));
         const auto slowest =
             static_cast<size_t>(std::ranges::max_element(points_, {}, median_time) - points_.begin());
         if (median_time(points_[slowest]) > top)
@@ -353,10 +359,13 @@ Scene make_sweep_chart(const Sweep& sweep, const std::string& title, const Canva
                        const TextMetrics& metrics) {
     Scene scene = blank_scene(canvas, metrics);
     const SweepVerdict verdict = judge(sweep);
-    const Rect room = draw_frame(scene, {.title = title.empty() ? verdict.headline.text() : title,
-                                         .launch = sweep.launch_text(),
-                                         .remark = verdict.reason.text(),
-                                         .footer = {sweep.provenance().text()}});
+    const Rect room = draw_frame(
+        scene,
+        {.title = title.empty() ? verdict.headline.text() : title,
+         .launch = sweep.launch_text(),
+         .remark = canvas.is_slide ? "" : verdict.reason.text(),
+         .footer = {
+             (canvas.is_slide ? origin_of(sweep.origin, verbatim(sweep.device)) : sweep.provenance()).text()}});
     SweepChart(scene, sweep, verdict).draw(room);
     return scene;
 }

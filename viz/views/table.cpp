@@ -9,7 +9,7 @@ namespace ww::viz {
 // Each is defined in its file in views/panels.
 extern const Panel kOverviewPanel, kGridPanel, kTimelinePanel, kLanesPanel, kBarriersPanel, kOccupancyPanel,
     kIndexPanel, kMemoryPanel, kBanksPanel, kChipPanel, kStepPanel, kDataPanel, kCellsPanel, kFragmentsPanel,
-    kLimitsPanel, kProgramPanel;
+    kLimitsPanel, kProgramPanel, kSmPanel, kMapPanel, kPhasesPanel;
 
 namespace {
 
@@ -74,7 +74,8 @@ constexpr auto kViews = std::to_array<View>({
      .key = "E",
      .panel = &kStepPanel,
      .scope = Scope::warp,
-     .needs_values = true},
+     .needs_values = true,
+     .has_listing = true},
     {.id = view_id::kData,
      .label = phrase("data"),
      .key = "V",
@@ -94,6 +95,19 @@ constexpr auto kViews = std::to_array<View>({
      .key = ";",
      .panel = &kProgramPanel,
      .has_own_legend = true},
+    {.id = {"sm"},
+     .label = phrase("SM"),
+     .key = "F2",
+     .panel = &kSmPanel,
+     .scope = Scope::block,
+     .clock = Clock::cycles},
+    {.id = {"map"}, .label = phrase("map"), .key = "F3", .panel = &kMapPanel},
+    {.id = {"phases"},
+     .label = phrase("phases"),
+     .key = "F4",
+     .panel = &kPhasesPanel,
+     .scope = Scope::block,
+     .needs_values = true},
 });
 
 }  // namespace

@@ -27,6 +27,7 @@ struct View {
     bool adds_values = false;     ///< it shows values, where there are any, beside what the launch recorded
     bool has_own_legend = false;  ///< its legend holds numbers of one run, so compared runs cannot share one
     bool has_sm_rows = false;     ///< ViewState::down selects among SMs
+    bool has_listing = false;     ///< of its own, so --code adds none
 };
 
 /// In the order of the window's tabs and of `--view all`.

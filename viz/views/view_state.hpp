@@ -42,6 +42,8 @@ struct ViewState {
     Span across;                          ///< the visible part of the view's width
     Span down;                            ///< and of its height
     std::string title;                    ///< in place of the computed one
+    bool slide = false;                   ///< one idea, large
+    bool code = false;                    ///< with the listing beside it
 
     bool operator==(const ViewState&) const = default;
 };

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 
+#include "base/catalogue.hpp"
 #include "base/text.hpp"
 #include "capture/value_text.hpp"
+#include "views/playback.hpp"
 
 namespace ww::viz {
 namespace {
@@ -17,7 +19,7 @@ std::string command_line(const std::string& verb, Words words, const Words& opti
     return fmt::format("warpwatch {} {}", verb, join(words, " "));
 }
 
-Words figure_options(const ViewState& state, const values::Trace& trace, bool is_dark) {
+Words figure_options(const ViewState& state, const values::Trace& trace, bool is_dark, bool has_focus) {
     Words words{"--view", std::string(state.view.name)};
     const auto add = [&](const char* option, const std::string& value, bool wanted) {
         if (wanted) words.insert(words.end(), {option, value});
@@ -38,12 +40,15 @@ Words figure_options(const ViewState& state, const values::Trace& trace, bool is
     add("--show-phase", std::to_string(state.phase.value_or(0) + 1), state.phase.has_value());
     if (const auto cell = state.cell ? values::cell_at(trace, *state.cell) : std::nullopt)
         add("--show-cell", values::name_of(trace, *cell), true);
-    add("--zoom", percents(state.across), state.across != Span{});
+    add("--zoom", percents(state.across), state.across != Span{} || has_focus);
     add("--zoom-rows", percents(state.down), state.down != Span{});
     add("--at", fmt::format("{:.12g}ns", state.playhead.value_or(Nanoseconds{}).count), state.playhead.has_value());
     add("--color", std::string(kColorNames[static_cast<size_t>(state.color)]), state.color != ColorBy::automatic);
     add("--theme", "dark", is_dark);
     add("--title", state.title, !state.title.empty());
+    add("--style", "slide", state.slide);
+    if (state.code) words.emplace_back("--code");
+    add("--lang", std::string(readers_language().tag), &readers_language() != &language_of_locale());
     return words;
 }
 
@@ -51,7 +56,9 @@ Words figure_options(const ViewState& state, const values::Trace& trace, bool is
 
 std::string command_to_draw(const std::vector<std::pair<LaunchForm, const Analysis*>>& launches,
                             const ViewState& state, bool is_dark) {
-    Words options = figure_options(state, launches.back().second->launch.values, is_dark);
+    std::vector<const Analysis*> runs(launches.size());
+    std::ranges::transform(launches, runs.begin(), [](const auto& launch) { return launch.second; });
+    Words options = figure_options(state, runs.back()->launch.values, is_dark, focus_of(runs, state) != Span{});
     if (std::ranges::any_of(launches, [](const auto& launch) { return launch.second->index > 0; })) {
         for (const auto& [form, analysis] : launches)
             options.insert(options.end(), {"--show-launch", std::to_string(analysis->index)});

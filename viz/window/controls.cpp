@@ -1,4 +1,4 @@
-// The bars above and below the figure, and the pointer over it.
+// The layout, the tabs above the figure, the playback under it, and the pointer over it.
 
 #include "window/controls.hpp"
 
@@ -10,98 +10,36 @@
 #include "base/text.hpp"
 
 namespace ww::viz {
-namespace {
-
-/// Says whether one was chosen. `shown` stands for an empty `value`.
-bool choose(Look& look, const char* id, std::string& value, const std::string& shown, const Words& options,
-            float width) {
-    bool chosen = false;
-    ImGui::SetNextItemWidth(width);
-    if (ImGui::BeginCombo(id, look.spell(shown), ImGuiComboFlags_HeightLargest)) {
-        for (const std::string& option : options) {
-            if (!ImGui::Selectable(option.c_str(), option == shown)) continue;
-            value = option;
-            chosen = true;
-        }
-        ImGui::EndCombo();
-    }
-    ImGui::SameLine();
-    return chosen;
-}
-
-void gap(const Look& look) { ImGui::SetCursorPosX(ImGui::GetCursorPosX() + look.unit() * 0.5F); }
-
-}  // namespace
-
-void Controls::draw_toolbar(const Rect& rect) {
-    begin_panel("toolbar", rect, ImGuiWindowFlags_NoBringToFrontOnFocus);
-    const float unit = look_.unit();
-    LaunchForm& form = bench_.form;
-    std::string target;
-    if (choose(look_, "##kernel", target, printable(Path(form.target).filename().string()),
-               bench_.services().gallery, 11.5F * unit))
-        bench_.open(target);
-    action_button(bench_, look_, tr("Open…"), Action::open, bench_.display.opening);
-    gap(look_);
-
-    const bool has_shape = bench_.has_figure();
-    const Launch* launch = has_shape ? &bench_.viewer().page().back()->launch : nullptr;
-    const bool is_program = has_shape && bench_.viewer().page().back()->capture.is_program;
-    ImGui::BeginDisabled(form.is_capture() || is_program);
-    bool edited =
-        field(look_, phrase("grid"), form.grid, has_shape ? to_string(launch->shape.grid) : "", 4.4F * unit);
-    edited |=
-        field(look_, phrase("block"), form.block, has_shape ? to_string(launch->shape.block) : "", 4.4F * unit);
-    action_button(bench_, look_, "−", Action::fewer_threads);
-    action_button(bench_, look_, "+", Action::more_threads);
-    ImGui::EndDisabled();
-    ImGui::BeginDisabled(form.is_capture());
-    edited |= field(look_, phrase("n"), form.n, tr("auto"), 4.8F * unit);
-    gap(look_);
-
-    // A device is a simulated one, so choosing either of these may undo the other.
-    ImGui::TextDisabled("%s", look_.spell(tr("on")));
-    ImGui::SameLine();
-    if (choose(look_, "##backend", form.backend, form.backend.empty() ? "auto" : form.backend,
-               {"auto", "gpu", "sim"}, 4.8F * unit)) {
-        if (form.backend != "sim") form.device.clear();
-        edited = true;
-    }
-    if (choose(look_, "##device", form.device, form.device.empty() ? tr("device") : form.device,
-               bench_.services().devices, 6.2F * unit)) {
-        form.backend = "sim";
-        edited = true;
-    }
-    if (edited) bench_.rerun();
-    ImGui::EndDisabled();
-    gap(look_);
-    action_button(bench_, look_, bench_.is_busy() ? tr("Cancel") : tr("Run"),
-                  bench_.is_busy() ? Action::cancel : Action::rerun, bench_.is_busy(), 4.4F * unit);
-    action_button(bench_, look_, bench_.is_pinned() ? tr("Unpin") : tr("Pin as A"), Action::pin, bench_.is_pinned(),
-                  5 * unit);
-
-    ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX(), static_cast<float>(rect.width) - 13.4F * unit));
-    action_button(bench_, look_, tr("Save PNG"), Action::save);
-    action_button(bench_, look_, &theme() == &dark_theme() ? tr("Light") : tr("Dark"), Action::toggle_theme, false,
-                  3.4F * unit);
-    action_button(bench_, look_, tr("Keys"), Action::help, bench_.display.help);
-    ImGui::End();
-}
-
-void Controls::draw_tabs(const Rect& rect) {
-    begin_panel("tabs", rect, ImGuiWindowFlags_NoBringToFrontOnFocus);
+void Controls::draw_tabs(Rect& room, double bar) {
     Viewer& viewer = bench_.viewer();
-    const auto keyed = [](const View& view) { return fmt::format("{}  {}", view.key, tr(view.label)); };
     const ImGuiStyle& style = ImGui::GetStyle();
-    float spare = ImGui::GetContentRegionAvail().x - (viewer.pages().size() > 1 ? 6 * look_.unit() : 0);
-    for (const View& view : all_views())
-        spare -= ImGui::CalcTextSize(look_.spell(keyed(view))).x + 2 * style.FramePadding.x + style.ItemSpacing.x;
+    const float across = static_cast<float>(room.width) - 2 * style.WindowPadding.x;
+    const float for_launches = viewer.pages().size() > 1 ? 14 * look_.unit() : 0;
+    const float pad = style.FramePadding.x * 0.7F;
+    const float gap = style.ItemSpacing.x / 2;
+    const auto width_of = [&](const std::string& label) {
+        return ImGui::CalcTextSize(look_.spell(label)).x + 2 * pad;
+    };
+    const auto keyed = [](const View& view) { return fmt::format("{}  {}", view.key, tr(view.label)); };
+    float with_keys = for_launches;
+    float without = for_launches;
+    for (const View& view : all_views()) {
+        with_keys += width_of(keyed(view)) + gap;
+        without += width_of(tr(view.label)) + gap;
+    }
+    begin_panel("tabs",
+                room.take_top(bar + (without > across ? std::round(ImGui::GetFrameHeightWithSpacing()) : 0)),
+                ImGuiWindowFlags_NoBringToFrontOnFocus);
+    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {pad, style.FramePadding.y});
     for (const View& view : bench_.has_figure() ? all_views() : std::span<const View>()) {
-        const std::string label = spare < 0 ? tr(view.label) : keyed(view);
+        const std::string label = with_keys > across ? tr(view.label) : keyed(view);
+        if (width_of(label) > ImGui::GetContentRegionAvail().x) ImGui::NewLine();
         if (toggle_button(theme(), with_id(look_, label, view.id.name), viewer.state().view == view.id))
             viewer.show(view.id);
-        ImGui::SameLine();
+        if (ImGui::IsItemHovered()) hint(look_, fmt::format("--view {}   [{}]", view.id.name, view.key));
+        ImGui::SameLine(0, gap);
     }
+    ImGui::PopStyleVar();
     if (viewer.pages().size() > 1) {
         const auto name = [&](size_t page) {
             return tr("launch {number}: {kernel}", page, viewer.pages()[page].back()->launch.kernel);
@@ -172,7 +110,7 @@ void Controls::draw_transport(const Rect& rect) {
                                                   : fmt::format("{:.0f}×", viewer.speed()).c_str());
         ImGui::SameLine(after_speed);
         action_button(bench_, look_, tr("faster"), Action::faster);
-        gap(look_);
+        leave_gap(look_);
     }
     ImGui::AlignTextToFramePadding();
     ImGui::TextColored(to_imgui(theme().emphasis), "%s", look_.spell(status));
@@ -222,12 +160,17 @@ Rect Controls::draw(Size window) {
     const Rect whole{0, 0, window.width, window.height};
     Rect room = whole;
     const double bar = std::round(ImGui::GetFrameHeight() + 2 * ImGui::GetStyle().WindowPadding.y);
-    if (!bench_.display.presenting)
-        draw_toolbar(room.take_top(bar, -std::round(ImGui::GetStyle().WindowPadding.y) + 1));
-    draw_tabs(room.take_top(bar));
+    const double overlap = -std::round(ImGui::GetStyle().WindowPadding.y) + 1;
+    if (!bench_.display.presenting) {
+        draw_toolbar(room.take_top(bar, overlap));
+        draw_launch_bar(room.take_top(bar, overlap));
+    }
+    draw_tabs(room, bar);
     draw_transport(room.take_bottom(bar));
+    if (bench_.display.editor || bench_.display.naming) draw_editor_pane(room);
+    draw_lower_pane(room);
     if (bench_.has_figure()) {
-        if (bench_.display.side_panel)
+        if (bench_.display.side_panel && !bench_.display.editor)
             draw_side_panel(room.take_right(std::round(std::min(room.width * 0.3, 23.0 * look_.unit()))));
         bench_.viewer().resize({room.width, room.height});
         serve_figure(room);

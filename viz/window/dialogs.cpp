@@ -44,7 +44,7 @@ std::vector<std::pair<bool, std::string>> entries_of(const Path& folder) {
         std::error_code ignored;
         const bool is_folder = entry->is_directory(ignored);
         if (!name.starts_with('.') &&
-            (is_folder || extension == ".cu" || extension == ".ptx" || extension == ".wwcap"))
+            (is_folder || extension == ".cu" || extension == ".ptx" || extension == ".py" || extension == ".wwcap"))
             entries.emplace_back(!is_folder, name);
     }
     std::ranges::sort(entries);
@@ -83,7 +83,7 @@ void Controls::draw_help(const Rect& window) {
     const size_t half = (rows.size() + 1) / 2;
     begin_card(
         "help",
-        centred_in(window, 46 * unit, static_cast<float>(half) * ImGui::GetTextLineHeightWithSpacing() + 4 * unit),
+        centred_in(window, 56 * unit, static_cast<float>(half) * ImGui::GetTextLineHeightWithSpacing() + 4 * unit),
         theme(), theme().rule, unit);
     if (heading_with_close(look_, theme(), tr("Keys"))) bench_.display.help = false;
     const float top = ImGui::GetCursorPosY();
@@ -91,7 +91,7 @@ void Controls::draw_help(const Rect& window) {
         const float left = i < half ? unit : ImGui::GetWindowWidth() / 2;
         ImGui::SetCursorPos({left, top + static_cast<float>(i % half) * ImGui::GetTextLineHeightWithSpacing()});
         write(look_, rows[i].first, theme().emphasis, look_.code());
-        ImGui::SameLine(left + 5.2F * unit);
+        ImGui::SameLine(left + 6.4F * unit);
         ImGui::TextUnformatted(look_.spell(rows[i].second));
     }
     ImGui::End();
@@ -104,7 +104,8 @@ void Controls::draw_file_chooser(const Rect& window) {
     if (folder_.empty()) folder_ = std::filesystem::current_path(ignored);
     if (is_new) entries_ = entries_of(folder_);
     begin_card("open", centred_in(window, 40 * unit, 28 * unit), theme(), theme().rule, unit);
-    if (heading_with_close(look_, theme(), tr("Open a .cu, .ptx or .wwcap file"))) bench_.display.opening = false;
+    if (heading_with_close(look_, theme(), tr("Open a .cu, .ptx, .py or .wwcap file")))
+        bench_.display.opening = false;
 
     std::optional<Path> chosen;
     if (ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();

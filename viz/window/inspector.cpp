@@ -73,9 +73,9 @@ std::string numbers_of(const LineTotals& line) {
         parts.push_back(tr_n("{diverged} of {count} branch diverged", "{diverged} of {count} branches diverged",
                              Count{line.divergent_branches}, line.branches));
     if (line.global.requests > 0)
-        parts.push_back(tr("sectors a request: {mean}", Brief{line.global.per_request()}));
+        parts.push_back(tr("sectors per request: {mean}", Brief{line.global.per_request()}));
     if (line.shared.requests > 0)
-        parts.push_back(tr("passes a shared request: {mean}", Brief{line.shared.per_request()}));
+        parts.push_back(tr("passes per shared request: {mean}", Brief{line.shared.per_request()}));
     if (line.barrier_arrivals > 0)
         parts.push_back(tr("mean wait: {cycles}",
                            Cycles{static_cast<int64_t>(share(line.barrier_wait, line.barrier_arrivals))}));

@@ -1,5 +1,6 @@
 #include "window/runs.hpp"
 
+#include <algorithm>
 #include <deque>
 #include <utility>
 
@@ -28,6 +29,11 @@ std::string warning_about(const Capture& capture) {
 
 bool LaunchForm::is_capture() const { return known_capture || extension_of(target) == ".wwcap"; }
 
+void LaunchForm::forget(std::string_view option) {
+    const auto found = std::ranges::find(others, option);
+    others.erase(found, found + std::min<ptrdiff_t>(others.end() - found, 2));
+}
+
 Words LaunchForm::arguments() const {
     Words words{target.starts_with('-') ? "./" + target : target};
     if (is_capture()) return words;
@@ -35,10 +41,15 @@ Words LaunchForm::arguments() const {
                                         {"--block", &block},
                                         {"--n", &n},
                                         {"--device", &device},
-                                        {"--backend", &backend}}) {
+                                        {"--backend", &backend},
+                                        {"--kernel", &kernel}}) {
         if (!trim(*value).empty()) words.insert(words.end(), {option, std::string(trim(*value))});
     }
+    for (const std::string& value : shell_words(values)) words.insert(words.end(), {"--arg", value});
+    if (as_written) words.emplace_back("--as-written");
     words.insert(words.end(), others.begin(), others.end());
+    if (!trim(program_arguments).empty()) words.emplace_back("--");
+    for (const std::string& word : shell_words(program_arguments)) words.push_back(word);
     return words;
 }
 
@@ -56,21 +67,27 @@ Run make_run(LaunchForm form, Capture capture) {
     return run;
 }
 
-void RunMaker::start(const LaunchForm& form) {
+void RunMaker::start(std::vector<LaunchForm> forms) {
     cancel();
     current_ = &tasks_.emplace_back();
-    current_->thread = std::jthread([this, form, task = current_](const std::stop_token& cancelled) {
-        try {
-            Capture capture = record_(form, cancelled);
-            if (!cancelled.stop_requested()) task->outcome.run = make_run(form, std::move(capture));
-        } catch (const Error& error) {
-            task->outcome.error = error.message().text();
-        } catch (const std::exception& error) {
-            task->outcome.error = error.what();
-        }
-        task->done = true;
-        wake_();
-    });
+    current_->thread =
+        std::jthread([this, forms = std::move(forms), task = current_](const std::stop_token& cancelled) {
+            try {
+                std::vector<Run> runs;
+                for (const LaunchForm& form : forms) {
+                    Capture capture = record_(form, cancelled, task->outcome.said);
+                    if (cancelled.stop_requested()) break;
+                    runs.push_back(make_run(form, std::move(capture)));
+                }
+                task->outcome.runs = std::move(runs);
+            } catch (const Error& error) {
+                task->outcome.error = error.message().text();
+            } catch (const std::exception& error) {
+                task->outcome.error = error.what();
+            }
+            task->done = true;
+            wake_();
+        });
 }
 
 void RunMaker::cancel() {

@@ -11,7 +11,7 @@ namespace {
 
 [[noreturn]] void no_window() {
     fail(say("window.cannot-open",
-             "cannot open a window: {reason}. `warpwatch render CAPTURE -o FILE.png` needs none.", SDL_GetError()));
+             "cannot open a window: {reason}. “warpwatch render CAPTURE -o FILE.png” needs none.", SDL_GetError()));
 }
 
 }  // namespace

@@ -6,6 +6,8 @@
 #include <cmath>
 #include <utility>
 
+#include "views/sweep_chart.hpp"
+
 namespace ww::viz {
 namespace {
 
@@ -56,8 +58,14 @@ void Viewer::changed() {
     ++revision_;
 }
 
+Scene Viewer::scene_for(Size pixels) const {
+    if (chart_)
+        return make_sweep_chart(*chart_, "", {.pixels = pixels, .theme = theme_, .is_slide = true}, typesetter_);
+    return make_figure(page(), state_, {pixels, theme_}, typesetter_);
+}
+
 const Scene& Viewer::figure() {
-    if (!figure_) figure_.emplace(make_figure(page(), state_, {size_, theme_}, typesetter_));
+    if (!figure_) figure_.emplace(scene_for(size_));
     return *figure_;
 }
 
@@ -77,9 +85,7 @@ const Bitmap& Viewer::frame() {
     return frame_;
 }
 
-std::string Viewer::slide() const {
-    return encode_png(rasterize(make_figure(page(), state_, {.theme = theme_}, typesetter_), typesetter_));
-}
+std::string Viewer::slide() const { return encode_png(rasterize(scene_for(kSlide), typesetter_)); }
 
 std::optional<Point> Viewer::figure_pointer() {
     if (!pointer_) return std::nullopt;
@@ -171,7 +177,24 @@ void Viewer::fit() {
     if (fitted != before) std::tie(state_.across, state_.down) = fitted;
 }
 
+void Viewer::adopt(ViewState state) {
+    state_ = std::move(state);
+    before_clicks_.clear();
+    changed();
+}
+
+void Viewer::show_chart(Sweep sweep) {
+    changed();
+    chart_ = std::move(sweep);
+}
+
+void Viewer::reword() {
+    ++edition_;
+    changed();
+}
+
 void Viewer::show(ViewId view) {
+    chart_.reset();
     state_.view = view;
     state_.across = state_.down = {};
     state_.line.reset();
@@ -206,6 +229,8 @@ void Viewer::perform(Action action) {
         case Action::next_launch: turn_to((page_ + 1) % pages_.size()); break;
         case Action::next_color: state_.color = color_after(state_.color); break;
         case Action::toggle_theme: theme_ = theme_ == &light_theme() ? &dark_theme() : &light_theme(); break;
+        case Action::toggle_slide: state_.slide = !state_.slide; break;
+        case Action::toggle_code: state_.code = !state_.code; break;
         case Action::go_back: go_back(); break;
         case Action::clear: clear(); break;
         default: return;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/sweep.hpp"
 #include "paint/painter.hpp"
 #include "views/positions.hpp"
 #include "window/actions.hpp"
@@ -46,6 +47,12 @@ public:
 
     void perform(Action action);
     void show(ViewId view);
+    /// In place of all that was chosen.
+    void adopt(ViewState state);
+    /// As a slide, until a view or a page is chosen.
+    void show_chart(Sweep sweep);
+    /// For when the reader's language has changed.
+    void reword();
     void point_at(std::optional<Point> pointer) { pointer_ = pointer; }
     std::optional<Pick> hovered();
     void click();
@@ -77,6 +84,7 @@ public:
 
 private:
     const Scene& figure();
+    Scene scene_for(Size pixels) const;
     void changed();
     std::optional<Point> figure_pointer();
     std::optional<Viewport> viewport();
@@ -110,6 +118,7 @@ private:
 
     Typesetter typesetter_;
     std::optional<Scene> figure_;
+    std::optional<Sweep> chart_;
     mutable std::optional<Progress> progress_;
     Bitmap frame_;
     uint64_t edition_ = 1;

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <utility>
 
+#include "base/text.hpp"
 #include "paint/fonts.hpp"
 
 namespace ww::viz {
@@ -47,6 +48,7 @@ void apply_style(const Theme& theme, float scale) {
 bool Look::update(double scale, const Theme& theme) {
     if (scale != scale_ || &theme != theme_) apply_style(theme, static_cast<float>(scale));
     is_stale_ |= std::exchange(scale_, scale) != scale;
+    is_stale_ |= std::exchange(language_, &readers_language()) != &readers_language();
     theme_ = &theme;
     if (!std::exchange(is_stale_, false)) return false;
     build_fonts();
@@ -97,6 +99,14 @@ const char* Look::spell(const std::string& text) {
     return text.c_str();
 }
 
+std::string Look::wrapped(const std::string& text, float width) const {
+    constexpr double kEmOfLine = 0.84;  // ImGui gives a font's size as that of its line
+    constexpr size_t kLongestWrapped = 2000;
+    if (readers_language().locale.empty() || text.size() > kLongestWrapped || ImGui::GetFont() == code_)
+        return text;
+    return join(typesetter_.wrap(text, {ImGui::GetFontSize() * kEmOfLine}, width, kLongestWrapped), "\n");
+}
+
 ImVec4 to_imgui(Color color) { return {color.red, color.green, color.blue, color.alpha}; }
 
 ImVec2 to_imgui(Point point) { return {static_cast<float>(point.x), static_cast<float>(point.y)}; }
@@ -113,7 +123,7 @@ void write(Look& look, const std::string& text, Color color, ImFont* font) {
     ImGui::PushFont(font);
     ImGui::PushStyleColor(ImGuiCol_Text, to_imgui(color));
     ImGui::PushTextWrapPos(0);
-    ImGui::TextUnformatted(look.spell(text));
+    ImGui::TextUnformatted(look.spell(look.wrapped(text, ImGui::GetContentRegionAvail().x)));
     ImGui::PopTextWrapPos();
     ImGui::PopStyleColor();
     ImGui::PopFont();
@@ -122,10 +132,12 @@ void write(Look& look, const std::string& text, Color color, ImFont* font) {
 void hint(Look& look, const std::string& text) {
     ImGui::BeginTooltip();
     ImGui::PushTextWrapPos(look.unit() * 32);
-    ImGui::TextUnformatted(look.spell(text));
+    ImGui::TextUnformatted(look.spell(look.wrapped(text, look.unit() * 31)));
     ImGui::PopTextWrapPos();
     ImGui::EndTooltip();
 }
+
+void leave_gap(const Look& look) { ImGui::SetCursorPosX(ImGui::GetCursorPosX() + look.unit() * 0.5F); }
 
 std::string with_id(Look& look, const std::string& label, std::string_view id) {
     return fmt::format("{}###{}", look.spell(label), id);

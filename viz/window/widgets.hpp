@@ -17,6 +17,8 @@ public:
     /// Makes sure that the next frame can draw `text`, which is returned.
     const char* spell(const std::string& text);
     bool is_stale() const { return is_stale_; }
+    /// With the line breaks that it needs in the current font. ImGui itself breaks only at spaces.
+    std::string wrapped(const std::string& text, float width) const;
 
     float unit() const { return static_cast<float>(scale_) * 16; }  ///< the height of text
     ImFont* bold() const { return bold_; }
@@ -27,6 +29,8 @@ private:
 
     double scale_ = 0;
     const Theme* theme_ = nullptr;
+    const Language* language_ = nullptr;
+    Typesetter typesetter_;
     std::set<ImWchar> letters_;  ///< beyond Latin-1
     bool is_stale_ = true;
     ImFont* bold_ = nullptr;
@@ -42,6 +46,9 @@ void begin_panel(const char* name, const Rect& rect, ImGuiWindowFlags flags = 0)
 /// Users' text, which is never taken for a format. It wraps at the panel's edge.
 void write(Look& look, const std::string& text, Color color, ImFont* font = nullptr);
 void hint(Look& look, const std::string& text);
+
+/// Between groups of widgets on a line.
+void leave_gap(const Look& look);
 
 /// A label for ImGui that is known by `id`, and so stays the same widget whatever its words or their language.
 std::string with_id(Look& look, const std::string& label, std::string_view id);

@@ -5,6 +5,7 @@
 #else
 #include <backends/imgui_impl_sdl.h>
 #endif
+#include <imgui_internal.h>
 
 #include <algorithm>
 #include <chrono>
@@ -53,7 +54,10 @@ public:
 };
 
 std::string key_name(const SDL_Keysym& key) {
-    if ((key.mod & (KMOD_CTRL | KMOD_ALT | KMOD_GUI)) != 0) return "";
+    if ((key.mod & (KMOD_ALT | KMOD_GUI)) != 0) return "";
+    if ((key.mod & KMOD_CTRL) != 0)
+        return std::string("Ctrl+") +
+               (key.sym == SDLK_RETURN || key.sym == SDLK_KP_ENTER ? "Enter" : SDL_GetKeyName(key.sym));
     if ((key.mod & KMOD_SHIFT) != 0) {
         for (const auto& [plain, shifted] : {std::pair{SDLK_SLASH, "?"}, {SDLK_COMMA, "<"}, {SDLK_PERIOD, ">"}}) {
             if (key.sym == plain) return shifted;
@@ -61,6 +65,11 @@ std::string key_name(const SDL_Keysym& key) {
     }
     const std::string name = SDL_GetKeyName(key.sym);
     return name.starts_with("Keypad ") ? name.substr(7) : name;
+}
+
+/// Those that type nothing, and so are ours even while a field has the keyboard.
+bool works_while_typing(const SDL_Keysym& key) {
+    return (key.sym >= SDLK_F1 && key.sym <= SDLK_F12) || ((key.mod & KMOD_CTRL) != 0 && action_for(key_name(key)));
 }
 
 /// A key that was typed just ahead of its field opening reached SDL while text input was still off.
@@ -150,6 +159,15 @@ private:
         const bool is_typing = ImGui::GetIO().WantTextInput;
         had_key_ = event.type == SDL_KEYDOWN;
         const bool is_key = event.type == SDL_KEYDOWN || event.type == SDL_KEYUP;
+        if (event.type == SDL_KEYDOWN && works_while_typing(event.key.keysym)) {
+            bench_.press(key_name(event.key.keysym));
+            return false;
+        }
+        // ImGui would undo all that was typed.
+        if (event.type == SDL_KEYDOWN && event.key.keysym.sym == SDLK_ESCAPE && controls_.is_editing()) {
+            ImGui::ClearActiveID();
+            return false;
+        }
         // Outside a field, Tab is ours and not ImGui's.
         if (!is_key || is_typing || event.key.keysym.sym != SDLK_TAB || event.type == SDL_KEYUP)
             ImGui_ImplSDL2_ProcessEvent(&event);
@@ -158,7 +176,8 @@ private:
             case SDL_KEYDOWN:
                 if (is_typing && came_without_text(event.key.keysym))
                     ImGui::GetIO().AddInputCharacter(static_cast<unsigned>(event.key.keysym.sym));
-                if (!is_typing || (event.key.keysym.sym == SDLK_ESCAPE && bench_.display.opening))
+                if (!is_typing ||
+                    (event.key.keysym.sym == SDLK_ESCAPE && (bench_.display.opening || bench_.display.naming)))
                     bench_.press(key_name(event.key.keysym));
                 break;
             case SDL_MOUSEMOTION: pointer_ = Point{event.motion.x * 1.0, event.motion.y * 1.0}; return true;

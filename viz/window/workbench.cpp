@@ -6,6 +6,7 @@
 #include <charconv>
 #include <utility>
 
+#include "analysis/comparison/comparison.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "window/command.hpp"
@@ -41,14 +42,51 @@ void Workbench::show(size_t launch) {
 
 void Workbench::open(const std::string& target) {
     form = {.target = target, .device = form.device, .backend = form.backend};
+    lesson_.reset();
+    reread_draft();
     rerun();
 }
 
 void Workbench::rerun() {
     message_ = {};
     if (form.target.empty()) return;
+    const Draft* edited = draft();
+    form.draft = edited != nullptr ? edited->to_run() : std::nullopt;
+    // Guesses were for that text and that kernel.
+    if (form.draft != guessed_.draft && form.kernel == guessed_.kernel) form.kernel.clear();
+    if ((form.draft != guessed_.draft || form.kernel != guessed_.kernel) && form.values == guessed_.values)
+        form.values.clear();
+    is_lesson_coming_ = was_nudged_ = false;
     watch_sources();
-    maker_.start(form);
+    maker_.start({form});
+}
+
+void Workbench::set_options(std::string_view typed) {
+    try {
+        form.others = shell_words(typed);
+        rerun();
+    } catch (const InputError& error) {
+        message_ = error.message();
+    }
+}
+
+/// Says whether that changed the form, which is then run.
+bool Workbench::follow_suggestion() {
+    const LaunchForm before = form;
+    for (size_t i = 0; i + 1 < said_.suggestion.size(); i += 2) {
+        const std::string& value = said_.suggestion[i + 1];
+        if (said_.suggestion[i] == "--kernel") {
+            form.kernel = value;
+        } else if (form.values.find(value) == std::string::npos) {
+            form.values += (form.values.empty() ? "" : " ") + value;
+        }
+    }
+    if (form.kernel == before.kernel && form.values == before.values) return false;
+    guessed_ = form;
+    rerun();
+    message_ = say("window.guessed", "guessed: {choices}. Change that in the bar above",
+                   list_of(Words{form.kernel, form.values}));
+    return true;
 }
 
 /// A capture's sources are never looked for, since opening one must not lead to running anything.
@@ -70,19 +108,50 @@ void Workbench::watch_sources() {
 }
 
 void Workbench::poll() {
-    if (saved_.exchange(false)) rerun();
+    if (saved_.exchange(false)) {
+        reread_draft();
+        rerun();
+    }
     std::optional<RunMaker::Outcome> outcome = maker_.take();
     if (!outcome) return;
-    error_ = outcome->run ? outcome->run->warning : outcome->error;
-    if (!outcome->run) return;
+    said_ = std::move(outcome->said);
+    if (follow_suggestion()) return;
+    error_ = outcome->runs.empty() ? outcome->error : outcome->runs.back().warning;
+    if (!outcome->runs.empty()) take(std::move(outcome->runs));
+}
 
-    const bool is_same_target = run_ && run_->form.target == outcome->run->form.target;
+void Workbench::take(std::vector<Run> runs) {
+    for (const Analysis* launch : runs.back().launches) {
+        for (const Finding& finding : launch->findings) {
+            if (finding.severity() == Severity::wrong && finding.line.file == 0)
+                said_.complaints.try_emplace(finding.line.line, finding.message.text());
+        }
+    }
+    const bool is_same_target = run_ && run_->form.target == runs.back().form.target && !is_lesson_coming_;
     const size_t launch = is_same_target ? viewer_.page_number() : 0;
     if (!is_same_target && has_figure()) viewer_.perform(Action::clear);
+    if (was_nudged_ && run_ && !is_pinned())
+        message_ = compare({run_->launches[0], runs.back().launches[0]}).verdict;
     // The viewer lets go of the old analyses before they are freed.
-    const std::optional<Run> old = std::exchange(run_, std::move(outcome->run));
+    const std::optional<Run> old = std::exchange(run_, runs.back());
+    const bool sets_pins = is_lesson_coming_ || (are_pins_a_lessons_ && !is_same_target);
+    const std::vector<Pinned> old_pins = sets_pins ? std::exchange(pinned_, {}) : std::vector<Pinned>();
+    for (size_t i = 0; i + 1 < runs.size(); ++i) pinned_.push_back({runs[i], 0});
+    if (sets_pins) are_pins_a_lessons_ = runs.size() > 1;
     show(launch);
+    if (const LessonStep* step = lesson(); step != nullptr && std::exchange(is_lesson_coming_, false))
+        viewer_.adopt(step->state(viewer_.page()));
     if (!is_same_target) watch_sources();
+}
+
+void Workbench::speak(const Language& language) {
+    try {
+        services_.speak(language);
+    } catch (const Error& error) {
+        error_ = error.message().text();
+    }
+    lessons_.clear();
+    if (has_figure()) viewer_.reword();
 }
 
 void Workbench::nudge(int step) {
@@ -100,13 +169,14 @@ void Workbench::nudge(int step) {
     const char* rest = std::from_chars(block.data(), block.data() + block.size(), threads).ptr;
     block = std::to_string(std::clamp<int64_t>(threads, 1 - step, 1 << 20) + step) + rest;
     rerun();
+    was_nudged_ = true;
 }
 
 void Workbench::toggle_pin() {
     if (!run_) return;
     const std::vector<Pinned> old = std::exchange(pinned_, {});
     if (old.empty()) pinned_.push_back({*run_, viewer_.page_number()});
-    message_ = old.empty() ? say("window.pinned", "pinned as A: the next run is compared with it") : Message();
+    message_ = old.empty() ? say("window.pinned", "pinned: the next run is compared with it") : Message();
     show(viewer_.page_number());
 }
 
@@ -166,9 +236,10 @@ void Workbench::press(std::string_view key) {
 }
 
 void Workbench::perform(Action action) {
+    if (action == Action::quit && warns_of_drafts()) return;
     message_ = {};
-    if (action == Action::clear && (display.help || display.opening || !error_.empty())) {
-        display.help = display.opening = false;
+    if (action == Action::clear && (display.help || display.opening || display.naming || !error_.empty())) {
+        display.help = display.opening = display.naming = false;
         error_.clear();
         return;
     }
@@ -182,6 +253,20 @@ void Workbench::perform(Action action) {
             break;
         case Action::pin: toggle_pin(); break;
         case Action::open: display.opening = !display.opening; break;
+        case Action::editor: display.typing = display.editor = !display.editor; break;
+        case Action::new_draft: start_draft(); break;
+        case Action::save_draft:
+            if (const Draft* edited = draft()) save_draft(edited->path());
+            break;
+        case Action::previous_lesson: step_lesson(-1); break;
+        case Action::next_lesson: step_lesson(1); break;
+        case Action::close_pane:
+            lesson_.reset();
+            said_.output.clear();
+            break;
+        case Action::next_language:
+            speak(kLanguages[(&readers_language() - kLanguages.data() + 1) % kLanguages.size()]);
+            break;
         case Action::go_to: display.going_to = display.side_panel = true; break;
         case Action::side_panel: display.side_panel = !display.side_panel; break;
         case Action::present:
@@ -196,7 +281,9 @@ void Workbench::perform(Action action) {
         case Action::copy_command:
             if (!has_figure()) break;
             display.clipboard = command();
-            message_ = say("window.copied", "copied the command");
+            message_ = form.draft
+                           ? say("window.copied-unsaved", "copied the command, which needs your edits to be saved")
+                           : say("window.copied", "copied the command");
             break;
         default:
             if (has_figure()) viewer_.perform(action);

@@ -1,17 +1,10 @@
 #pragma once
 
 #include "base/file_watch.hpp"
-#include "window/runs.hpp"
+#include "window/draft.hpp"
 #include "window/viewer.hpp"
 
 namespace ww::viz {
-
-/// What the window needs from the recording half.
-struct Services {
-    Record record;
-    Words gallery;
-    Words devices;
-};
 
 /// All that the window does, apart from drawing controls and hearing from SDL: making runs, and keeping the viewer
 /// on the latest good one.
@@ -21,6 +14,9 @@ public:
     struct Display {
         bool help = false;
         bool side_panel = true;
+        bool editor = false;
+        bool typing = false;  ///< the editor is to take the keyboard
+        bool naming = false;  ///< a file to save the draft in is being asked for
         bool presenting = false;
         bool opening = false;
         bool going_to = false;
@@ -37,12 +33,28 @@ public:
     /// Starts afresh on a gallery kernel or a file.
     void open(const std::string& target);
     void rerun();
+    /// Any others of `run`, as they would be typed. Runs with them.
+    void set_options(std::string_view typed);
     /// Takes in finished runs and saved files.
     void poll();
 
     void press(std::string_view key);
     void perform(Action action);
     void go_to(std::string_view block, std::string_view thread);
+    void speak(const Language& language);
+
+    // workbench_drafts.cpp
+    /// The target's text; null if it has none, as a capture does not.
+    Draft* draft();
+    /// Changes whenever that text does, other than by typing.
+    uint64_t draft_edition() const { return draft_edition_; }
+    void save_draft(const Path& file);
+
+    // workbench_lessons.cpp
+    const std::vector<LessonStep>& lessons();
+    void open_lesson(size_t step);
+    /// Null if none is open.
+    const LessonStep* lesson();
 
     bool has_figure() const { return !viewer_.pages().empty(); }
     Viewer& viewer() { return viewer_; }
@@ -52,6 +64,8 @@ public:
     /// Why the latest run failed, or a warning about it.
     const std::string& error() const { return error_; }
     const Message& message() const { return message_; }
+    /// What the latest run printed, and its mistakes by line.
+    const Transcript& said() const { return said_; }
     std::string title() const;
     std::string command() const;
 
@@ -70,6 +84,12 @@ private:
     void nudge(int step);
     void toggle_pin();
     void save();
+    void take(std::vector<Run> runs);
+    bool follow_suggestion();
+    void start_draft();
+    void reread_draft();
+    bool warns_of_drafts();
+    void step_lesson(int step);
 
     Services services_;
     std::function<void()> wake_;
@@ -78,6 +98,15 @@ private:
     Viewer viewer_;
     std::string error_;
     Message message_;
+    Transcript said_;
+    bool was_nudged_ = false;
+    LaunchForm guessed_;                                  ///< what was filled in for the user, and for which draft
+    std::map<std::string, std::optional<Draft>> drafts_;  ///< by target
+    uint64_t draft_edition_ = 0;
+    std::vector<LessonStep> lessons_;
+    std::optional<size_t> lesson_;
+    bool is_lesson_coming_ = false;
+    bool are_pins_a_lessons_ = false;
     std::atomic<bool> saved_ = false;
     std::optional<FileWatch> watch_;
     RunMaker maker_;

@@ -31,6 +31,7 @@ constexpr auto kFacts = std::to_array<Value (*)(const Analysis&)>({
                                                       : say("label.simulated", "simulated");
     },
     [](const Analysis& run) -> Value { return run.launch.kernel; },
+    [](const Analysis& run) -> Value { return run.capture.sources.empty() ? "" : run.capture.sources[0].name; },
     [](const Analysis& run) -> Value { return say("label.block", "block size {size}", run.launch.shape.block); },
     [](const Analysis& run) -> Value { return arguments_text(run.launch); },
     [](const Analysis& run) -> Value { return say("label.grid", "grid size {size}", run.launch.shape.grid); },
@@ -43,6 +44,7 @@ constexpr auto kFacts = std::to_array<Value (*)(const Analysis&)>({
         return run.capture.is_program ? say("label.launch", "launch {index}", run.index) : Message();
     },
     [](const Analysis& run) -> Value { return say("label.probes", "{level} probes", to_string(run.launch.level)); },
+    [](const Analysis& run) -> Value { return run.capture.file; },
 });
 
 /// The fewest facts that tell the runs apart.

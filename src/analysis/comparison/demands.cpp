@@ -232,12 +232,12 @@ Reason reason_from_waste(const Analysis& a, const Analysis& b, MemorySpace space
     const Finding* finding = (units_per_request(a, space) > units_per_request(b, space) ? a : b)
                                  .finding_of(is_global ? kind_named("uncoalesced") : kind_named("bank-conflict"));
     const Message cause =
-        is_global
-            ? say("reason.uncoalesced",
-                  "The likeliest reason is uncoalesced access: sectors a request go {before} → {after}.", before,
-                  after)
-            : say("reason.bank-conflicts",
-                  "The likeliest reason is bank conflicts: passes a request go {before} → {after}.", before, after);
+        is_global ? say("reason.uncoalesced",
+                        "The likeliest reason is uncoalesced access: sectors per request go {before} → {after}.",
+                        before, after)
+                  : say("reason.bank-conflicts",
+                        "The likeliest reason is bank conflicts: passes per request go {before} → {after}.", before,
+                        after);
     return {is_global ? QuantityId::sectors : QuantityId::passes,
             finding == nullptr ? cause : sentences({cause, with_full_stop(finding->message)})};
 }

@@ -14,7 +14,7 @@ Reason reason_from_demands(const Analysis& a, const Analysis& b, Resource resour
 /// For runs that no one resource tells apart: idle SMs, the work of each thread, or the count of instructions.
 std::optional<Reason> reason_from_shapes(const Analysis& a, const Analysis& b, double ratio);
 
-/// Sectors or passes a request, with the finding of the run that needs more if it has one.
+/// Sectors or passes per request, with the finding of the run that needs more if it has one.
 Reason reason_from_waste(const Analysis& a, const Analysis& b, MemorySpace space);
 
 }  // namespace ww

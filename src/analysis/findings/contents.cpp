@@ -49,8 +49,8 @@ Message gap_advice(const Incident& incident) {
     const std::string& sort = incident.what.id();
     if (sort == "unwritten.short-grid" || sort == "unread.short-grid")
         return say("advice.round-up",
-                   "Round the grid up, as in (n + block - 1) / block along each axis, and keep a guard such as `if "
-                   "(i < n)`.");
+                   "Round the grid up, as in (n + block - 1) / block along each axis, and keep a guard such as “if "
+                   "(i < n)”.");
     if (sort == "unwritten.unreached")
         return say("advice.reach-store",
                    "Check the condition before that line, and the index and the sizes that it compares.");
@@ -83,7 +83,7 @@ Finding stale_read_finding(const Capture& capture, const Incident& incident, con
         return {.message = say("finding.unset-variable",
                                "At {place}, {thread} computes with a variable that nothing has set", place, thread),
                 .advice = say("advice.set-variable",
-                              "Give it a first value where it is declared, as in `float sum = 0;`.")};
+                              "Give it a first value where it is declared, as in “float sum = 0;”.")};
     }
     const std::string element = element_name(incident.memory, witness.offset);
     const auto value = value_text(incident.memory, witness);

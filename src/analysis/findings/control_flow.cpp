@@ -55,8 +55,8 @@ Finding divergence_finding(const Analysis& analysis, SourceLine line, const Site
         .cost = cost,
         .message =
             say_n("finding.divergence",
-                  "Warps split at {place} in {divergent} of {count} pass, leaving {idle} of lane time idle",
-                  "Warps split at {place} in {divergent} of {count} passes, leaving {idle} of lane time idle",
+                  "Warps split at {place} in {divergent} of {count} visit, leaving {idle} of lane time idle",
+                  "Warps split at {place} in {divergent} of {count} visits, leaving {idle} of lane time idle",
                   analysis.capture.place_of(line), Count{totals.divergent}, totals.visits, Share{cost}),
         .advice = say("advice.same-path", "Arrange the work so that the 32 lanes of a warp take the same path."),
         .view = view_id::kLanes,
@@ -100,7 +100,7 @@ Findings find_removed_branches(const Analysis& analysis) {
             {.line = line,
              .cost = kRemovedBranchRank,
              .message = say("finding.branch-removed",
-                            "The compiler turned the `if` on {place} into a select, so no warp can diverge there",
+                            "The compiler turned the “if” on {place} into a select, so no warp can diverge there",
                             analysis.capture.place_of(line)),
              .advice = say("advice.as-written",
                            "Every lane works out both sides and keeps one. To see the branch as it was written, "

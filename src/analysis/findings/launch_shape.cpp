@@ -78,16 +78,17 @@ Findings find_tail_wave(const Analysis& analysis) {
     const Schedule& schedule = analysis.schedule;
     const double cost = schedule.tail_share() * (1 - share(schedule.tail_blocks, schedule.wave_size));
     if (cost < kLeastTailCost) return {};
-    return {{.cost = cost,
-             .message = say("finding.tail-wave",
-                            "The last wave has only {tail} of {wave} blocks, and spans {share} of the run",
-                            Count{schedule.tail_blocks}, Count{schedule.wave_size}, Share{schedule.tail_share()}),
-             .advice = say(
-                 "advice.whole-waves",
+    return {
+        {.cost = cost,
+         .message = say("finding.tail-wave",
+                        "The last wave has only {tail} of {wave} blocks, and runs alone for {share} of the time",
+                        Count{schedule.tail_blocks}, Count{schedule.wave_size}, Share{schedule.tail_share()}),
+         .advice =
+             say("advice.whole-waves",
                  "Size the grid to a multiple of {wave} blocks, with a grid-stride loop, or use smaller blocks.",
                  Count{schedule.wave_size}),
-             .view = view_id::kTimeline,
-             .saving = cost}};
+         .view = view_id::kTimeline,
+         .saving = cost}};
 }
 
 Findings find_low_occupancy(const Analysis& analysis) {

@@ -114,7 +114,7 @@ Findings find_waste(const Analysis& analysis, MemorySpace space, Message (*descr
 Findings find_uncoalesced(const Analysis& analysis) {
     const auto describe = [](const Waste& waste) {
         return say("finding.uncoalesced",
-                   "At {place}, {access} needs {sectors} sectors a request where {enough} would do, and uses "
+                   "At {place}, {access} needs {sectors} sectors per request where {enough} would do, and uses "
                    "{used} of the bytes it moves",
                    waste.place, waste.access, waste.needed, waste.enough,
                    Share{share(waste.traffic.bytes_used, waste.traffic.units * kSectorBytes)});
@@ -134,7 +134,7 @@ Findings find_bank_conflicts(const Analysis& analysis) {
     };
     return find_waste(analysis, MemorySpace::shared, describe,
                       say("advice.spread-banks",
-                          "A bank gives one word a pass. Change the row's length or the stride, so that a warp's "
+                          "A bank gives one word per pass. Change the row's length or the stride, so that a warp's "
                           "lanes fall on different banks."),
                       view_id::kBanks);
 }

@@ -30,10 +30,10 @@ Message guard_advice(values::Array::Space space, const Capture& capture, SourceL
     if (line.known() && source::language_of(capture.sources[line.file].name) == source::Language::python)
         return say("advice.python-guard",
                    "A GPU often lets this pass unnoticed, because allocations are padded. Guard the access, with "
-                   "`if i < n:` in Numba or with a mask in Triton.");
+                   "“if i < n:” in Numba or with a mask in Triton.");
     return say("advice.guard",
-               "A GPU often lets this pass unnoticed, because allocations are padded. Guard the access, as in `if "
-               "(i < n)`.");
+               "A GPU often lets this pass unnoticed, because allocations are padded. Guard the access, as in “if "
+               "(i < n)”.");
 }
 
 Message wide_index_advice() {

@@ -54,7 +54,7 @@ Message order_advice(const Party& first, const Party& second, bool is_one_warp, 
     if (is_next_pass) {
         return sentences(
             {why, say("advice.barrier-ends-pass",
-                      "Put {barrier} at the end of the loop's body, after {place} and outside any `if`.", barrier,
+                      "Put {barrier} at the end of the loop's body, after {place} and outside any “if”.", barrier,
                       first.place)});
     }
     if (first.place != second.place) {
@@ -159,7 +159,7 @@ Finding alias_finding(const Capture& capture, const Incident& incident, const An
                 place_of(capture, incident.witnesses[1]), place_of(capture, incident.witnesses[2])),
         .advice = say(
             "advice.one-extern",
-            "Declare one extern __shared__ array, and point the others into it, as in `float* b = a + length;`."),
+            "Declare one extern __shared__ array, and point the others into it, as in “float* b = a + length;”."),
         .headline = say("headline.aliased", "{Cause}", incident.what)};
 }
 

@@ -25,7 +25,7 @@ Message barrier_advice(const Analysis& analysis, const SplitBarrier& split) {
     }
     if (SourceCode(capture).has_loop(split.branch)) {
         return sentences({rule, say("advice.same-passes",
-                                    "Give all threads the same number of passes through the loop on {loop}, and "
+                                    "Give all threads the same number of iterations of the loop on {loop}, and "
                                     "guard the work inside it, but not the barrier.",
                                     capture.place_of(split.branch))});
     }

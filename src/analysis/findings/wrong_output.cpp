@@ -27,7 +27,7 @@ Message wrong_output_advice(const checks::Incident& incident) {
                                  : unwritten;
     const checks::Witness& witness = incident.witnesses[0];
     return sentences({unwritten, say("advice.follow-writer",
-                                     "`warpwatch report` with --show-block {block} --show-thread {thread} lists "
+                                     "“warpwatch report” with --show-block {block} --show-thread {thread} lists "
                                      "what that thread computed.",
                                      witness.block, witness.thread)});
 }

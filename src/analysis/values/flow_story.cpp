@@ -166,8 +166,8 @@ Message shuffle_story(const Flow& flow) {
     for (const Warp& warp : flow.block->warps)
         most = std::max<size_t>(most, std::ranges::count(warp.records, Record::Kind::shuffle, &Record::kind));
     if (most == 0) return {};
-    return say_n("flow.shuffles", "Values pass from lane to lane in {count} shuffle",
-                 "Values pass from lane to lane in {count} shuffles", most);
+    return say_n("flow.shuffles", "Values move from lane to lane in {count} shuffle",
+                 "Values move from lane to lane in {count} shuffles", most);
 }
 
 Message plain_story(const Flow& flow) {

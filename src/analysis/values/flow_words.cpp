@@ -123,7 +123,8 @@ Message fault_of(const Flow& flow, const Read& read) {
     if (mark == Mark::unwritten)
         return say("flow.reads-unwritten", "{Thread} reads {cell} before anything has written it", reader, cell);
     if (mark == Mark::left_over)
-        return say("flow.reads-left-over", "{Thread} reads {cell}, left over from an earlier pass", reader, cell);
+        return say("flow.reads-left-over", "{Thread} reads {cell}, left over from an earlier iteration", reader,
+                   cell);
     return say("flow.reads-by-luck", "{Writer} writes {cell} and {reader} reads it, with no barrier between",
                thread_name(flow, flow.versions[read.rival].writer.thread), cell, reader);
 }

@@ -56,7 +56,7 @@ inline constexpr auto kFaultPhrases = std::to_array<Phrase>({
     storable("fault.no-shared", "{fault}. An extern __shared__ array needs its size in the launch (--shared)"),
     storable("fault.host-pointer", "{fault}. It may be a host pointer, where one from cudaMalloc is needed"),
     storable("fault.trap", "{culprit}, executed a trap"),
-    storable("fault.assertion", "{culprit}, failed the assertion `{condition}`"),
+    storable("fault.assertion", "{culprit}, failed the assertion “{condition}”"),
     storable("fault.no-barrier", "{culprit}, names barrier {barrier}, and a block has {barriers}"),
     storable("fault.barrier-count",
              "{culprit}, gives a barrier a count of {threads} threads, which must be whole warps"),
@@ -67,13 +67,13 @@ inline constexpr auto kFaultPhrases = std::to_array<Phrase>({
              "cudaLimitStackSize"),
     storable("fault.function-pointer", "{culprit}, calls through a pointer that is not a function's"),
     storable("fault.part-of-warp",
-             "{culprit}, comes to `{instruction}` with only {lanes} of its warp, and all 32 must come together"),
+             "{culprit}, comes to “{instruction}” with only {lanes} of its warp, and all 32 must come together"),
     storable("fault.no-rank", "{culprit}, asks for the block of rank {rank}, in a cluster of {blocks}"),
     storable("fault.rank-exited",
              "{culprit}, uses the shared memory of block {block}, which may have exited by then. End the kernel "
              "with cluster.sync()"),
     storable("fault.bulk-size", "{culprit}, copies {size} bytes in bulk, which is not a multiple of 16"),
-    storable("fault.alignment", "{culprit}, gives `{instruction}` an address that is not a multiple of {size}"),
+    storable("fault.alignment", "{culprit}, gives “{instruction}” an address that is not a multiple of {size}"),
     storable("fault.tensor-map",
              "{culprit}, names a tensor map that cuTensorMapEncodeTiled did not make for {rank} dimensions"),
     storable("fault.no-texture", "{culprit}, uses {handle}, which is no texture or surface object"),
@@ -137,7 +137,7 @@ inline constexpr auto kFaultPhrases = std::to_array<Phrase>({
         "the simulator cannot run a kernel with __cluster_dims__: clusters are not modelled. On a GPU, --backend "
         "gpu can."),
     storable("sim.unsupported",
-             "the simulator cannot run `{instruction}` at {place}: {reason}. On a GPU, --backend gpu can."),
+             "the simulator cannot run “{instruction}” at {place}: {reason}. On a GPU, --backend gpu can."),
     storable("unsupported.opcode", "that instruction is not modelled"),
     storable("unsupported.form", "that form is not modelled"),
     storable("unsupported.type", "its type is not modelled"),
@@ -154,7 +154,7 @@ inline constexpr auto kFaultPhrases = std::to_array<Phrase>({
     storable("unsupported.textures", "only a program that runs in the simulator has textures and surfaces there"),
     storable("unsupported.child-launch",
              "it launches a kernel from a kernel, and dynamic parallelism is not modelled"),
-    storable("unsupported.local-memory", "it needs more than {most} of local memory a thread"),
+    storable("unsupported.local-memory", "it needs more than {most} of local memory per thread"),
 });
 
 }  // namespace ww

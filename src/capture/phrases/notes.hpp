@@ -9,7 +9,7 @@ inline constexpr auto kNotePhrases = std::to_array<Phrase>({
     // How it was recorded.
     storable("note.as-written",
              "compiled as written, without optimization: its times are not those of a normal build"),
-    storable("note.registers-assumed", "without ptxas to count them, {registers} registers a thread are assumed"),
+    storable("note.registers-assumed", "without ptxas to count them, {registers} registers per thread are assumed"),
     storable("note.run-once", "run once, cold and with probes, because {reason}"),
     storable("once.prints", "it prints"),
     storable("once.allocates", "the program's kernels allocate memory"),
@@ -50,12 +50,14 @@ inline constexpr auto kNotePhrases = std::to_array<Phrase>({
     storable("guess.length", "{name} has {length} elements (--arg '{name}=[LENGTH]' changes it)"),
 
     // What the probes gave up.
-    storable("probes.held",
-             "probes wanted {wanted} registers a thread (the plain kernel has {plain}) and were held to {held} to "
-             "keep {blocks} on an SM"),
-    storable("probes.held-and-spilled",
-             "probes wanted {wanted} registers a thread (the plain kernel has {plain}) and were held to {held} to "
-             "keep {blocks} on an SM; {bytes} bytes a thread spill to memory"),
+    storable(
+        "probes.held",
+        "probes wanted {wanted} registers per thread (the plain kernel has {plain}) and were held to {held} to "
+        "keep {blocks} on an SM"),
+    storable(
+        "probes.held-and-spilled",
+        "probes wanted {wanted} registers per thread (the plain kernel has {plain}) and were held to {held} to "
+        "keep {blocks} on an SM; {bytes} bytes per thread spill to memory"),
     storable("probes.occupancy", "with probes an SM holds {blocks}, and without them {plain}"),
     storable(
         "probes.spared-slow",
@@ -106,10 +108,11 @@ inline constexpr auto kNotePhrases = std::to_array<Phrase>({
     storable("skipped.clusters", "it is launched in clusters"),
 
     // Why it was refused.
-    storable("refused.empty-block", "block {block} has no threads. Try {legal}."),
-    storable("refused.large-block", "block {block} has {threads} threads; this device allows {most}. Try {legal}."),
+    storable("refused.empty-block", "block size {block} has no threads. Try {legal}."),
+    storable("refused.large-block",
+             "block size {block} makes {threads} threads; this device allows {most}. Try {legal}."),
     storable("refused.long-block",
-             "block {block} has {threads} threads along {axis}; this device allows {most}. Try {legal}."),
+             "block size {block} has {threads} threads along {axis}; this device allows {most}. Try {legal}."),
     storable("refused.empty-grid", "grid {grid} has no blocks. Try {legal}."),
     storable("refused.long-grid",
              "grid {grid} has {blocks} blocks along {axis}; this device allows {most}. Try {legal}."),
@@ -124,9 +127,10 @@ inline constexpr auto kNotePhrases = std::to_array<Phrase>({
     storable("refused.fixed-cluster",
              "the launch has clusters of {cluster}, and this kernel's __cluster_dims__ is {needed}."),
     storable("refused.fixed-block",
-             "block {block} does not suit this kernel, which was compiled for one size. Try {legal}."),
-    storable("refused.launch-bounds",
-             "block {block} has {threads} threads; this kernel's __launch_bounds__ allows {most}. Try {legal}."),
+             "block size {block} does not suit this kernel, which was compiled for one size. Try {legal}."),
+    storable(
+        "refused.launch-bounds",
+        "block size {block} makes {threads} threads; this kernel's __launch_bounds__ allows {most}. Try {legal}."),
     storable("refused.static-shared", "this kernel's __shared__ arrays do not fit in a block's {most} bytes."),
     storable("refused.dynamic-shared",
              "{dynamic} bytes of dynamic and {static} of static shared memory do not fit in a block's {most}. Try "
@@ -135,12 +139,14 @@ inline constexpr auto kNotePhrases = std::to_array<Phrase>({
         "refused.not-opted-in",
         "{dynamic} bytes of dynamic and {static} of static shared memory are more than the {most} that a block "
         "has unless its kernel asks for more. It can ask for up to {limit}."),
-    storable("refused.rounded-registers",
-             "block {block} at {registers} registers a thread needs more than an SM's {most}. Registers are given "
-             "out in eights, which makes {rounded} a thread, and to warps in groups of four, which makes room for "
-             "{threads} threads: {needed} in all. Try {legal}."),
+    storable(
+        "refused.rounded-registers",
+        "block size {block} at {registers} registers per thread needs more than an SM's {most}. Registers are "
+        "given "
+        "out in eights, which makes {rounded} per thread, and to warps in groups of four, which makes room for "
+        "{threads} threads: {needed} in all. Try {legal}."),
     storable("refused.registers",
-             "block {block} at {registers} registers a thread needs more than an SM's {most}. Try {legal}."),
+             "block size {block} at {registers} registers per thread needs more than an SM's {most}. Try {legal}."),
     storable("refused.cooperative",
              "a cooperative launch of {blocks} must be resident all at once; this device holds {most}."),
     storable("refused.too-many-warps",

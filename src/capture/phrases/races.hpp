@@ -7,7 +7,7 @@ namespace ww {
 /// Races, and arrays that lie over each other.
 inline constexpr auto kRacePhrases = std::to_array<Phrase>({
     storable("race.plain", "nothing makes one wait for the other"),
-    storable("race.next-pass", "the second comes in the next pass, with no barrier before it"),
+    storable("race.next-pass", "the second comes in the next iteration, with no barrier before it"),
     storable("race.block-barrier", "__syncthreads() waits only for the threads of one block"),
     storable("race.lost-update", "each reads the old value, so one update is lost"),
     storable("race.no-fence", "a flag or a lock stands between them, but no fence"),

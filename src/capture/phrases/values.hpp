@@ -13,7 +13,7 @@ inline constexpr auto kValuePhrases = std::to_array<Phrase>({
     storable("values.spent",
              "earlier launches used up the room and the time for them. Choose a kernel with --kernel"),
     storable("values.cannot-replay", "the second run could not be made ({cause})"),
-    storable("values.unsupported", "they come from the simulator, which cannot run `{instruction}`"),
+    storable("values.unsupported", "they come from the simulator, which cannot run “{instruction}”"),
     storable("values.blocks-not-recorded", "the blocks that have them were not recorded. Try --whole"),
     storable("values.no-room", "this machine has no room for a copy of the kernel's memory"),
 

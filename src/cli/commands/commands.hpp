@@ -25,6 +25,7 @@ int execute_complete(const Options& options);
 int execute_lessons(const Options& options);
 // library.cpp
 int execute_locate(const Options& options);
+int execute_word(const Options& options);
 int execute_open_spool(const Options& options);
 int execute_close_spool(const Options& options);
 // doctor.cpp

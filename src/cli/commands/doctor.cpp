@@ -69,7 +69,7 @@ std::string graphics_status() {
     const std::vector<std::string> fonts = fonts_to_install();
     return checked(can_open_window(), tr("display"),
                    can_open_window() ? tr("the window can open")
-                                     : tr("No window can open; --png and `render` still work.")) +
+                                     : tr("No window can open; --png and “render” still work.")) +
            checked(fonts.empty(), tr("fonts"),
                    fonts.empty() ? tr("Inter, JetBrains Mono, and one for Chinese")
                                  : "sudo apt install " + join(fonts, " "));

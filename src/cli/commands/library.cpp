@@ -1,4 +1,5 @@
 // What only the Python library asks for. It records its own interpreter between `open-spool` and `close-spool`.
+#include "base/catalogue.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "capture/file.hpp"
@@ -13,6 +14,11 @@ namespace ww::cli {
 int execute_locate(const Options& options) {
     load_capture(options.targets.front());
     print(options.targets.front() + "\n");
+    return kDone;
+}
+
+int execute_word(const Options& options) {
+    for (const std::string& english : options.common.program_arguments) print(translated_if_ours(english) + "\n");
     return kDone;
 }
 

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "analysis/provenance.hpp"
+#include "base/catalogue.hpp"
 #include "base/locations.hpp"
 #include "capture/file.hpp"
 #include "cli/commands/commands.hpp"
@@ -14,7 +15,9 @@
 namespace ww::cli {
 namespace {
 
-std::string lesson_of(const std::string& kernel) { return open_target({.target = kernel}).header.lesson; }
+std::string lesson_of(const std::string& kernel) {
+    return translated_if_ours(open_target({.target = kernel}).header.lesson);
+}
 
 std::string first_launch_of(const std::string& capture) {
     return launch_text(load_capture(data_directory() / "captures" / (capture + ".wwcap")).launches.at(0));

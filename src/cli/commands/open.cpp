@@ -13,8 +13,8 @@ namespace ww::cli {
 int execute_window(const Options& options) {
     if (can_draw() && !can_open_window()) {
         fail(say("display.none",
-                 "there is no display to open a window on. `warpwatch run TARGET --png FILE` and `warpwatch render "
-                 "CAPTURE -o FILE.png` need none. See `warpwatch --help`."));
+                 "there is no display to open a window on. “warpwatch run TARGET --png FILE” and “warpwatch render "
+                 "CAPTURE -o FILE.png” need none. See “warpwatch --help”."));
     }
     open_window({}, 0, options.figure);
     return kDone;
@@ -28,7 +28,7 @@ int execute_view(const Options& options) {
     const size_t chosen = loaded.choose_shown(capture, options.launch_for(0));
     if (can_draw() && !can_open_window()) {
         fail(say("display.none-for-capture",
-                 "there is no display to open a window on. Try `warpwatch render {file} -o figure.png`.",
+                 "there is no display to open a window on. Try “warpwatch render {file} -o figure.png”.",
                  shell_quoted(file)));
     }
     open_window({{{.target = file}, loaded.analyse_all(capture), true}}, chosen, options.figure);

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/error.hpp"
+#include "base/locations.hpp"
 #include "base/log.hpp"
 #include "base/protected_files.hpp"
 #include "base/signals.hpp"
@@ -37,7 +38,9 @@ Options with_outputs_sorted(Options options) {
 }
 
 bool is_already_recorded(const Request& request, const Options& options) {
-    return options.compares() && extension_of(request.target) == ".wwcap";
+    // `run` takes only those that come with warpwatch, whose names stand beside the gallery's in the lessons.
+    return extension_of(request.target) == ".wwcap" &&
+           (options.compares() || Path(request.target).parent_path() == data_directory() / "captures");
 }
 
 /// Before recording, so that nothing is recorded in vain.
@@ -87,7 +90,7 @@ std::vector<const Capture*> obtain_captures(const std::vector<Request>& requests
     std::vector<const Capture*> captures;
     for (const Request& request : requests) {
         const Capture& capture = loaded.add(is_already_recorded(request, options)
-                                                ? load_capture(request.target)
+                                                ? open_capture(request.target)
                                                 : record(request, SimulationWatch(!options.json).settings()));
         if (!options.outputs.empty()) {
             // Saving leaves a core free.

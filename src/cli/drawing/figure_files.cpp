@@ -1,13 +1,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 #include <utility>
 
 #include "base/error.hpp"
 #include "base/log.hpp"
 #include "base/text.hpp"
 #include "cli/drawing/figure_options.hpp"
+#include "cli/drawing/missing_fonts.hpp"
 #include "paint/formats.hpp"
 #include "views/failure_figure.hpp"
 #include "views/panels/program.hpp"
@@ -16,20 +16,6 @@
 
 namespace ww::cli {
 namespace {
-
-void warn_of_missing_fonts(const viz::Scene& scene, const viz::Typesetter& typesetter) {
-    std::set<std::string> packages;
-    for (const viz::Shape& shape : scene.shapes()) {
-        const auto* label = std::get_if<viz::Label>(&shape);
-        if (label == nullptr) continue;
-        const auto font = typesetter.font_needed_for(label->text, label->font);
-        if (font && packages.insert(font->package).second)
-            log::warn(
-                say("figure.font-needed",
-                    "no font here has every character of \"{text}\". Install {family} (the package {package}).",
-                    printable(label->text), font->family, font->package));
-    }
-}
 
 void report_written(const Path& file) { log::info(say("figure.wrote", "wrote {file}", file)); }
 
@@ -102,7 +88,7 @@ void write_figure(const Runs& runs, const FigureOptions& options, const Path& fi
             names.push_back(fmt::format("-{:0{}}", frame, states.size() > 99 ? 3 : 2));
     } else {
         for (const ViewId view : views) {
-            states.push_back(state_for(runs, options, view));
+            states.push_back(still_for(runs, options, view));
             names.push_back(views.size() > 1 ? fmt::format("-{}", view.name) : "");
         }
         if (views.size() == 1 && views[0] != view_id::kProgram && !options.period.empty() &&

@@ -31,6 +31,8 @@ size_t choice_of(std::string_view option, std::string_view value, const std::vec
     return static_cast<size_t>(found - names.begin());
 }
 
+bool is_slide(const FigureOptions& options) { return choice_of("--style", options.style, {"full", "slide"}) == 1; }
+
 /// A number that is not negative, and whatever follows it.
 struct Quantity {
     double value = 0;
@@ -195,7 +197,8 @@ viz::Canvas canvas_from(const FigureOptions& options) {
                    Count{kLongestSide}));
     }
     const size_t theme = choice_of("--theme", options.theme, {"light", "dark", "transparent"});
-    return {pixels, theme == 1 ? &viz::dark_theme() : &viz::light_theme(), options.transparent || theme == 2};
+    return {pixels, theme == 1 ? &viz::dark_theme() : &viz::light_theme(), options.transparent || theme == 2,
+            is_slide(options)};
 }
 
 std::vector<ViewId> views_from(const FigureOptions& options) {
@@ -220,7 +223,9 @@ viz::ViewState state_for(const Runs& runs, const FigureOptions& options, ViewId 
     viz::ViewState state{.view = view,
                          .color = static_cast<viz::ColorBy>(choice_of(
                              "--color", options.color, {viz::kColorNames.begin(), viz::kColorNames.end()})),
-                         .title = options.title};
+                         .title = options.title,
+                         .slide = is_slide(options),
+                         .code = options.code};
     if (!options.line.empty()) state.line = static_cast<uint32_t>(parse_count(options.line, UINT32_MAX));
     if (!options.time.empty()) state.across = fractions_in("--zoom", options.time);
     if (!options.rows.empty()) state.down = fractions_in("--zoom-rows", options.rows);
@@ -249,6 +254,13 @@ viz::ViewState state_for(const Runs& runs, const FigureOptions& options, ViewId 
     }
     if (!options.sms.empty() && !runs.empty() && viz::view_within(runs, view).has_sm_rows)
         state.down = rows_of_sms(runs.front()->schedule, options.sms);
+    return state;
+}
+
+viz::ViewState still_for(const Runs& runs, const FigureOptions& options, ViewId view) {
+    viz::ViewState state = state_for(runs, options, view);
+    if (options.time.empty() && options.period.empty() && options.at.empty())
+        state.across = viz::focus_of(runs, state);
     return state;
 }
 

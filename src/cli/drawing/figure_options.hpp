@@ -15,6 +15,9 @@ std::vector<ViewId> views_from(const FigureOptions& options);
 /// With no runs, only what can be checked without them.
 viz::ViewState state_for(const Runs& runs, const FigureOptions& options, ViewId view);
 
+/// The same for a figure that does not play, which closes in on its event unless a time was chosen.
+viz::ViewState still_for(const Runs& runs, const FigureOptions& options, ViewId view);
+
 /// Each frame of an animation. `usual` is how many there are unless --frames says.
 std::vector<viz::ViewState> frames_for(const Runs& runs, const FigureOptions& options, viz::ViewState state,
                                        size_t usual);

@@ -19,7 +19,9 @@ void open_window(const std::vector<WindowRun>& runs, size_t launch, const Figure
                          *canvas_from(options).theme, viz::wake_window);
     viz::run_window(bench, [&] {
         if (made.empty()) {
-            bench.form = {.target = "vector_add", .block = "32", .n = "128"};
+            // Two waves on a small GPU whose schedulers are just kept busy, so that a 33rd thread doubles the time.
+            bench.form = {
+                .target = "fma", .block = "32", .n = "2048", .others = {"--sms", "2", "--blocks-per-sm", "16"}};
             bench.rerun();
         } else {
             bench.adopt(made, launch, made.size() > 1);

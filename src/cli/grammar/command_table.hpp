@@ -39,7 +39,7 @@ inline constexpr auto kCommands = std::to_array<Subcommand>({
                  "run vector_add --launch '<<<3, 4>>>' --n 10 --view grid -o grid.svg\n"
                  "run my_program.cu -- its arguments\n"
                  "render captures/straggler.wwcap --view all -o slides.pdf",
-     .remark = phrase("With no command, it opens a window to play in. `warpwatch COMMAND --help` has a command's "
+     .remark = phrase("With no command, it opens a window to play in. “warpwatch COMMAND --help” has a command's "
                       "options."),
      .is_listed = false},
     {.name = "run",
@@ -89,8 +89,9 @@ inline constexpr auto kCommands = std::to_array<Subcommand>({
      .examples = "export captures/straggler.wwcap --format csv --table barriers -o waits.csv"},
     {.name = "lessons",
      .execute = execute_lessons,
-     .help = phrase("Write the lessons as a notebook"),
-     .examples = "lessons -o lessons.ipynb"},
+     .help = phrase("Write the lessons as slides or as a notebook"),
+     .examples = "lessons --lang zh-CN -o course.pdf\n"
+                 "lessons -o lessons.ipynb"},
     {.name = "list", .execute = execute_list, .help = phrase("List the gallery"), .examples = "list --captures"},
     {.name = "complete",
      .execute = execute_complete,
@@ -102,6 +103,11 @@ inline constexpr auto kCommands = std::to_array<Subcommand>({
      .help = phrase("For the Python library: check a capture, and print where it is"),
      .operand = kCaptureOperand,
      .examples = "locate fma_33",
+     .is_listed = false},
+    {.name = "word",
+     .execute = execute_word,
+     .help = phrase("For the Python library: its own words after --, in the reader's language"),
+     .examples = "word -- thread",
      .is_listed = false},
     {.name = "open-spool",
      .execute = execute_open_spool,

@@ -111,7 +111,7 @@ std::optional<Options> parse_command_line(int argc, const char* const* argv) {
         app.exit(request);
         return std::nullopt;
     } catch (const CLI::ParseError& error) {
-        reject(say("usage.see-help", "{complaint}. See `{command} --help`.",
+        reject(say("usage.see-help", "{complaint}. See “{command} --help”.",
                    complaint(error, app, chosen(), dashes[-1]),
                    &chosen() == &app ? "warpwatch" : "warpwatch " + chosen().get_name()));
     }
@@ -119,7 +119,7 @@ std::optional<Options> parse_command_line(int argc, const char* const* argv) {
     if (options.command == "run" && options.targets.empty()) take_command(options);
     if (!options.compares() && options.launches.size() > 1) {
         reject(say("usage.one-launch",
-                   "one launch can be shown at a time. To see several side by side, use `warpwatch compare`."));
+                   "one launch can be shown at a time. To see several side by side, use “warpwatch compare”."));
     }
     return options;
 }

@@ -381,10 +381,10 @@ std::string comparison_json(const Runs& runs) {
     summary["reason"] = comparison.reason.text();
     summary["caveat"] = text_if_any(comparison.caveat.text());
     summary["warning"] = if_known(!comparison.warning.empty(), comparison.warning.text());
-    summary["likeliest"] = if_known(comparison.likeliest.has_value(), comparison.rows[1].quantity->label.one);
+    summary["likeliest"] = if_known(comparison.likeliest.has_value(), comparison.rows[1].quantity->name());
     for (const ComparedRow& row : comparison.rows)
         summary["rows"].push_back(
-            {{"name", row.quantity->label.one}, {"values", texts_json(row.values)}, {"differs", row.differs}});
+            {{"name", row.quantity->name()}, {"values", texts_json(row.values)}, {"differs", row.differs}});
     return dumped(json);
 }
 

@@ -86,8 +86,8 @@ std::string unprobed_lines(const Capture& capture, size_t most) {
     }
     if (timed.size() <= most) return text;
     return text +
-           indented_line(tr_n("`warpwatch report` has {count} more that was not probed.",
-                              "`warpwatch report` has {count} more that were not probed.", timed.size() - most));
+           indented_line(tr_n("“warpwatch report” has {count} more that was not probed.",
+                              "“warpwatch report” has {count} more that were not probed.", timed.size() - most));
 }
 
 /// Only where there is more to it than one stream.
@@ -151,8 +151,8 @@ std::string leading_findings(std::vector<PlacedFinding> all, const Runs& launche
     }
     if (seen.size() <= most_shown) return text;
     return text + "\n" +
-           indented_line(tr_n("`warpwatch report` has {count} more finding.",
-                              "`warpwatch report` has {count} more findings.", seen.size() - most_shown));
+           indented_line(tr_n("“warpwatch report” has {count} more finding.",
+                              "“warpwatch report” has {count} more findings.", seen.size() - most_shown));
 }
 
 std::string whole_text(const Capture& capture, const Runs& launches, bool is_summary) {

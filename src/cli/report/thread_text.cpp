@@ -131,10 +131,11 @@ private:
     }
 
     void add_gap(const values::Gap& gap, HistoryRow row, const std::string& indent) {
-        row.code = indent + "⋮ " +
-                   (gap.passes == 1 ? tr("pass {pass} of this loop is left out", Count{gap.first_pass + 1})
-                                    : tr("passes {first} to {last} of this loop are left out",
-                                         Count{gap.first_pass + 1}, Count{gap.first_pass + gap.passes}));
+        row.code =
+            indent + "⋮ " +
+            (gap.passes == 1 ? tr("iteration {iteration} of this loop is left out", Count{gap.first_pass + 1})
+                             : tr("iterations {first} to {last} of this loop are left out",
+                                  Count{gap.first_pass + 1}, Count{gap.first_pass + gap.passes}));
         for (std::string& deed : row.deeds) deed = tr("by then, {assignments}", deed);
         List arrays{List::Style::all};
         for (const uint32_t array : gap.arrays_written) arrays.items.emplace_back(name_of(trace_.arrays[array]));

@@ -30,6 +30,7 @@ Workload Meter::workload(const Profile& profile, const Prices& prices, const His
                       .totals = {totals.begin(), totals.end()},
                       .span = time_of(span_cycles, 1),
                       .launch_cost = {profile.speeds.launch_ns},
+                      .load_latency = time_of(share(trip_cycles, trips), 1),
                       .l2_gbs = profile.speeds.l2_sectors_per_cycle * 32 * device.clock_ghz,
                       .dram_gbs = device.bandwidth_gbs * profile.speeds.dram_efficiency};
     for (size_t i = 0; i < kResources; ++i) {

@@ -11,6 +11,8 @@ struct Meter {
     Table<Resource, double, kResources> cycles{};  ///< over all the schedulers or SMs that have it
     Tolls tolls{};
     uint64_t blocks = 0;
+    double trips = 0;
+    double trip_cycles = 0;
 
     Workload workload(const Profile& profile, const Prices& prices, const History& history,
                       double span_cycles) const;

@@ -190,6 +190,8 @@ std::pair<double, double> TimingModel::serve(const Segment& segment, const Wakeu
     const auto [tolls, trip_latency, atomics_end] =
         memory_.serve(segment, touches, {cursor.sm, now.seat * seat.warps.size() + now.warp}, now.time);
     meter_.tolls.add(tolls);
+    meter_.trips += demand.trips;
+    meter_.trip_cycles += demand.trips * trip_latency;
     queue_at(sm.port, Resource::port, tolls[Toll::port_cycles]);
     queue_at(l2_free_, Resource::l2, tolls[Toll::l2_cycles]);
     queue_at(dram_free_, Resource::dram, tolls[Toll::dram_cycles]);

@@ -9,6 +9,7 @@
 #include "scene/guides.hpp"
 #include "views/parts/absences.hpp"
 #include "views/parts/access_choice.hpp"
+#include "views/parts/bank_tile.hpp"
 #include "views/parts/shown_request.hpp"
 #include "views/parts/tile_rows.hpp"
 #include "views/parts/traffic_table.hpp"
@@ -26,6 +27,8 @@ constexpr double kNumbersBand = 32;
 /// A lower stack is taken in at a glance, and needs no arrow.
 constexpr uint32_t kLowestNamedStack = 4;
 constexpr double kArrowLength = 70;
+constexpr double kWideEnoughForTile = 1300;
+constexpr double kTileShare = 0.33;
 
 /// One address, and the lanes that it is served to.
 struct Delivery {
@@ -154,6 +157,20 @@ private:
     Rect plot_;
 };
 
+/// For a slide that has no room for the queues too.
+void draw_tile_alone(Scene& scene, Rect room, Rect key, const ShownRequest& shown, const BankTile& tile) {
+    const Theme& theme = scene.theme();
+    const bool has_conflict = shown.cost.units > shown.cost.fewest_units;
+    std::vector<LegendEntry> entries{{needed_style(theme), tr("served at once")}};
+    if (has_conflict) entries.push_back({wasted_style(theme), tr("waits for its bank")});
+    entries.push_back({{.fill = theme.panel, .stroke = theme.rule}, tr("not used by this warp")});
+    draw_legend(scene, key, entries);
+    scene.text_in(room.take_bottom(kHeadingHeight, scene.space().thin),
+                  tr_n("A warp needs {count} pass", "A warp needs {count} passes", shown.cost.units),
+                  {{scene.type().callout, Face::bold}, has_conflict ? theme.emphasis : theme.ink});
+    tile.draw(scene, room);
+}
+
 void draw_banks(Scene& scene, Rect room, const Subject& subject) {
     const auto access = choose_access(subject, MemorySpace::shared);
     if (!access) {
@@ -167,6 +184,12 @@ void draw_banks(Scene& scene, Rect room, const Subject& subject) {
     if (shown.site.kind == SiteKind::copy) return draw_bulk_copy(scene, room, shown);
     if (shown.request.route == Route::matrix) return draw_matrix_banks(scene, room, shown);
     Rect key = room.take_bottom(kLegendHeight, scene.space().tight);
+
+    const std::optional<BankTile> tile = BankTile::of(shown);
+    if (tile && subject.state.slide && room.width < kWideEnoughForTile)
+        return draw_tile_alone(scene, room, key, shown, *tile);
+    if (tile && room.width >= kWideEnoughForTile)
+        tile->draw(scene, room.take_left(room.width * kTileShare, scene.space().section));
 
     const Rect names = room.take_left(kRowNames);
     const Rect numbers = room.take_bottom(kNumbersBand);
@@ -242,14 +265,14 @@ Message banks_title(const Subject& subject) {
         return for_operation(
             shown.request.operation,
             say("title.load-conflict",
-                "A {ways}-way bank conflict: this load takes {passes} passes where {fewest} would do", ways, passes,
+                "{ways}-way bank conflict: this load takes {passes} passes where {fewest} would do", ways, passes,
                 fewest),
             say("title.store-conflict",
-                "A {ways}-way bank conflict: this store takes {passes} passes where {fewest} would do", ways,
-                passes, fewest),
+                "{ways}-way bank conflict: this store takes {passes} passes where {fewest} would do", ways, passes,
+                fewest),
             say("title.atomic-conflict",
-                "A {ways}-way bank conflict: this atomic takes {passes} passes where {fewest} would do", ways,
-                passes, fewest));
+                "{ways}-way bank conflict: this atomic takes {passes} passes where {fewest} would do", ways, passes,
+                fewest));
     }
     // The costliest access is the one shown, so this speaks for all the others.
     return as_far_as_known(has_every_access(subject.launch), no_conflict_title(shown, service));

@@ -91,6 +91,7 @@ void draw_warp(Scene& scene, const Subject& subject, const std::shared_ptr<const
         const BoxStyle style =
             hand_off != nullptr ? wait_style(scene.theme(), hand_off) : style_of(scene.theme(), phase.state);
         dense ? image.add(part.x, part.right(), style.fill) : scene.box(part, style);
+        if (hand_off != nullptr) scene.cite(subject.launch.site_of(*phase.wait).where, style.fill);
         if (!dense && hand_off != nullptr) name_wait(scene, part, object_name(subject.launch, *phase.wait).text());
     }
     if (dense) {
@@ -122,9 +123,21 @@ Message waiting_title(const Subject& subject, const WarpRoles& roles, const std:
     return roles.title(share(uneven.count, alive.count));
 }
 
+/// Whether most of the waiting is for warps that have more to do. Those with equal work come one after another too.
+bool has_latecomers(const std::vector<BarrierRound>& rounds) {
+    Cycles lost;
+    Cycles uneven;
+    for (const BarrierRound& round : rounds) {
+        lost += round.lost;
+        uneven += round.uneven;
+    }
+    return uneven.count * 2 > lost.count;
+}
+
 void mark_rounds(Scene& scene, const Subject& subject, const WarpRoles& roles, std::vector<BarrierRound> rounds,
                  const Rect& plot, const Scale& x) {
     const Theme& theme = scene.theme();
+    const bool is_uneven = has_latecomers(rounds);
     std::erase_if(
         rounds, [&](const BarrierRound& round) { return !plot.contains({x(round.last_arrival.real()), plot.y}); });
     std::ranges::stable_sort(rounds, std::greater{},
@@ -135,20 +148,23 @@ void mark_rounds(Scene& scene, const Subject& subject, const WarpRoles& roles, s
         const BarrierRound& round = rounds[i];
         const double at = x(round.last_arrival.real());
         const Message line = subject.capture.place_of(subject.launch.sites[round.site]);
-        const bool worst = i == 0 && round.uneven.count > 0 && subject.hazard == nullptr &&
-                           waiting_title(subject, roles, rounds).empty();
+        scene.cite(subject.launch.sites[round.site].where, theme.barrier);
+        const bool is_late = is_uneven && round.uneven.count > 0;
+        const bool worst =
+            i == 0 && is_late && subject.hazard == nullptr && waiting_title(subject, roles, rounds).empty();
         const Color color = worst ? theme.emphasis : theme.ink;
         if (worst) {
             const TextStyle bold{{scene.type().body, Face::bold}, color};
-            if (!labels.place(
-                    scene, at,
-                    tr("warp {warp} arrives last at {line}: {cycles} lost", round.last_warp, line, round.lost),
-                    bold))
+            if (subject.state.slide || !labels.place(scene, at,
+                                                     tr("warp {warp} arrives last at {line}: {cycles} lost",
+                                                        round.last_warp, line, round.lost),
+                                                     bold))
                 labels.place(scene, at, tr("warp {warp} arrives last at {line}", round.last_warp, line), bold);
         }
         const bool labelled = worst || labels.place(scene, at, line.text(), {{scene.type().label}, theme.muted});
         scene.line({at, plot.y - (labelled ? scene.space().wide : 0)}, {at, plot.bottom()},
                    color.faded(worst ? 1 : 0.5F), worst ? 3 : 1.5);
+        if (!is_late) continue;
         const double radius = std::clamp(height / 4, 4.0, worst ? 11.0 : 7.0);
         scene.box({at - radius, roles.row_of(round.last_warp, plot).center().y - radius, 2 * radius, 2 * radius},
                   {.fill = color, .stroke = theme.background, .stroke_width = 2, .radius = radius});
@@ -224,14 +240,14 @@ void draw_barriers(Scene& scene, Rect room, const Subject& subject) {
     }
     roles->add_to_legend(theme, entries);
     if (subject.is_cut_short()) entries.push_back(legend_for(theme, LaneState::unknown));
-    if (!rounds.empty()) entries.push_back({{}, tr("● the last to arrive")});
+    if (has_latecomers(rounds)) entries.push_back({{}, tr("● the last to arrive")});
     draw_legend(scene, key, entries);
     room.take_bottom(kAxisHeight);
     const Rect heading = room.take_top(kRoundsBand);
     if (roles->has_several() && room.width > kWideEnoughForRoles)
         roles->draw_names(scene, room.take_left(kRolesColumn));
     const Rect names = room.take_left(kWideRowNames);
-    const bool lists_waits = meets && room.width > kWideEnoughForWaits;
+    const bool lists_waits = meets && !subject.state.slide && room.width > kWideEnoughForWaits;
     const Rect waits = room.take_right(lists_waits ? kWaitsColumn : 0, scene.space().base);
     if (lists_waits)
         scene.text({waits.right(), heading.y + kNoteRow}, tr("cycles waited"),
@@ -286,18 +302,18 @@ Message rounds_title(const Subject& subject, const std::vector<BarrierRound>& ro
     const BarrierRound worst = std::ranges::max(
         rounds, {}, [](const BarrierRound& round) { return std::tuple(round.uneven, round.lost, round.arrivals); });
     if (worst.arrivals == 1)
-        return say_n("title.lone-warp", "A lone warp passes {count} barrier with nobody to wait for",
-                     "A lone warp passes {count} barriers with nobody to wait for", rounds.size());
+        return say_n("title.lone-warp", "A lone warp goes through {count} barrier with nobody to wait for",
+                     "A lone warp goes through {count} barriers with nobody to wait for", rounds.size());
+    if (!has_latecomers(rounds)) return meeting_title(subject, rounds);
     Cycles lost;
-    Cycles uneven;
     Cycles alive;
-    for (const BarrierRound& round : rounds) {
-        lost += round.lost;
-        uneven += round.uneven;
-    }
-    if (uneven.count * 2 <= lost.count) return meeting_title(subject, rounds);
+    for (const BarrierRound& round : rounds) lost += round.lost;
     for (const Warp& warp : subject.launch.warps_of(subject.block)) alive += warp.end - warp.start;
     if (worst.lost.count * 2 > lost.count) {
+        if (subject.state.slide)
+            return say_n("title.straggler-brief", "Warp {warp} arrives last, and {count} warp waits for it",
+                         "Warp {warp} arrives last, and {count} warps wait for it", worst.last_warp,
+                         worst.arrivals - 1);
         return say_n("title.straggler", "Warp {warp} arrives last, and {count} warp loses {cycles} waiting for it",
                      "Warp {warp} arrives last, and {count} warps lose {cycles} in all waiting for it",
                      worst.last_warp, worst.arrivals - 1, worst.lost);

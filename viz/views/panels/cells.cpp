@@ -180,7 +180,7 @@ private:
             Card card{&witness, *cell, witness_name(array_.incident, witness).text(),
                       deed_of(subject_.capture, array_.incident, witness), row};
             if (array_.incident.what.id() == "race.next-pass" && !cards.empty())
-                card.deed = tr("{deed}, in the next pass", card.deed);
+                card.deed = tr("{deed}, in the next iteration", card.deed);
             card.rect.width = std::min(
                 row.width, 2 * gap + std::max(scene_.text_width(card.who, {scene_.type().heading, Face::bold}),
                                               scene_.text_width(card.deed, {scene_.type().body})));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "base/text.hpp"
 #include "scene/guides.hpp"
@@ -39,8 +40,7 @@ constexpr uint32_t kMostWideSlots = 4;
 
 /// Where the launch's blocks are.
 struct Moment {
-    explicit Moment(const Subject& subject)
-        : time(subject.state.playhead.value_or(Nanoseconds{subject.analysis.schedule.span.count / 2})) {
+    Moment(const Subject& subject, Nanoseconds at) : time(at) {
         for (const SmSchedule& sm : subject.analysis.schedule.sms) {
             for (const Track& track : sm.tracks) {
                 retired += static_cast<uint64_t>(first_unfinished(track) - track.begin());
@@ -64,6 +64,21 @@ struct Moment {
     uint64_t running = 0;
     uint64_t retired = 0;
 };
+
+/// The playhead's. Without one it is the middle of the launch, unless the GPU is much fuller at another time.
+Moment moment_on_show(const Subject& subject) {
+    constexpr int kTried = 16;
+    if (subject.state.playhead) return {subject, *subject.state.playhead};
+    const Schedule& schedule = subject.analysis.schedule;
+    const Stay& first = schedule.sms[0].tracks[0][0];
+    Moment fullest(subject, {(first.start + first.end).count / 2});
+    for (int i = 1; i < kTried; ++i) {
+        const Moment moment(subject, {schedule.span.count * i / kTried});
+        if (moment.running > fullest.running) fullest = moment;
+    }
+    const Moment middle(subject, {schedule.span.count / 2});
+    return 4 * middle.running >= 3 * fullest.running ? middle : fullest;
+}
 
 /// The blocks that are waiting, or those that are done: each by name if they are few, and otherwise as a level.
 void draw_pile(Scene& scene, Rect room, const Subject& subject, const Moment& moment, bool is_queue) {
@@ -122,15 +137,15 @@ public:
     ChipPlot(Scene& scene, const Subject& subject, const Moment& moment)
         : scene_(scene), subject_(subject), moment_(moment) {}
 
-    /// Says whether blocks were large enough to show their lanes.
-    bool draw(const Rect& room) {
+    /// Returns the states of the lanes that it draws, of which there are none if the blocks are small.
+    std::set<LaneState> draw(const Rect& room) {
         const auto& sms = subject_.analysis.schedule.sms;
         const Tiling tight({static_cast<uint32_t>(sms.size())}, room,
                            sms.size() == 1 ? room.width / room.height : 1.25, room.height);
         const Tiling tiles = tight.moved_to(room);
         for (size_t row = 0; row < sms.size(); ++row)
             draw_sm(sms[row], tiles.cell(row).inset(std::min(7.0, tiles.cell_size().height / 24)));
-        return shows_lanes_;
+        return states_;
     }
 
 private:
@@ -190,10 +205,9 @@ private:
         inside.take_top((inside.height - height * warps) / 2);
         for (uint32_t warp = 0; warp < warps; ++warp)
             draw_warp(stay.block, warp, inside.take_top(height).inset(0, std::min(height / 10, 4.0)));
-        shows_lanes_ = true;
     }
 
-    void draw_warp(size_t block, uint32_t warp, const Rect& row) const {
+    void draw_warp(size_t block, uint32_t warp, const Rect& row) {
         const Launch& launch = subject_.launch;
         const Cycles now{std::llround(moment_.time.count * launch.clocks.ghz[launch.blocks[block].sm])};
         const LaneMask present = launch.shape.lanes_of(warp);
@@ -209,6 +223,7 @@ private:
         const bool merges = width < kNarrowestLane;
         for (uint32_t first = 0, end = 0; first < kWarpSize; first = end) {
             for (end = first + 1; merges && end < kWarpSize && state.state_of(end) == state.state_of(first);) ++end;
+            states_.insert(state.state_of(first));
             scene_.box({row.x + first * width, row.y, (end - first) * width - (merges ? 0 : 1.5), row.height},
                        style_of(scene_.theme(), state.state_of(first)));
         }
@@ -220,12 +235,12 @@ private:
     Scene& scene_;
     const Subject& subject_;
     const Moment& moment_;
-    bool shows_lanes_ = false;
+    std::set<LaneState> states_;
 };
 
 void draw_chip(Scene& scene, Rect room, const Subject& subject) {
     const Theme& theme = scene.theme();
-    const Moment moment(subject);
+    const Moment moment = moment_on_show(subject);
     Rect key = room.take_bottom(kLegendHeight, scene.space().loose);
     if (room.width < kWideEnoughForPiles) {
         scene.text_in(room.take_top(kNoteRow, scene.space().snug),
@@ -242,7 +257,8 @@ void draw_chip(Scene& scene, Rect room, const Subject& subject) {
             scene,
             room.take_bottom(kIdleBand, scene.space().thin).inset(kIdleBandMargin.width, kIdleBandMargin.height),
             subject);
-    if (!ChipPlot(scene, subject, moment).draw(room)) {
+    const std::set<LaneState> states = ChipPlot(scene, subject, moment).draw(room);
+    if (states.empty()) {
         draw_legend(scene, key,
                     subject.launch.shape.has_clusters()
                         ? std::vector<LegendEntry>{cluster_legend(),
@@ -250,16 +266,12 @@ void draw_chip(Scene& scene, Rect room, const Subject& subject) {
                         : std::vector<LegendEntry>{{{.fill = theme.running}, tr("a resident block")}});
         return;
     }
-    draw_legend(scene, key,
-                {legend_for(theme, LaneState::running), legend_for(theme, LaneState::other_path),
-                 legend_for(theme, LaneState::at_barrier), legend_for(theme, LaneState::exited)});
-    if (subject.launch.shape.idle_lanes_per_block() > 0)
-        draw_legend(scene, key, {legend_for(theme, LaneState::absent)});
+    for (const LaneState state : states) draw_legend(scene, key, {legend_for(theme, state)});
     draw_legend(scene, key, {{{}, tr("each row of a block is a warp's 32 lanes")}});
 }
 
 Message chip_title(const Subject& subject) {
-    const Moment moment(subject);
+    const Moment moment = moment_on_show(subject);
     return say("title.moment", "At {time}: {running} running, {waiting} waiting, {done} done", moment.time,
                recorded_blocks(subject.launch, moment.running), Count{moment.queued}, Count{moment.retired});
 }

@@ -30,7 +30,10 @@ void draw_data(Scene& scene, Rect room, const Subject& subject) {
                         : tr("There may be accesses in what was not recorded."));
         return;
     }
-    if (subject.compact)
+    for (const uint32_t stage : board.stages) {
+        for (const SourceLine line : board.flow.stages[stage].lines) scene.cite(line, scene.theme().running);
+    }
+    if (subject.is_compared || (subject.compact && !subject.state.slide))
         scene.text_in(room.take_top(kNoteRow, scene.space().thin), data_title(subject).text(),
                       {{scene.type().label, Face::bold}, scene.theme().ink});
     const bool has_marks = board.study->story.read || board.study->story.write;

@@ -1,7 +1,5 @@
 // The grid view: blocks, threads, warps and lanes, and one thread's own indices.
 
-#include <fmt/core.h>
-
 #include "analysis/words.hpp"
 #include "capture/amounts.hpp"
 #include "scene/guides.hpp"
@@ -28,6 +26,20 @@ constexpr double kMostStacked = 0.58;
 std::vector<std::string> size_remarks(Dim3 extent, const std::string& size) {
     if (extent.rank() < 3) return {size};
     return {tr("{size}, a layer for each z", size), size};
+}
+
+/// Before those remarks, the first of them with what the digits in the cells are.
+std::vector<std::string> with_index_named(std::vector<std::string> remarks) {
+    remarks.insert(remarks.begin(), tr("{size}; each thread shows its threadIdx", remarks.back()));
+    return remarks;
+}
+
+/// A slide of blocks that are smaller than a warp is about grids and blocks, which come before warps do.
+bool is_about_blocks(const Subject& subject) {
+    const LaunchShape& shape = subject.launch.shape;
+    constexpr uint64_t kMostBlocks = 16;
+    return subject.state.slide && !subject.is_compared && shape.threads_per_block() < kWarpSize &&
+           shape.blocks() > 1 && shape.blocks() <= kMostBlocks;
 }
 
 std::string threads_text(Dim3 block) {
@@ -65,37 +77,57 @@ void draw_warp_rows(Scene& scene, Rect& room, const Subject& subject, const Thre
     cells.draw_warps(room, kTallestWarp);
 }
 
-/// Lays out a 3D block in `room`, with a caption over each layer if there is a place for them all.
-Tiling name_layers(Scene& scene, Rect room, Dim3 block) {
+/// Lays out a 3D block in `room`, with a caption over each layer.
+Tiling tile_layers(Scene& scene, Rect room, Dim3 block) {
     room.take_top(kLabelRow, scene.space().hair);
     Tiling threads(block, room, 1, kTallestMagnified, 0, kLabelRow + scene.space().snug);
     Rect wider = threads.bounds();
     wider.width = std::min(room.width, 1.5 * wider.width);
     threads = threads.moved_to(wider);
-    const TextStyle style{{scene.type().fine, Face::code}, scene.theme().ink};
-    const bool is_wide =
-        scene.text_width(fmt::format("threadIdx.z = {}", block.z), style.font) <= threads.layer(0).width;
-    const bool has_gaps = threads.layer(block.z - 1).y == wider.y || threads.gap_height() >= kLabelRow;
-    for (uint32_t z = 0; has_gaps && z < block.z; ++z) {
-        const Rect layer = threads.layer(z);
-        scene.text_if_fits(
-            {layer.x + scene.space().hair, layer.y - kLabelRow - scene.space().hair, layer.width, kLabelRow},
-            fmt::format("{}z = {}", is_wide ? "threadIdx." : "", z), style);
-    }
+    name_layers(scene, threads, block.z, "threadIdx.", room);
     return threads;
 }
 
 void draw_magnified(Scene& scene, Rect room, const Subject& subject, const ThreadCells& cells) {
     const Dim3 block = subject.launch.shape.block;
     draw_heading(scene, room, tr("Inside {block}", subject.block_name(subject.block)),
-                 size_remarks(block, threads_text(block)));
+                 with_index_named(size_remarks(block, threads_text(block))));
     Tiling threads = ThreadCells::tile_block(subject.launch.shape, room, kTallestMagnified);
-    if (block.rank() == 3) threads = name_layers(scene, room, block);
+    if (block.rank() == 3) threads = tile_layers(scene, room, block);
     cells.draw_block(subject.block, threads, room);
+}
+
+void draw_blocks_alone(Scene& scene, Rect room, const Subject& subject) {
+    const ThreadCells cells(scene, subject, ColorBy::warp);
+    cells.draw_key(room.take_bottom(guard_line(subject) ? kLegendHeight : 0, scene.space().tight), false);
+    scene.box(room, {.stroke = scene.theme().muted, .stroke_width = 2.5, .radius = 16});
+    room = room.inset(scene.space().wide);
+    draw_heading(scene, room, tr("The grid"), {blocks_text(subject.launch.shape)});
+    room.take_top((room.height - BlockMap(subject, room).height()) / 2);
+    BlockMap(subject, room).draw(scene, cells);
+}
+
+/// A slide of a 2D or 3D block has that block, and the warps that it is cut into.
+void draw_block_alone(Scene& scene, Rect room, const Subject& subject) {
+    constexpr double kMostForWarps = 0.45;
+    const LaunchShape& shape = subject.launch.shape;
+    const ThreadCells cells(scene, subject, ColorBy::warp);
+    cells.draw_key(room.take_bottom(kLegendHeight, scene.space().base));
+    const double rows =
+        kHeadingHeight + kLaneNumbersHeight + (shape.idle_lanes_per_block() > 0 ? kIdleNoteHeight : 0) +
+        shape.warps_per_block() * kWarpRowHeights.clamp(0.7 * kWarpRowsHeight / shape.warps_per_block());
+    Rect warps = rows <= room.height * kMostForWarps ? room.take_bottom(rows, scene.space().part)
+                                                     : room.take_right(room.width / 2, scene.space().column);
+    draw_magnified(scene, room, subject, cells);
+    draw_warp_rows(scene, warps, subject, cells);
 }
 
 void draw_grid(Scene& scene, Rect room, const Subject& subject) {
     const LaunchShape& shape = subject.launch.shape;
+    const bool is_by_warp = subject.state.color == ColorBy::automatic || subject.state.color == ColorBy::warp;
+    if (is_by_warp && is_about_blocks(subject)) return draw_blocks_alone(scene, room, subject);
+    if (is_by_warp && subject.state.slide && shape.block.rank() > 1 && !shape.has_clusters())
+        return draw_block_alone(scene, room, subject);
     if (!subject.compact) draw_thread_card(scene, room, subject, indexing_of(subject), true);
     Rect key = room.take_bottom(kLegendHeight, scene.space().wide);
 
@@ -116,14 +148,17 @@ void draw_grid(Scene& scene, Rect room, const Subject& subject) {
     const Rect magnified =
         magnify ? room.take_right(room.width * (shape.block.rank() == 3 ? 0.62 : 0.52), scene.space().column)
                 : Rect{};
-    draw_heading(scene, room, tr("The grid"), size_remarks(shape.grid, blocks_text(shape)));
+    Rect heading = room.take_top(kHeadingHeight);
     const BlockMap map(subject, room);
+    const std::vector<std::string> sizes = size_remarks(shape.grid, blocks_text(shape));
+    draw_heading(scene, heading, tr("The grid"),
+                 map.thread_size() >= kSmallestNumberedThread ? with_index_named(sizes) : sizes);
     const ColorBy chosen = subject.state.color;
-    const bool by_warp = chosen == ColorBy::automatic || chosen == ColorBy::warp;
-    const ThreadCells cells(scene, subject, by_warp ? ColorBy::warp : chosen);
+    const ThreadCells cells(scene, subject, is_by_warp ? ColorBy::warp : chosen);
     // A block too small to show its threads has no warp to be coloured by.
-    const bool own_colors = by_warp && !map.shows_threads();
-    const ThreadCells map_cells(scene, subject, own_colors ? ColorBy::start : (by_warp ? ColorBy::warp : chosen));
+    const bool own_colors = is_by_warp && !map.shows_threads();
+    const ThreadCells map_cells(scene, subject,
+                                own_colors ? ColorBy::start : (is_by_warp ? ColorBy::warp : chosen));
     map.draw(scene, map_cells);
     if (magnify) draw_magnified(scene, magnified, subject, cells);
     draw_warp_rows(scene, warps, subject, cells);
@@ -134,6 +169,17 @@ void draw_grid(Scene& scene, Rect room, const Subject& subject) {
 
 Message grid_title(const Subject& subject) {
     const LaunchShape& shape = subject.launch.shape;
+    if (is_about_blocks(subject))
+        return say("title.grid-of-blocks",
+                   "A grid of {blocks}, each of {threads}: threadIdx starts from 0 in every block",
+                   amount::blocks(shape.blocks()), amount::threads(shape.threads_per_block()));
+    if (subject.state.slide && shape.block.rank() > 1 && !shape.has_clusters())
+        return shape.block.rank() == 2
+                   ? say("title.cut-2d", "A block of {size} is counted x first, then y, and cut into {warps}",
+                         shape.block, amount::warps(shape.warps_per_block()))
+                   : say("title.cut-3d",
+                         "A block of {size} is counted x first, then y, then z, and cut into {warps}", shape.block,
+                         amount::warps(shape.warps_per_block()));
     if (shape.idle_lanes_per_block() > 0) return warp_filling(shape);
     if (shape.has_clusters()) {
         return say_n("title.clusters", "{blocks} form {count} cluster of {size}, whose blocks run together",

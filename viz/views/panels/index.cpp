@@ -115,6 +115,16 @@ void draw_flat_buffer(Scene& scene, Rect room, const IndexPicture& picture) {
     draw_index_grid(scene, room, picture);
 }
 
+/// The lines that compute the index and use it, and the guard.
+void cite_indexing(Scene& scene, const IndexPicture& picture) {
+    const Subject& subject = picture.subject;
+    if (const auto access = choose_access(subject, MemorySpace::global, true))
+        scene.cite(subject.launch.sites[access->site].where, scene.theme().running);
+    if (const auto guard = guard_line(subject)) scene.cite(*guard, scene.theme().emphasis);
+    for (const values::Link& link : indexing_of(subject, target_of(subject, *picture.map)).chain)
+        scene.cite(link.equation.moment.place.line, scene.theme().running);
+}
+
 void draw_index(Scene& scene, Rect room, const Subject& subject) {
     const std::optional<IndexPicture> picture = picture_for(subject);
     if (!picture) {
@@ -122,6 +132,7 @@ void draw_index(Scene& scene, Rect room, const Subject& subject) {
         return;
     }
     const IndexMap& map = *picture->map;
+    if (subject.state.code) cite_indexing(scene, *picture);
     if (!subject.compact)
         draw_thread_card(scene, room, picture->subject, indexing_of(picture->subject, target_of(subject, map)),
                          false);

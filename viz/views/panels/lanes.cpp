@@ -33,6 +33,35 @@ const Warp& warp_of(const Subject& subject) { return subject.launch.warps[subjec
 
 double lanes_extent(const Subject& subject) { return (warp_of(subject).end - warp_of(subject).start).real(); }
 
+/// From the first split to the last moment at which a lane sits out.
+std::optional<Span> lanes_focus(const Subject& subject) {
+    constexpr double kMostFocused = 0.6;
+    constexpr double kMargin = 0.2;
+    if (subject.hazard != nullptr || !why_no_events(subject, ProbeLevel::branches).empty()) return std::nullopt;
+    Span apart{INFINITY, 0};
+    for (const Stretch& stretch : stretches_of(subject.launch, subject.warp_position())) {
+        if (stretch.other_path() == 0) continue;
+        apart = {std::min(apart.from, (stretch.start - warp_of(subject).start).real()),
+                 (stretch.end - warp_of(subject).start).real()};
+    }
+    const Span whole{0, lanes_extent(subject)};
+    if (apart.length() <= 0 || apart.length() > kMostFocused * whole.to) return std::nullopt;
+    const double margin = std::max(kMargin * apart.length(), kFewestVisibleCycles / 2);
+    return Span{whole.clamp(apart.from - margin), whole.clamp(apart.to + margin)};
+}
+
+/// Beside a listing, each of a few paths has a colour of its own, which its line has there too.
+std::map<SourceLine, Color> path_colors(const Theme& theme, const Subject& subject, const Stretches& stretches) {
+    const std::array colors{theme.series[2], theme.series[4], theme.series[1]};
+    std::map<SourceLine, Color> paths;
+    for (const Stretch& stretch : stretches) {
+        if (!subject.state.code || !stretch.site || stretch.running == 0 || stretch.other_path() == 0) continue;
+        paths.try_emplace(subject.launch.sites[*stretch.site].where, colors[paths.size() % colors.size()]);
+    }
+    if (paths.size() > colors.size() || stretches.size() > kMostStretches || subject.is_compared) paths.clear();
+    return paths;
+}
+
 /// The lanes' rows. When few lanes hold a thread, theirs are taller and the others' are squeezed.
 class LaneRows {
 public:
@@ -69,7 +98,8 @@ public:
           plot_(plot),
           rows_(plot, lane_count(subject.launch.shape.lanes_of(subject.warp))),
           origin_(warp_of(subject).start),
-          x_{subject.visible(lanes_extent(subject)), {plot.x, plot.right()}} {
+          x_{subject.visible(lanes_extent(subject)), {plot.x, plot.right()}},
+          paths_(path_colors(scene.theme(), subject, all)) {
         for (const Stretch& stretch : all) {
             if (x(stretch.end) > plot.x && x(stretch.start) < plot.right()) shown_.push_back(stretch);
         }
@@ -119,11 +149,12 @@ public:
                 site.waits() ? (site.is_barrier() ? tr("{line}: barrier", line) : tr("{line}: waits", line))
                              : tr("{line}: {lanes}", line, lanes_in(stretch.running));
             const TextStyle bold{{scene_.type().mark, Face::bold}, theme.ink, Align::center};
-            const Rect first = room.take_top(room.height / 2);
+            const Rect first =
+                subject_.state.code ? room.take_bottom(room.height * 0.6) : room.take_top(room.height / 2);
             if (!scene_.text_if_fits(first, full, bold) && !scene_.text_if_fits(first, line.text(), bold)) {
                 scene_.text_if_fits(room, subject_.capture.place_of(site.where).text(),
                                     {{scene_.type().fine}, theme.ink, Align::center});
-            } else if (room.width > kNarrowestWithCode) {
+            } else if (room.width > kNarrowestWithCode && !subject_.state.code) {
                 scene_.text_in(room, std::string(subject_.capture.text_of(site.where)),
                                {{scene_.type().fine, Face::code}, theme.muted, Align::center});
             }
@@ -153,8 +184,10 @@ public:
             const Stretch& stretch = shown_[i];
             if (const auto site = stretch.split) {
                 std::string& text = split_at[*site];
-                if (text.empty())
+                if (text.empty()) {
                     text = tr("split at {line}", subject_.capture.place_of(subject_.launch.sites[*site].where));
+                    scene_.cite(subject_.launch.sites[*site].where, theme.emphasis);
+                }
                 mark(stretch, text, theme.emphasis);
             }
             const bool rejoins = i > 0 && (shown_[i - 1].other_path() & stretch.running) != 0 &&
@@ -232,16 +265,25 @@ private:
             plot_.inset(-scene_.space().near));
     }
 
+    BoxStyle style_for(const Stretch& stretch, uint32_t lane) const {
+        const LaneState state = stretch.state_of(lane);
+        const auto path = state == LaneState::running && stretch.site && stretch.other_path() != 0
+                              ? paths_.find(subject_.launch.sites[*stretch.site].where)
+                              : paths_.end();
+        return path == paths_.end() ? style_of(scene_.theme(), state) : BoxStyle{.fill = path->second};
+    }
+
     void draw_as_boxes() const {
         for (uint32_t lane = 0; lane < kWarpSize; ++lane) {
             for (size_t first = 0, end = 0; first < shown_.size(); first = end) {
                 const LaneState state = shown_[first].state_of(lane);
-                while (end < shown_.size() && shown_[end].state_of(lane) == state) ++end;
+                const BoxStyle style = style_for(shown_[first], lane);
+                while (end < shown_.size() && style_for(shown_[end], lane).fill == style.fill) ++end;
                 if (state == LaneState::absent) continue;
                 const double left = bounds(shown_[first]).x;
                 scene_.box(
                     {left, row(lane).y, bounds(shown_[end - 1]).right() - left, row(lane).height * kLaneFill},
-                    style_of(scene_.theme(), state));
+                    style);
             }
         }
     }
@@ -264,6 +306,7 @@ private:
     LaneRows rows_;
     Cycles origin_;
     Scale x_;
+    std::map<SourceLine, Color> paths_;
     Stretches shown_;
 };
 
@@ -289,6 +332,9 @@ void draw_lanes(Scene& scene, Rect room, const Subject& subject) {
     std::vector<LegendEntry> entries;
     entries.reserve(states.size());
     for (const LaneState state : states) entries.push_back(legend_for(scene.theme(), state));
+    const std::map<SourceLine, Color> colors = path_colors(scene.theme(), subject, stretches);
+    for (const auto& [line, color] : colors)
+        entries.push_back({{.fill = color}, subject.capture.place_of(line).text()});
     Rect key = room.take_bottom(kLegendHeight, scene.space().tight);
     draw_legend(scene, key, entries);
     room.take_left(kRowNames);
@@ -308,12 +354,16 @@ void draw_lanes(Scene& scene, Rect room, const Subject& subject) {
     plot.label_paths(paths);
     const std::optional<BlindShuffle> shuffle = shown_shuffle(subject);
     shuffle ? plot.mark_shuffle(*shuffle, splits) : plot.mark_splits(splits);
+    for (const auto& [line, color] : colors) scene.cite(line, color);
     plot.add_picking();
     const double ghz = subject.launch.clocks.ghz[subject.launch.blocks[subject.block].sm];
     if (const auto now = playhead_on(subject, subject.block))
         draw_playhead(scene, room, Scale{time, {room.x, room.right()}}((*now - warp_of(subject).start).real()));
-    scene.add_viewport(
-        {room, std::max(1.0, lanes_extent(subject) / kFewestVisibleCycles), 1, 1, time.length(), ghz});
+    Viewport viewport{room, std::max(1.0, lanes_extent(subject) / kFewestVisibleCycles), 1, 1, time.length(), ghz};
+    const double extent = std::max(lanes_extent(subject), subject.shared_extent);
+    if (const auto focus = lanes_focus(subject))
+        viewport.selection = {focus->from / extent, 0, focus->length() / extent, 1};
+    scene.add_viewport(viewport);
 }
 
 std::optional<Opening> most_divergent(const Analysis& analysis, const ViewState& /*state*/) {
@@ -328,6 +378,7 @@ extern const Panel kLanesPanel{.title = lanes_title,
                                .draw = draw_lanes,
                                .extent = lanes_extent,
                                .opening = most_divergent,
-                               .shows = changes_lanes};
+                               .shows = changes_lanes,
+                               .focus = lanes_focus};
 
 }  // namespace ww::viz

@@ -125,6 +125,7 @@ void draw_limits(Scene& scene, Rect room, const Subject& subject) {
     const std::optional<Limits>& limits = subject.analysis.limits;
     if (!limits)
         return draw_notice(scene, room, tr("Nothing to show"), tr("{Reason}.", why_no_limits(subject.launch)));
+    if (subject.state.slide) return draw_resources(scene, room, subject, *limits);
     if (room.height > kRoomForRoofline.height) draw_time_split(scene, room, subject, *limits);
     if (room.width > kRoomForRoofline.width && room.height > kRoomForRoofline.height)
         draw_roofline(scene, room.take_right(room.width * 0.42, scene.space().column), subject, *limits);

@@ -117,9 +117,9 @@ void label_lines(Scene& scene, const ShownRequest& shown, const LineStrip& strip
                             }) == lines.end();
     draw_bracket(scene, {band.x, band.right()}, band.y + scene.space().loose, kLineBracketReach, theme.muted);
     scene.text_in({band.x, band.y + scene.space().part, band.width, kLabelRow},
-                  is_regular ? tr("{lines} lines of 128 bytes, one a column, {stride} bytes apart", lines.size(),
+                  is_regular ? tr("{lines} lines of 128 bytes, one per column, {stride} bytes apart", lines.size(),
                                   Count{lines[1] - lines[0]})
-                             : tr("{lines} lines of 128 bytes, one a column", lines.size()),
+                             : tr("{lines} lines of 128 bytes, one per column", lines.size()),
                   {{scene.type().label}, theme.muted, Align::center});
 }
 
@@ -148,8 +148,12 @@ void draw_memory(Scene& scene, Rect room, const Subject& subject) {
                        tr_n("{count} sector of 32 bytes", "{count} sectors of 32 bytes", shown.cost.units)});
     entries.push_back({{.stroke = theme.rule}, tr("not moved")});
     draw_legend(scene, key, entries);
+    if (subject.is_compared && subject.state.slide)
+        scene.text_in(room.take_top(kHeadingHeight, scene.space().snug),
+                      tr_n("A warp needs {count} sector", "A warp needs {count} sectors", shown.cost.units),
+                      {{scene.type().callout, Face::bold}, is_best_case(shown) ? theme.ink : theme.emphasis});
 
-    const Rect names = room.take_left(subject.compact ? 0 : kSideNames);
+    const Rect names = room.take_left(subject.compact && !subject.state.slide ? 0 : kSideNames);
     const Rect labels = room.take_bottom(scene.space().pad + kLabelRow);
     const Rect lanes = room.take_top(std::min(kLaneRowHeight, room.height * 0.2));
     const bool is_upright = LineStrip(shown.request, room).is_upright();

@@ -33,19 +33,19 @@ std::vector<Allowance> resources_of(const Subject& subject) {
     const uint32_t own_shared = launch.plain.static_shared + launch.shape.dynamic_shared;
     std::vector<Allowance> resources{
         {Limiter::warp_slots, device.max_warps_per_sm(), launch.shape.warps_per_block(), room.by_warp_slots,
-         tr("{taken} of {all} a block", launch.shape.warps_per_block(), device.max_warps_per_sm())},
+         tr("{taken} of {all} per block", launch.shape.warps_per_block(), device.max_warps_per_sm())},
         {Limiter::registers, device.registers_per_sm, room.registers_per_block, room.by_registers,
-         tr("{thread} a thread, {block} a block", launch.plain.registers, Count{room.registers_per_block})},
+         tr("{thread} per thread, {block} per block", launch.plain.registers, Count{room.registers_per_block})},
         {Limiter::shared_memory, room.shared_per_sm, room.shared_per_block, room.by_shared_memory,
          own_shared == 0 && room.shared_per_block > 0
              ? tr("only the driver's {size}", ByteSize{room.shared_per_block})
-             : tr("{taken} of {all} a block", ByteSize{room.shared_per_block}, ByteSize{room.shared_per_sm})},
+             : tr("{taken} of {all} per block", ByteSize{room.shared_per_block}, ByteSize{room.shared_per_sm})},
         {Limiter::block_slots, device.max_blocks_per_sm, 1, room.by_block_slots,
-         tr("{taken} of {all} a block", 1, device.max_blocks_per_sm)}};
+         tr("{taken} of {all} per block", 1, device.max_blocks_per_sm)}};
     // Barriers are too seldom short to earn a row otherwise.
     if (room.limiter() == Limiter::barriers) {
         resources.push_back({Limiter::barriers, device.barriers_per_sm(), launch.plain.barriers, room.by_barriers,
-                             tr("{taken} of {all} a block", launch.plain.barriers, device.barriers_per_sm())});
+                             tr("{taken} of {all} per block", launch.plain.barriers, device.barriers_per_sm())});
     }
     return resources;
 }

@@ -76,6 +76,8 @@ void draw_numbers(Scene& scene, Rect room, const Subject& subject) {
         {percent(analysis.lane_use()),
          analysis.has_branch_data() ? tr("of lanes at work") : tr("of lanes hold a thread")},
         {percent(analysis.theoretical_occupancy()), tr("occupancy possible")}};
+    // Occupancy counts a nearly empty warp as a whole one, and so would praise it.
+    if (analysis.idle_lanes() > 0) tiles.back() = {grouped(analysis.idle_lanes()), tr("lanes with no thread")};
     if (const auto& limits = analysis.limits; limits && limits->kind == Limits::Kind::launch_cost)
         tiles[0].second = tr("{time} is the launch", limits->launch_cost);
     if (analysis.totals.waits > 0) {
@@ -100,12 +102,13 @@ void draw_numbers(Scene& scene, Rect room, const Subject& subject) {
 void draw_overview(Scene& scene, Rect room, const Subject& subject) {
     constexpr double kNumbersHeight = 100;
     constexpr double kBesideFindings = 44;
+    if (subject.state.slide) return inner_subject(subject).draw(scene, room);
     draw_coverage(scene, room, scrutinize(subject.capture, std::array{&subject.launch}));
     const std::optional<Finding> leading = leading_finding(subject.analysis);
     // How fast a wrong result came is beside the point.
     if (!is_mistake(leading)) draw_numbers(scene, room.take_top(kNumbersHeight, scene.space().section), subject);
     if (const Findings findings = findings_around(subject.analysis);
-        !subject.launch.lesson.empty() || !findings.empty())
+        !subject.state.code && (!subject.launch.lesson.empty() || !findings.empty()))
         draw_finding_cards(scene, room.take_right(room.width * 0.23, kBesideFindings), findings, leading,
                            subject.launch.lesson);
     const Subject inner = inner_subject(subject);

@@ -4,6 +4,7 @@
 #include <ranges>
 #include <utility>
 
+#include "analysis/provenance.hpp"
 #include "scene/guides.hpp"
 #include "views/parts/frame.hpp"
 #include "views/parts/playhead.hpp"
@@ -189,9 +190,10 @@ Scene make_program_figure(const Capture& capture, const Analysis* run, const Vie
                           const TextMetrics& metrics) {
     const SharedProgram program = run != nullptr ? program_of(*run) : std::make_shared<ProgramSchedule>(capture);
     Scene scene = blank_scene(canvas, metrics);
-    const Rect room = draw_frame(scene, {.title = state.title.empty() ? title_of(*program).text() : state.title,
-                                         .remark = explanation_of(program->overlap).text(),
-                                         .footer = {provenance(*program).text()}});
+    const Rect room =
+        draw_frame(scene, {.title = state.title.empty() ? title_of(*program).text() : state.title,
+                           .remark = canvas.is_slide ? "" : explanation_of(program->overlap).text(),
+                           .footer = {(canvas.is_slide ? origin_of(capture) : provenance(*program)).text()}});
     draw_program(scene, room, program, run, state);
     return scene;
 }

@@ -115,7 +115,7 @@ void draw_call_stack(Scene& scene, Rect row, const SharedStep& shown) {
 void draw_step_heading(Scene& scene, Rect& room, const Subject& subject, const SharedStep& shown) {
     const Theme& theme = scene.theme();
     // Compared runs have a verdict for their title.
-    if (subject.compact)
+    if (subject.is_compared)
         scene.text_in(room.take_top(kNoteRow, scene.space().tight), step_statement(*shown).text(),
                       {{scene.type().label, Face::bold}, theme.ink});
     Rect row = room.take_top(kHeadingHeight - scene.space().near, scene.space().tight);

@@ -103,7 +103,7 @@ private:
         lines_.push_back(
             warp_.steps[step].gap == values::kNone
                 ? tr("Click to go to step {step}, on {line}, which made the value.", Count{step + 1}, line)
-                : tr("Click to go to the passes of the loop on {line} that made the value.", line));
+                : tr("Click to go to the iterations of the loop on {line} that made the value.", line));
         pick_.step = step;
     }
 

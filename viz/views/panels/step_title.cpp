@@ -223,7 +223,7 @@ Message step_statement(const ShownStep& shown) {
         return say("title.step", "{Line}: {event}", place, StepTeller(shown).tell());
     const values::Gap& gap = shown.history.warp.gaps[shown.step().gap];
     if (gap.passes == 1)
-        return say("title.step-one-gap", "Pass {pass} of the loop on {line} ran, and is left out here",
+        return say("title.step-one-gap", "Iteration {iteration} of the loop on {line} ran, and is left out here",
                    Count{gap.first_pass + 1}, place);
     return say("title.step-gap", "Passes {first} to {last} of the loop on {line} ran, and are left out here",
                Count{gap.first_pass + 1}, Count{gap.first_pass + gap.passes}, place);

@@ -21,7 +21,7 @@ constexpr double kWaveBracketReach = 7;
 constexpr double kTallestSm = 180;
 constexpr double kTallestSmPerWarp = 12;
 constexpr Span kIdleBandHeights{40, 64};
-/// Thinner blocks blend into their row, so one SM is drawn again, larger.
+/// Thinner blocks are lost in their row, so one SM is drawn again, larger.
 constexpr double kThinnestSeenBlock = 9;
 constexpr double kLifetimesMagnified = 8;
 constexpr double kFewestVisibleNanoseconds = 20;
@@ -40,18 +40,22 @@ void mark_waves(Scene& scene, const Rect& band, const Subject& subject, Span tim
     const Scale x{time, {band.x, band.right()}};
     const double gap = scene.space().hair;
     LabelRow labels({band.x, band.y, band.width, kNoteRow});
+    // The tail is marked from when it is all that is left.
+    const auto start_of = [&](size_t wave) {
+        if (wave == schedule.wave_starts.size()) return schedule.span;
+        return schedule.tail_blocks > 0 && wave + 1 == schedule.wave_starts.size() ? schedule.tail_alone_from
+                                                                                   : schedule.wave_starts[wave];
+    };
     const auto mark = [&](size_t wave, const std::string& text, const TextStyle& style) {
-        const Nanoseconds end =
-            wave + 1 < schedule.wave_starts.size() ? schedule.wave_starts[wave + 1] : schedule.span;
-        const Span pixels{std::max(x(schedule.wave_starts[wave].count), band.x) + gap,
-                          std::min(x(end.count), band.right()) - gap};
+        const Span pixels{std::max(x(start_of(wave).count), band.x) + gap,
+                          std::min(x(start_of(wave + 1).count), band.right()) - gap};
         if (pixels.length() < -2 * gap) return;  // out of sight
         draw_bracket(scene, pixels, band.y + kWaveBracketDrop, kWaveBracketReach, style.color);
         labels.place(scene, pixels.at(0.5), text, style);
     };
     const size_t full = schedule.wave_starts.size() - (schedule.tail_blocks > 0 ? 1 : 0);
     if (schedule.tail_blocks > 0)
-        mark(full, tr_n("tail: {count} block", "tail: {count} blocks", schedule.tail_blocks),
+        mark(full, tr_n("only the tail: {count} block", "only the tail: {count} blocks", schedule.tail_blocks),
              {{scene.type().body, Face::bold}, theme.emphasis});
     const auto first = static_cast<size_t>(std::ranges::upper_bound(schedule.wave_starts, Nanoseconds{time.from}) -
                                            schedule.wave_starts.begin());
@@ -95,31 +99,13 @@ std::optional<Rect> selection_in_timeline(const Subject& subject) {
 }
 
 void draw_timeline(Scene& scene, Rect room, const Subject& subject) {
-    const Theme& theme = scene.theme();
     const Schedule& schedule = subject.analysis.schedule;
     const auto rows = static_cast<double>(schedule.sms.size());
     const Span time = subject.visible(timeline_extent(subject));
     const bool has_waves = !schedule.starved && schedule.wave_starts.size() > 1;
     Rect key = room.take_bottom(kLegendHeight, scene.space().tight);
-    const bool alternates =
-        shows_waves(schedule) && schedule.wave_starts.size() > (schedule.tail_blocks > 0 ? 2 : 1);
-    std::vector<LegendEntry> entries{
-        {{.fill = theme.running}, alternates ? tr("block of an odd wave") : tr("resident block")}};
-    if (alternates) entries.push_back({{.fill = theme.nth(1)}, tr("of an even wave")});
-    if (subject.launch.shape.has_clusters())
-        entries = {cluster_legend(), {{}, cluster_seats(subject.launch, subject.block).text()}};
-    if (schedule.tail_blocks > 0) entries.push_back({{.fill = theme.emphasis}, tr("of the tail")});
-    if (const auto& limits = subject.analysis.limits; limits && limits->kind == Limits::Kind::launch_cost)
-        entries.push_back({{}, tr("launching takes {time} more, which is not drawn", limits->launch_cost)});
-    draw_legend(scene, key, entries);
     const bool thin =
         room.height / (rows * subject.state.down.length()) / schedule.most_tracks < kThinnestSeenBlock;
-    if (thin)
-        draw_legend(
-            scene, key,
-            {{{},
-              scene.pooled_legend() ? tr("paler where an SM holds fewer blocks")
-                                    : tr("paler where an SM holds fewer than {blocks}", schedule.most_tracks)}});
     if (thin && !subject.compact)
         draw_magnified_sm(scene, room.take_bottom(room.height * 0.36, scene.space().near), subject);
 
@@ -129,7 +115,7 @@ void draw_timeline(Scene& scene, Rect room, const Subject& subject) {
 
     draw_time_axis(scene, room, time,
                    subject.capture.origin == Origin::measured
-                       ? Caption{tr("time, in the run with probes"), tr("time")}
+                       ? Caption{subject.state.slide ? tr("time") : tr("time, in the run with probes"), tr("time")}
                        : Caption{tr("modelled time"), tr("modelled")});
     if (idle_sm_count(subject) > 0) {
         const double tallest =
@@ -145,7 +131,12 @@ void draw_timeline(Scene& scene, Rect room, const Subject& subject) {
     scene.add_viewport({room, std::max(1.0, timeline_extent(subject) / kFewestVisibleNanoseconds), rows,
                         std::clamp(share(std::log(lifetimes / 3), std::log(rows)), 0.05, 1.0), time.length(), 0,
                         selection_in_timeline(subject)});
-    SmRows(scene, subject, room, Span{0, rows}.part(subject.state.down), time).draw();
+    const SmRows plot(scene, subject, room, Span{0, rows}.part(subject.state.down), time);
+    plot.draw();
+    std::vector<LegendEntry> entries = plot.legend();
+    if (const auto& limits = subject.analysis.limits; limits && limits->kind == Limits::Kind::launch_cost)
+        entries.push_back({{}, tr("launching takes {time} more, which is not drawn", limits->launch_cost)});
+    draw_legend(scene, key, entries);
 }
 
 Message timeline_title(const Subject& subject) {
@@ -159,16 +150,17 @@ Message timeline_title(const Subject& subject) {
                    fmt::format("{:.1f}", schedule.mean_resident / sms), subject.launch.probed.blocks_per_sm);
     }
     if (schedule.tail_share() >= kLeastTitledTail) {
-        return say_n("title.tail",
-                     "{blocks} make {count} full wave and a tail of {tail}, which spans {share} of the run",
-                     "{blocks} make {count} full waves and a tail of {tail}, which spans {share} of the run",
-                     blocks, waves - 1, Count{schedule.tail_blocks}, Share{schedule.tail_share()});
+        return say_n(
+            "title.tail",
+            "{blocks} make {count} full wave and a tail of {tail}, which runs alone for {share} of the time",
+            "{blocks} make {count} full waves and a tail of {tail}, which runs alone for {share} of the time",
+            blocks, waves - 1, Count{schedule.tail_blocks}, Share{schedule.tail_share()});
     }
     if (subject.launch.shape.has_clusters() && waves == 1)
         return say("title.cluster-together", "A cluster's blocks run together: {seats}",
                    cluster_seats(subject.launch, subject.block));
     if (waves > 1)
-        return say("title.waves", "{blocks} pass through {sms} in {waves} waves of up to {size}", blocks,
+        return say("title.waves", "{blocks} go through {sms} in {waves} waves of up to {size}", blocks,
                    amount::sms(sms), Count{waves}, Count{schedule.wave_size});
     const size_t used = schedule.sms.size();
     if (used >= sms)

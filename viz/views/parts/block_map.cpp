@@ -1,7 +1,10 @@
 #include "views/parts/block_map.hpp"
 
+#include <fmt/core.h>
+
 #include <cmath>
 
+#include "scene/guides.hpp"
 #include "views/parts/clusters.hpp"
 #include "views/parts/names.hpp"
 #include "views/parts/picks.hpp"
@@ -26,22 +29,31 @@ constexpr double kSmallestBlock = 9;
 constexpr double kLargestSquare = 200;
 constexpr double kThinnestGrid = 60;
 
-/// Few blocks are cards, shaped like their threads plus a caption. Many are plain squares.
-Tiling tile_grid(const LaunchShape& shape, const Rect& room) {
+/// Over a card's threads: its block's name, and those of a 3D block's layers.
+double caption_height(const LaunchShape& shape) {
+    return kCaption + (shape.block.z > 1 ? kLabelRow - kCardPadding.height / 2 : 0);
+}
+
+/// Few blocks are cards, shaped like their threads plus a caption. Many are plain rectangles.
+Tiling tile_grid(const LaunchShape& shape, Rect room) {
+    const double gap = shape.grid.z > 1 ? kLabelRow : 0;
+    room.take_top(gap);
     const Rect threads = ThreadCells::tile_block(shape, {0, 0, 2000, 1000}, 1).bounds();
     for (double side = kLargestThread; side >= kSmallestThread && shape.threads() <= kMostThreadCells;
          side -= 1) {  // NOLINT(cert-flp30-c)
         const Size card{
             std::max(threads.width * side + 2 * kCardPadding.width, side >= kNamedThread ? kNamedCard : 0.0),
-            threads.height * side + kCaption + 2 * kCardPadding.height};
-        const Tiling cards(shape.grid, room, card.width / card.height, card.height);
+            threads.height * side + caption_height(shape) + 2 * kCardPadding.height};
+        const Tiling cards(shape.grid, room, card.width / card.height, card.height, 0, gap);
         if (cards.cell_size().height < card.height - 0.01) continue;
         // Where the height runs out first, the cards take some of the width that is left.
         Rect bounds = cards.bounds();
         if (shape.block.rank() > 1) bounds.width = std::min(room.width, 2 * bounds.width);
         return cards.moved_to(bounds);
     }
-    const Tiling squares(shape.grid, room, 1, kLargestSquare);
+    // In the shape of their threads, the blocks of a square image make a square.
+    const double aspect = shape.grid.rank() > 1 && shape.block.rank() > 1 ? share(shape.block.x, shape.block.y) : 1;
+    const Tiling squares(shape.grid, room, aspect, kLargestSquare, 0, gap);
     // A very long, thin grid is stretched until it can be seen.
     Rect bounds = squares.bounds();
     bounds.width = std::max(bounds.width, std::min(room.width, kThinnestGrid));
@@ -78,7 +90,7 @@ BlockMap::BlockMap(const Subject& subject, const Rect& room)
 
 Tiling BlockMap::threads_in(const Rect& block) const {
     Rect inside = block.inset(kCardPadding.width, kCardPadding.height);
-    inside.take_top(kCaption);
+    inside.take_top(caption_height(subject_.launch.shape));
     const Tiling cells = ThreadCells::tile_block(subject_.launch.shape, inside, INFINITY);
     Rect centred = cells.bounds();
     if (subject_.launch.shape.block.rank() > 1) centred.width = std::min(inside.width, 2.2 * centred.width);
@@ -159,13 +171,17 @@ void BlockMap::draw_block(Scene& scene, const ThreadCells& cells, size_t block, 
     Rect caption = rect.inset(scene.space().wide, scene.space().base).take_top(kCaption - scene.space().thin);
     const double size = rect.width > kWideCard ? scene.type().heading : scene.type().fine;
     if (visible.encloses(caption)) {
-        const std::string name = subject_.block_name(block).text();
+        const bool is_slide = subject_.state.slide;
+        const std::string name =
+            is_slide ? fmt::format("blockIdx{} = {}", launch.shape.grid.rank() == 1 ? ".x" : "", index)
+                     : subject_.block_name(block).text();
         const TextStyle bold{{size, Face::bold}, theme.ink};
-        if (scene.text_width(name + " " + widest_sm_ + " ", bold.font) < caption.width)
+        if (!is_slide && scene.text_width(name + " " + widest_sm_ + " ", bold.font) < caption.width)
             scene.text_in(caption, sm_label(launch.blocks[block].sm), {{size}, theme.muted, Align::right});
         if (!scene.text_if_fits(caption, name, bold)) scene.text_if_fits(caption, index, bold);
     }
     cells.draw_block(block, threads_in(rect), visible);
+    if (visible.encloses(caption)) name_layers(scene, threads_in(rect), launch.shape.block.z, "", visible);
 }
 
 void BlockMap::draw(Scene& scene, const ThreadCells& cells) const {
@@ -218,7 +234,26 @@ void BlockMap::draw(Scene& scene, const ThreadCells& cells) const {
         scene.box(chosen.inset(chosen.height < kSmallestBlock ? -5 : -2),
                   {.stroke = scene.theme().emphasis, .stroke_width = 3});
     }
+    name_layers(scene, blocks, launch.shape.grid.z, "blockIdx.", visible.inset(kLabelRow));
     scene.add(Clip{});
+}
+
+void name_layers(Scene& scene, const Tiling& cells, uint32_t layers, std::string_view prefix, const Rect& visible) {
+    constexpr uint32_t kMostNamed = 64;
+    const TextStyle style{{scene.type().fine, Face::code}, scene.theme().ink};
+    const bool has_gaps =
+        cells.layer(layers - 1).y == cells.bounds().y || cells.gap_height() >= style.font.size + scene.space().hair;
+    if (layers == 1 || layers > kMostNamed || !has_gaps) return;
+    const bool is_wide =
+        scene.text_width(fmt::format("{}z = {}", prefix, layers), style.font) <= cells.layer(0).width;
+    for (uint32_t z = 0; z < layers; ++z) {
+        const Rect layer = cells.layer(z);
+        const double height = layer.y == cells.bounds().y ? kLabelRow : std::min(kLabelRow, cells.gap_height());
+        const Rect room{layer.x + scene.space().hair, layer.y - height, layer.width, height};
+        if (visible.inset(-kLabelRow - scene.space().thin).encloses(room) &&
+            !scene.text_if_fits(room, fmt::format("{}z = {}", is_wide ? prefix : "", z), style))
+            scene.text_if_fits(room, fmt::format("z={}", z), style);
+    }
 }
 
 }  // namespace ww::viz

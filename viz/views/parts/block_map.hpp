@@ -12,7 +12,7 @@ public:
     /// The side of one thread's cell before zooming.
     double thread_size() const { return thread_size_; }
     /// The height that the map takes.
-    double height() const { return blocks_.bounds().height; }
+    double height() const { return blocks_.bounds().bottom() - room_.y; }
     bool shows_threads() const;
     void draw(Scene& scene, const ThreadCells& cells) const;
 
@@ -29,5 +29,8 @@ private:
     /// Room is left for this, so that all cards agree on showing their SM.
     std::string widest_sm_ = tr("SM {sm}", "000");
 };
+
+/// "z = 0" over each of the layers, with `prefix` if that fits, where there is a gap for it and it is `visible`.
+void name_layers(Scene& scene, const Tiling& cells, uint32_t layers, std::string_view prefix, const Rect& visible);
 
 }  // namespace ww::viz

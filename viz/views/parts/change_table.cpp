@@ -28,7 +28,7 @@ double widest(const Scene& scene, const std::vector<std::string>& texts, Font fo
 }
 
 /// The time without probes, on a scale that all runs share, with whiskers if there were several timed runs.
-void draw_time_bar(Scene& scene, const Rect& room, const Timing& time, double longest) {
+void draw_whiskered_bar(Scene& scene, const Rect& room, const Timing& time, double longest) {
     const Theme& theme = scene.theme();
     if (!time.known()) return;
     const auto x = [&](double fraction) { return room.x + room.width * time.quantile(fraction).count / longest; };
@@ -93,7 +93,7 @@ void draw_change_table(Scene& scene, Rect& room, const std::vector<const Analysi
             longest = std::max(longest, run->launch.plain_time.quantile(kWhiskers.to).count);
     }
     for (size_t i = 0; i < runs.size(); ++i)
-        draw_time_bar(scene, cell(bars, i).inset(0, scene.space().tight), runs[i]->launch.plain_time, longest);
+        draw_whiskered_bar(scene, cell(bars, i).inset(0, scene.space().tight), runs[i]->launch.plain_time, longest);
     for (const auto& [quantity, width] : columns) {
         const bool is_time = quantity == comparison.rows.data();
         const bool is_reason = quantity->quantity->id == comparison.likeliest;

@@ -124,7 +124,8 @@ std::string DataBoard::fold_between(uint32_t after, uint32_t before) const {
     }
     if (after + 1 >= before) return "";
     if (rows + passes == 0) return tr("writes that were not recorded");
-    std::string skipped = tr_n("{count} pass was not recorded", "{count} passes were not recorded", passes);
+    std::string skipped =
+        tr_n("{count} iteration was not recorded", "{count} iterations were not recorded", passes);
     if (rows == 0) return skipped;
     const uint32_t first = flow.stages[after + 1].first_phase + 1;
     const uint32_t last = flow.stages[before - 1].phase + 1;

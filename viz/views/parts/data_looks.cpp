@@ -68,7 +68,7 @@ std::string DataPen::label_of(Look look) const {
         case Look::outside: return tr("outside the array");
         case Look::unwritten: return tr("read, but never written");
         case Look::luck: return tr("written and read with no barrier between");
-        case Look::left_over: return tr("left over from an earlier pass");
+        case Look::left_over: return tr("left over from an earlier iteration");
         case Look::clash: return tr("written by several threads");
         case Look::focus_write:
             if (board.version) return tr("the chosen cell, and what went into it");

@@ -1,6 +1,7 @@
 #include "views/parts/finding_cards.hpp"
 
 #include "analysis/words.hpp"
+#include "base/catalogue.hpp"
 #include "base/text.hpp"
 
 namespace ww::viz {
@@ -35,7 +36,7 @@ void draw_finding_cards(Scene& scene, Rect room, const Findings& findings, const
         inside.take_top(scene.space().tight);
         if (!advice.empty()) scene.paragraph(inside, advice, quiet, kMostLines);
     };
-    if (!lesson.empty()) card(tr("the lesson"), theme.running, lesson, "");
+    if (!lesson.empty()) card(tr("the lesson"), theme.running, translated_if_ours(lesson), "");
     for (const Finding& finding : findings) {
         const bool is_note = finding.severity() == Severity::note;
         if (is_note && leading && leading->severity() == Severity::wrong) break;

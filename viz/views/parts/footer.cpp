@@ -5,15 +5,26 @@
 
 namespace ww::viz {
 
+Message launch_footer(const Subject& subject) {
+    const Launch& launch = subject.launch;
+    if (!subject.state.slide) return provenance(subject.capture, launch);
+    const bool is_whole = subject.view.needs_events ? launch.has_every_event() : launch.has_every_block();
+    return verbatim(List{List::Style::dots,
+                         {origin_of(subject.capture),
+                          is_whole ? Message() : say("gap.some", "only part of the launch was recorded")}});
+}
+
 Footer footer_of(const Subject& subject) {
     const Launch& launch = subject.launch;
     const values::Block* block = subject.block_values();
     const bool is_of_values = subject.view.needs_values && !launch.values.empty();
     Footer footer;
-    if (!is_of_values) footer.of_launch = provenance(subject.capture, launch);
+    if (!is_of_values) footer.of_launch = launch_footer(subject);
     if (!is_of_values && (!subject.view.adds_values || block == nullptr)) return footer;
 
-    footer.of_values = values::provenance(subject.capture, launch);
+    // Values are always simulated, which a slide of a simulated launch has said already.
+    if (is_of_values || !subject.state.slide || subject.capture.origin == Origin::measured)
+        footer.of_values = values::provenance(subject.capture, launch);
     footer.warning = launch.values.difference;
     if (!is_of_values) return footer;
     List parts{List::Style::dots, {footer.of_values}};

@@ -12,6 +12,8 @@ struct Footer {
 };
 
 Footer footer_of(const Subject& subject);
+/// Where it ran, and what is missing. Only a figure that is no slide speaks of probes.
+Message launch_footer(const Subject& subject);
 
 /// The texts of those that are not empty.
 std::vector<std::string> lines_of(const std::vector<Message>& messages);

@@ -6,6 +6,7 @@
 
 #include "analysis/splits.hpp"
 #include "analysis/stretches.hpp"
+#include "capture/amounts.hpp"
 #include "views/parts/absences.hpp"
 
 namespace ww::viz {
@@ -51,10 +52,15 @@ Message lanes_title(const Subject& subject) {
     std::map<uint32_t, uint64_t> splits;
     double working = 0;
     double running = 0;
+    Stretch first;
+    LaneMask ran_apart = 0;
     for (const Stretch& stretch : stretches_of(subject.launch, subject.warp_position())) {
         if (stretch.split) ++splits[*stretch.split];
-        if (stretch.running != 0) working += stretch.length().real();
+        if (stretch.split) first = stretch;
+        if (stretch.running == 0 || stretch.other_path() == 0) continue;
+        working += stretch.length().real();
         running += stretch.length().real() * lane_count(stretch.running);
+        ran_apart |= stretch.running;
     }
     if (splits.empty()) return unsplit_title(subject);
     const bool is_whole = !subject.launch.warps[subject.warp_position()].truncated;
@@ -63,16 +69,31 @@ Message lanes_title(const Subject& subject) {
     if (const Message guard = guard_title(subject, splits, subject.launch.sites[site].where); !guard.empty())
         return as_far_as_known(is_whole, guard);
     const Message line = subject.capture.place_of(subject.launch.sites[site].where);
-    const int64_t lanes = std::llrint(share(running, working));
-    if (count == 1)
-        return as_far_as_known(is_whole, say("title.splits-once",
-                                             "Warp {warp} splits at {line}: on average {lanes} of its 32 lanes run",
-                                             subject.warp, line, lanes));
+    if (splits.size() == 1 && count == 1) {
+        const LaneMask others = first.divided & ~first.running;
+        const Message some = amount::lanes(lane_count(first.running & first.divided));
+        const Message rest = amount::lanes(lane_count(others));
+        return as_far_as_known(
+            is_whole,
+            (ran_apart & others) != 0
+                ? say("title.splits-once",
+                      "Warp {warp} splits at {line}: one path runs for {some}, and then the other for {rest}",
+                      subject.warp, line, some, rest)
+                : say("title.splits-one-way",
+                      "Warp {warp} splits at {line}: one path runs for {some}, without the other {rest}",
+                      subject.warp, line, some, rest));
+    }
+    if (working == 0)
+        return as_far_as_known(is_whole,
+                               say_n("title.leaves", "Warp {warp} loses lanes {count} time at {line}",
+                                     "Warp {warp} loses lanes {count} times at {line}", subject.warp, count, line));
     return as_far_as_known(
         is_whole,
-        say_n("title.splits", "Warp {warp} splits {count} time at {line}: on average {lanes} of its 32 lanes run",
-              "Warp {warp} splits {count} times at {line}: on average {lanes} of its 32 lanes run", subject.warp,
-              count, line, lanes));
+        say_n(
+            "title.splits",
+            "Warp {warp} splits {count} time at {line}: while it is split, {lanes} of its 32 lanes run on average",
+            "Warp {warp} splits {count} times at {line}: while it is split, {lanes} of its 32 lanes run on average",
+            subject.warp, count, line, std::llrint(share(running, working))));
 }
 
 }  // namespace ww::viz

@@ -86,7 +86,7 @@ public:
             rect,
             {.fill = slope.color, .stroke = scene_.theme().background, .stroke_width = 2, .radius = kDotRadius});
         scene_.on_pointer(rect,
-                          [text = tr("{level}: {intensity} for each byte, at {rate} billion a second", slope.name,
+                          [text = tr("{level}: {intensity} for each byte, at {rate} billion per second", slope.name,
                                      Rounded{intensity}, Rounded{rate})](Point /*point*/) { return Pick{text}; });
     }
 
@@ -136,7 +136,7 @@ void draw_roofline(Scene& scene, Rect room, const Subject& subject, const Limits
     scene.pooled_legend() = pooled;
     const TextStyle caption{{scene.type().label}, theme.muted};
     scene.text_in(room.take_top(kLabelRow, scene.space().base),
-                  work.is_floating ? tr("GFLOP/s") : tr("billion warp instructions a second"), caption);
+                  work.is_floating ? tr("GFLOP/s") : tr("billion warp instructions per second"), caption);
     room.take_left(kRoofTickWidth);
     scene.text_in(room.take_bottom(kLabelRow),
                   work.is_floating ? tr("FLOPs for each byte moved") : tr("instructions for each byte moved"),

@@ -43,15 +43,16 @@ void ShownRequest::draw_heading(Scene& scene, Rect& room) const {
     const std::string place =
         site.access.merge.bytes == 0
             ? tr("at {line}", where)
-            : tr("at {line}, which ptxas widens to {bytes} bytes a lane", where, request.bytes);
+            : tr("at {line}, which ptxas widens to {bytes} bytes per lane", where, request.bytes);
+    scene.cite(site.where, theme.running);
+    if (subject.is_compared && subject.state.slide) return;
     Rect line = room.take_top(scene.type().heading + scene.space().tight, scene.space().base);
     line.take_left(scene.text_in(line, heading, {{scene.type().heading, Face::bold}, theme.ink}).width,
                    scene.space().loose);
     line.take_left(scene.text_in(line, place, {{scene.type().body}, theme.muted}).width, scene.space().part);
-    constexpr double kShortestCode = 240;  // less of a source line says nothing
-    if (line.width > kShortestCode)
-        scene.text_in(line, std::string(opening_of_statement(subject.capture, site.where)),
-                      {{scene.type().body, Face::code}, theme.muted, Align::right});
+    if (!subject.state.code)
+        scene.text_if_fits(line, std::string(opening_of_statement(subject.capture, site.where)),
+                           {{scene.type().body, Face::code}, theme.muted, Align::right});
 }
 
 Pick ShownRequest::pick_lane(uint32_t lane) const {

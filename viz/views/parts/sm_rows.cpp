@@ -64,7 +64,7 @@ void SmRows::draw_names() const {
 }
 
 void SmRows::draw_image() const {
-    // A row of a few pixels is averaged whole, since stripes that fine would only shimmer.
+    // A row of a few pixels is taken whole, since stripes that fine would only shimmer.
     constexpr uint32_t kFewestStriped = 8;
     const auto pixels = static_cast<uint32_t>(row_height() * scene_.density());
     const uint32_t lines = pixels < kFewestStriped ? 1 : std::min(pixels, tracks_);
@@ -75,7 +75,10 @@ void SmRows::draw_image() const {
     const auto span_of = [=](const Stay& stay) {
         return Span{origin + scale * stay.start.count, origin + scale * stay.end.count};
     };
-    const bool is_one_color = !subject_.launch.shape.has_clusters() && !shows_waves(schedule_);
+    const bool is_one_color = !shows_waves(schedule_);
+    const auto ink_of = [&](const Stay& stay) {
+        return StripImage::kInks[schedule_.in_tail(stay) ? 2 : (is_one_color ? 0 : stay.wave % 2)];
+    };
     for (size_t row = first_row_; row < end_row_; ++row) {
         const std::vector<Track>& tracks = schedule_.sms[row].tracks;
         for (uint32_t line = 0; line < lines; ++line) {
@@ -85,12 +88,12 @@ void SmRows::draw_image() const {
             for (uint32_t t = first; t < std::min<size_t>(end, tracks.size()); ++t) {
                 const std::span<const Stay> stays = visible(tracks[t]);
                 if (is_one_color && !stays.empty() && !schedule_.in_tail(stays.back())) {
-                    image.add_all(stays, color_of(stays.back()), weight, span_of);
+                    image.add_all(stays, ink_of(stays.back()), weight, span_of);
                     continue;
                 }
-                for (const Stay& stay : stays) image.add_all(std::span(&stay, 1), color_of(stay), weight, span_of);
+                for (const Stay& stay : stays) image.add_all(std::span(&stay, 1), ink_of(stay), weight, span_of);
             }
-            image.end_row();
+            image.end_row({odd_wave_, even_wave_, scene_.theme().emphasis}, scene_.theme().exited);
         }
     }
     scene_.add(image.finish());
@@ -190,13 +193,32 @@ void SmRows::add_picking() const {
         });
 }
 
-void SmRows::draw() const {
+bool SmRows::is_dense() const {
     size_t bars = 0;
     for (size_t row = first_row_; row < end_row_; ++row) {
         for (const Track& track : schedule_.sms[row].tracks) bars += visible(track).size();
     }
+    return bars > kMostBars || track_height() < kThinnestTrack;
+}
+
+std::vector<LegendEntry> SmRows::legend() const {
+    const Theme& theme = scene_.theme();
+    const bool alternates =
+        shows_waves(schedule_) && schedule_.wave_starts.size() > (schedule_.tail_blocks > 0 ? 2 : 1);
+    std::vector<LegendEntry> entries{
+        {{.fill = odd_wave_}, alternates ? tr("block of an odd wave") : tr("resident block")}};
+    if (alternates) entries.push_back({{.fill = even_wave_}, tr("of an even wave")});
+    if (subject_.launch.shape.has_clusters() && !is_dense())
+        entries = {cluster_legend(), {{}, cluster_seats(subject_.launch, subject_.block).text()}};
+    if (schedule_.tail_blocks > 0) entries.push_back({{.fill = theme.emphasis}, tr("of the tail")});
+    if (is_dense() && (tracks_ > 2 || schedule_.starved))
+        entries.push_back({{.fill = theme.exited}, tr("less than half full")});
+    return entries;
+}
+
+void SmRows::draw() const {
     scene_.add(Clip{plot_});
-    if (bars > kMostBars || track_height() < kThinnestTrack) {
+    if (is_dense()) {
         draw_image();
     } else {
         for (size_t row = first_row_; row < end_row_; ++row) {

@@ -13,6 +13,10 @@ public:
 
     /// Draws the blocks, and the SMs' names to the left of the plot.
     void draw() const;
+    /// Whether there are too many blocks for each to have a bar.
+    bool is_dense() const;
+    /// What the colours mean.
+    std::vector<LegendEntry> legend() const;
     double track_height() const { return row_height() * kFill / tracks_; }
     Rect row_rect(size_t row) const { return {plot_.x, y_(static_cast<double>(row)), plot_.width, row_height()}; }
 

@@ -18,20 +18,6 @@ constexpr double kRoundedCell = 24;  ///< a smaller one keeps square corners
 /// Cells at least this large also show the kernel's own index variables.
 constexpr double kRoomyCell = 56;
 
-/// The branch that turned some threads away, among the blocks that a figure is likely to show.
-std::optional<SourceLine> guard_line(const Subject& subject) {
-    const Launch& launch = subject.launch;
-    constexpr size_t kMostWarps = 4096;
-    const size_t per_block = launch.shape.warps_per_block();
-    const bool all = launch.warps.size() <= kMostWarps;
-    for (size_t w = all ? 0 : subject.block * per_block;
-         w < (all ? launch.warps.size() : (subject.block + 1) * per_block); ++w) {
-        if (const Event* guard = guard_event(launch, w); guard != nullptr && guard->taken() != 0)
-            return launch.site_of(*guard).where;
-    }
-    return std::nullopt;
-}
-
 /// Every how many lanes are numbered.
 uint32_t lane_stride(double cell_width) {
     constexpr double kRoomForEach = 30;
@@ -92,14 +78,16 @@ void ThreadCells::label_thread(size_t block, uint32_t thread, const Rect& cell, 
                                Color ink) const {
     const Font own{cell.height > 1.5 * kRoomyCell ? scene_.type().label : scene_.type().fine};
     std::vector<std::string> notes;
-    if (std::min(cell.width, cell.height) >= kRoomyCell) notes = labels_.of(block, thread);
+    if (std::min(cell.width, cell.height) >= kRoomyCell && !subject_.state.slide) notes = labels_.of(block, thread);
+    if (subject_.state.slide && subject_.launch.shape.block.rank() == 1) notes = {"threadIdx.x"};
     const Rect inside = with_margin(cell).inset(scene_.space().hair);
     const auto is_too_wide = [&](const std::string& note) { return scene_.text_width(note, own) > inside.width; };
     const double spare = inside.height - static_cast<double>(notes.size()) * own.line_height();
     if (spare < own.line_height() || std::ranges::any_of(notes, is_too_wide)) notes.clear();
-    const Font font{std::clamp(
-        std::round(std::min({cell.height * 0.4, cell.width * 0.28, notes.empty() ? cell.height : spare * 0.7})),
-        scene_.type().fine, scene_.type().numeral)};
+    const double widest = cell.width * std::min(0.28, 1.45 / static_cast<double>(text.size()));
+    const Font font{
+        std::clamp(std::round(std::min({cell.height * 0.4, widest, notes.empty() ? cell.height : spare * 0.7})),
+                   scene_.type().fine, subject_.state.slide ? scene_.type().title : scene_.type().numeral)};
     Rect lines = cell.inset(
         0, (cell.height - font.line_height() - static_cast<double>(notes.size()) * own.line_height()) / 2);
     scene_.text(lines.take_top(font.line_height()).center(), text, {font, ink, Align::center});
@@ -124,15 +112,20 @@ void ThreadCells::draw_thread(size_t block, uint32_t thread, const Rect& cell, c
 void ThreadCells::draw_block(size_t block, const Tiling& cells, const Rect& visible) const {
     constexpr double kAroundIndex = 5;
     const Dim3 extent = subject_.launch.shape.block;
+    bool has_z = extent.rank() == 3;
     const auto label = [&](uint32_t thread) {
         const Dim3 index = extent.index_of(thread);
+        if (has_z) return fmt::format("{},{},{}", index.x, index.y, index.z);
         return extent.rank() == 1 ? std::to_string(thread) : fmt::format("{},{}", index.x, index.y);
     };
     const uint32_t count = subject_.launch.shape.threads_per_block();
     const Size size = cells.cell_size();
-    const std::string widest = replace_all(label(count - 1), "1", "0");
-    const bool labelled = size.height >= scene_.type().fine + kAroundIndex &&
-                          scene_.text_width(widest, {scene_.type().fine}) + kAroundIndex <= size.width;
+    const auto fits = [&] {
+        return scene_.text_width(replace_all(label(count - 1), "1", "0"), {scene_.type().fine}) + kAroundIndex <=
+               size.width;
+    };
+    has_z = has_z && fits();
+    const bool labelled = size.height >= scene_.type().fine + kAroundIndex && fits();
     for (uint32_t thread = 0; thread < count; ++thread) {
         const Rect cell = cells.cell(thread);
         if (cell.overlaps(visible)) draw_thread(block, thread, cell, labelled ? label(thread) : "", visible);
@@ -214,7 +207,7 @@ void ThreadCells::draw_warps(Rect& room, double tallest, bool every_block) const
                {{scene_.type().body, Face::bold}, theme.emphasis});
 }
 
-void ThreadCells::draw_key(Rect room) const {
+void ThreadCells::draw_key(Rect room, bool has_warps) const {
     const Theme& theme = scene_.theme();
     const Schedule& schedule = subject_.analysis.schedule;
     const uint32_t warps = subject_.launch.shape.warps_per_block();
@@ -232,8 +225,11 @@ void ThreadCells::draw_key(Rect room) const {
         }
     }
     std::vector<LegendEntry> states;
-    if (const auto guard = guard_line(subject_))
+    if (const auto guard = guard_line(subject_)) {
         states.push_back({{.fill = theme.exited}, tr("exited at {line}", subject_.capture.place_of(*guard))});
+        scene_.cite(*guard, theme.muted);
+    }
+    if (!has_warps) return draw_legend(scene_, room, states);
     if (subject_.launch.shape.idle_lanes_per_block() > 0) states.push_back(legend_for(theme, LaneState::absent));
     draw_legend(scene_, room, states);
     draw_legend(scene_, room, entries);

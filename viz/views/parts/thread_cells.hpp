@@ -31,7 +31,8 @@ public:
     /// The subject's block as rows of 32 lanes, off the top of `room`. Rows are at most `tallest` high.
     /// With `every_block`, which is for blocks of one warp, there is a row for each block instead.
     void draw_warps(Rect& room, double tallest, bool every_block = false) const;
-    void draw_key(Rect room) const;
+    /// Without `has_warps`, it speaks of none.
+    void draw_key(Rect room, bool has_warps = true) const;
 
 private:
     /// A place in `shades_`.

@@ -72,4 +72,17 @@ std::vector<std::string> ThreadLabels::of(size_t block, uint32_t thread) {
     return indexer_->labels(*values, thread);
 }
 
+std::optional<SourceLine> guard_line(const Subject& subject) {
+    const Launch& launch = subject.launch;
+    constexpr size_t kMostWarps = 4096;
+    const size_t per_block = launch.shape.warps_per_block();
+    const bool all = launch.warps.size() <= kMostWarps;
+    for (size_t w = all ? 0 : subject.block * per_block;
+         w < (all ? launch.warps.size() : (subject.block + 1) * per_block); ++w) {
+        if (const Event* guard = guard_event(launch, w); guard != nullptr && guard->taken() != 0)
+            return launch.site_of(*guard).where;
+    }
+    return std::nullopt;
+}
+
 }  // namespace ww::viz

@@ -14,6 +14,9 @@ Thread thread_facts(const Launch& launch, size_t block, uint32_t thread);
 /// Whether it exited at the kernel's first branch.
 bool is_turned_away(const Launch& launch, size_t block, uint32_t thread);
 
+/// The branch that turned some threads away, among the blocks that a figure is likely to show.
+std::optional<SourceLine> guard_line(const Subject& subject);
+
 /// A name, its definition, the same with its numbers put in, and the result. The middle two may be empty.
 using Sum = std::array<std::string, 4>;
 

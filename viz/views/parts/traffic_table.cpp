@@ -64,6 +64,7 @@ void draw_traffic_table(Scene& scene, Rect& room, const ShownRequest& shown) {
     constexpr double kNumberWidth = 56;
     const Theme& theme = scene.theme();
     const Subject& subject = shown.subject;
+    if (subject.state.slide) return;
     // Compared runs keep one height, so that what is above lines up.
     const std::vector<TableRow> rows = table_rows(shown, subject.compact ? kCompactRows : kMostLinesListed);
     Rect card = room.take_bottom(
@@ -73,7 +74,7 @@ void draw_traffic_table(Scene& scene, Rect& room, const ShownRequest& shown) {
     scene.box(card, {.fill = theme.panel, .radius = 12});
     card = card.inset(scene.space().part, scene.space().base);
     draw_heading(scene, card,
-                 shown.request.space == MemorySpace::global ? tr("Sectors a request") : tr("Passes a request"),
+                 shown.request.space == MemorySpace::global ? tr("Sectors per request") : tr("Passes per request"),
                  {tr("the mean over recorded warps")});
 
     double longest = std::max(subject.shared_extent, kShortestScale);
@@ -83,7 +84,7 @@ void draw_traffic_table(Scene& scene, Rect& room, const ShownRequest& shown) {
         const TextStyle style{{scene.type().label, row.is_shown ? Face::bold : Face::text}, theme.ink};
         scene.text_in(line.take_left(std::min(kNameWidth, card.width * 0.5), scene.space().base),
                       tr("{line}: {access}", subject.capture.place_of(row.line), row.what), style);
-        if (card.width > kWideEnoughForCode)
+        if (card.width > kWideEnoughForCode && !subject.state.code)
             scene.text_in(line.take_right(card.width * 0.4, scene.space().wide),
                           std::string(subject.capture.text_of(row.line)),
                           {{scene.type().fine, Face::code}, theme.muted});
