@@ -7,7 +7,7 @@ __global__ void load_and_work(const float* in, float* out, int n) {
 #pragma unroll 1
     for (int i = t; i < n; i += gridDim.x * blockDim.x) {
         float x = in[i];
-        for (int k = 0; k < 32; ++k) x = fmaf(x, 0.9f, 0.1f);
+        for (int k = 0; k < 64; ++k) x = fmaf(x, 0.9f, 0.1f);
         sum += x;
     }
     out[t] = sum;

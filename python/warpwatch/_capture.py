@@ -129,7 +129,9 @@ class Capture:
 
     def save(self, file: str | os.PathLike[str]) -> None:
         if not os.fspath(file).endswith(".wwcap"):
-            raise InputError(_program.tr("a capture's name ends in .wwcap, and {file} does not", file=os.fspath(file)))
+            raise InputError(
+                _program.tr("a capture's name ends in .wwcap, and {file} does not", file=os.fspath(file))
+            )
         shutil.copyfile(self._path, file)
 
     def explore(self) -> Any:
@@ -141,7 +143,9 @@ class Capture:
     def _stopped(self) -> KernelError | None:
         for launch in self.report["unrecorded"]:
             if launch.cause in ("bad-address", "fault"):
-                return KernelError(_program.tr("{kernel} was stopped: {reason}", kernel=launch.kernel, reason=launch.reason), self)
+                return KernelError(
+                    _program.tr("{kernel} was stopped: {reason}", kernel=launch.kernel, reason=launch.reason), self
+                )
         return None
 
     def _repr_mimebundle_(self, **_wanted: object) -> Bundle:

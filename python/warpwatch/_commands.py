@@ -147,7 +147,11 @@ def compare(*targets: Target | Capture, show_launch: object = None, **options: A
         target = targets[i % len(targets)]
         is_recorded = isinstance(target, Capture) or os.fspath(target).endswith(".wwcap")
         if is_recorded and options:
-            raise InputError(_program.tr("{option} changes a recording, but a capture is already made", option=next(iter(options))))
+            raise InputError(
+                _program.tr(
+                    "{option} changes a recording, but a capture is already made", option=next(iter(options))
+                )
+            )
         own = {**options, **{name: values[i % len(values)] for name, values in varied.items()}}
         captures.append(target if isinstance(target, Capture) else (open if is_recorded else run)(target, **own))
     return Comparison(captures, _program.words_for({"show_launch": show_launch}))

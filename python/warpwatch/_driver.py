@@ -53,10 +53,12 @@ class Connection:
             _ctypes.dlclose(vars(numba).pop("lib")._handle)
         try:
             if is_loaded():
-                raise Error(_program.tr(
-"the GPU's driver was loaded before warpwatch was imported, as “import torch” does. "
-"Restart Python, and import warpwatch first."
-))
+                raise Error(
+                    _program.tr(
+                        "the GPU's driver was loaded before warpwatch was imported, as “import torch” does. "
+                        "Restart Python, and import warpwatch first."
+                    )
+                )
             self.load()
         finally:
             if numba is not None and (numba.initialization_error or not numba.is_initialized):

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "analysis/findings/kinds.hpp"
+#include "base/catalogue.hpp"
 #include "base/locations.hpp"
 #include "base/text.hpp"
 #include "capture/file.hpp"
@@ -32,12 +33,11 @@ std::set<std::string> words_in(std::string_view text) {
 class Catalogue : public Cli {
 protected:
     void SetUp() override {
-        if (!find_program("xgettext") || !exists(Path("/usr/lib/locale/C.utf8"))) GTEST_SKIP() << "needs gettext";
+        if (!find_program("xgettext")) GTEST_SKIP() << "needs gettext";
         const Finished made = shell("root=" + shell_quoted(in_checkout("").string()) + R"script(
             "$root/scripts/messages" all.pot
-            mkdir -p data/locale/zh_CN/LC_MESSAGES locales
+            mkdir -p data/locale/zh_CN/LC_MESSAGES
             for folder in kernels captures devices shims; do ln -s "$root/$folder" data; done
-            cp -r /usr/lib/locale/C.utf8 locales/zh_CN.utf8
             msginit --no-translator --no-wrap --locale=en_US.UTF-8 --input=all.pot --output=- 2>/dev/null |
                 perl -pe '$own = /^msgstr/ || $own && /^"/; $body ||= /^#:/;
                           s/(^msgstr|\\.|\{\w+\})|[A-Za-z]+/$1 \/\/ "文"/ge if $own && $body' |
@@ -48,7 +48,7 @@ protected:
     /// What Bash commands print in that language.
     std::string translated(const std::string& script) const {
         const Finished run = shell(
-            "warpwatch() { env WARPWATCH_DATA=data LOCPATH=$PWD/locales LC_ALL=zh_CN.utf8 LANGUAGE= warpwatch "
+            "warpwatch() { env WARPWATCH_DATA=data LC_ALL=zh_CN.utf8 LANGUAGE= warpwatch "
             "\"$@\"; }\n" +
             script);
         EXPECT_EQ(run.status, 0) << run.output;
@@ -81,6 +81,16 @@ protected:
 
 TEST_F(Catalogue, AnIdHasOneEnglish) {
     EXPECT_EQ(shell("grep ^msgctxt all.pot | sort | uniq --repeated").output, "");
+}
+
+TEST_F(Catalogue, EachLanguageHasEveryMessageWithItsArguments) {
+    for (const Language& language : std::span(kLanguages).subspan(1)) {
+        const Finished run =
+            shell(fmt::format("msgcmp {0} all.pot; msgmerge --quiet {0} all.pot | tee merged.po | msgfmt "
+                              "--check-format --output-file=merged.mo -; ! grep '^#~' merged.po",
+                              shell_quoted(in_checkout(fmt::format("po/{}.po", language.locale)).string())));
+        EXPECT_EQ(run.status, 0) << "run scripts/messages, and translate what is new\n" << run.output;
+    }
 }
 
 TEST_F(Catalogue, WordsReportsAndLeavesJsonsKeysAlone) {

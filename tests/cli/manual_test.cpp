@@ -39,9 +39,21 @@ TEST_P(Manual, ItsCommandsWorkWithoutAToolkit) {
     }
 }
 
-INSTANTIATE_TEST_SUITE_P(Pages, Manual,
-                         testing::Values("README.md", "docs/README.zh.md", "docs/lessons.md", "docs/slides.md"),
+INSTANTIATE_TEST_SUITE_P(Pages, Manual, testing::Values("README.md", "docs/lessons.md", "docs/slides.md"),
                          [](const auto& page) { return replace_all(Path(page.param).stem(), ".", "_"); });
+
+TEST(ManualPages, HaveTheSameCommandsInEveryLanguage) {
+    const auto bare = [](const std::string& page) {
+        std::vector<std::string> commands = commands_in(page);
+        for (std::string& command : commands)
+            command = std::regex_replace(command, std::regex(" --lang zh-..| +#.*"), "");
+        return commands;
+    };
+    for (const char* tag : {"zh-CN", "zh-TW"}) {
+        EXPECT_EQ(bare(fmt::format("docs/lessons.{}.md", tag)), bare("docs/lessons.md"));
+        EXPECT_EQ(bare(fmt::format("docs/README.{}.md", tag)), bare("README.md"));
+    }
+}
 
 TEST(ManualPages, LinkToFilesThatExist) {
     std::vector<Path> pages{in_checkout("README.md")};

@@ -82,3 +82,18 @@ def test_a_fault_brings_its_capture(toolkit):
     with pytest.raises(warpwatch.KernelError, match=r"p\[268435456\]") as stopped:
         warpwatch.run("__global__ void stray(int* p) { p[1 << 28] = 1; }", backend="sim")
     assert stopped.value.capture.findings[0].kind == "out-of-bounds"
+
+
+def test_the_language_words_findings_and_the_packages_own_errors():
+    with pytest.raises(warpwatch.InputError, match="zh-TW"):
+        warpwatch.set_language("klingon")
+    warpwatch.set_language("zh-TW")
+    try:
+        capture = warpwatch.open("missing_barrier")
+        assert capture.findings[0].kind == "shared-race"
+        assert "執行緒" in capture.findings[0].message
+        with pytest.raises(warpwatch.InputError, match="記錄檔.*x.txt"):
+            capture.save("x.txt")
+    finally:
+        warpwatch.set_language(None)
+    assert "hread" in warpwatch.open("missing_barrier").findings[0].message

@@ -171,7 +171,7 @@ void check_strided_sums(const Reference& r) {
     const auto in = r.floats(0);
     r.expect(1, [&](size_t thread) {
         float sum = 0;
-        for (size_t i = thread; i < r.scalar(2); i += r.block()) sum += chain(in[i], 32, 0.9F, 0.1F);
+        for (size_t i = thread; i < r.scalar(2); i += r.block()) sum += chain(in[i], 64, 0.9F, 0.1F);
         return sum;
     });
 }

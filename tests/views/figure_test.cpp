@@ -2,6 +2,7 @@
 
 #include "analysis/words.hpp"
 #include "support/common.hpp"
+#include "support/languages.hpp"
 #include "views/legibility.hpp"
 
 namespace ww::test {
@@ -19,13 +20,25 @@ std::string words_in(const Capture& capture, const viz::ViewState& state) {
     return words_of(viz::make_figure({&analysis}, state, {}, real_fonts()));
 }
 
-void expect_legible(const std::vector<const Analysis*>& runs) {
+void expect_legible_as_worded(const std::vector<const Analysis*>& runs) {
     for (const viz::View& view : viz::all_views()) {
         for (const viz::Size size : {viz::Size{1920, 1080}, viz::Size{1024, 768}}) {
             SCOPED_TRACE(fmt::format("{}, {}, {} wide", runs.back()->capture.command, view.id.name, size.width));
             const viz::ViewState state{.view = view.id};
             EXPECT_THAT(faults_in(viz::make_figure(runs, state, {size}, real_fonts())), testing::IsEmpty());
         }
+        for (const bool code : {false, true}) {
+            const viz::ViewState state{.view = view.id, .slide = true, .code = code};
+            EXPECT_THAT(faults_in(viz::make_figure(runs, state, {}, real_fonts())), testing::IsEmpty())
+                << runs.back()->capture.command << ", " << view.id.name << (code ? ", with code" : ", as a slide");
+        }
+    }
+}
+
+void expect_legible(const std::vector<const Analysis*>& runs) {
+    for (const Language& language : kLanguages) {
+        const Speaking speaking(language);
+        expect_legible_as_worded(runs);
     }
 }
 

@@ -43,8 +43,8 @@ INSTANTIATE_TEST_SUITE_P(, RealWindow, testing::Values("1280x720", "1920x1080"),
 
 TEST_P(RealWindow, OpensBareNudgesComparesAndPlays) {
     drive(R"(start
-             titled 'vector_add<<<4, 32>>>: overview$'
-             keys b plus; titled '<<<4, 33>>> compared: overview$'
+             titled 'fma_chain<<<64, 32>>>: overview$'
+             keys b plus; titled '<<<63, 33>>> compared: overview$'
              keys 0 less less space; titled 'chip .playing'
              keys space; titled 'chip .paused'
              keys greater greater greater greater greater Home space; titled 'playing'; titled 'paused'
@@ -72,6 +72,30 @@ TEST_P(RealWindow, StepsThroughAWarp) {
              keys bracketright; titled 'block 0, step 3 of'
              keys p)");
     EXPECT_THAT(read_file(scratch / "warpwatch-step.png"), testing::StartsWith("\x89PNG"));
+}
+
+TEST_P(RealWindow, RunsWhatIsTypedAndSavesItWhenAsked) {
+    NEEDS_TOOLKIT();
+    drive(R"(start
+             keys ctrl+n
+             xdotool type '__global__ void typed(float a, float* y) { y[0] = a + oops'
+             keys ctrl+Return; titled 'failed'
+             keys BackSpace BackSpace BackSpace BackSpace
+             xdotool type '1; }'
+             keys ctrl+Return; titled 'typed<<<.*: overview$'
+             test ! -e untitled.cu
+             keys Escape ctrl+s; xdotool type 'mine.cu'; keys Return; titled 'running'; titled 'overview$')");
+    EXPECT_EQ(read_file(scratch / "mine.cu"), "__global__ void typed(float a, float* y) { y[0] = a + 1; }\n");
+}
+
+TEST_P(RealWindow, ItsMenusOpenLessonsAndChooseTheLanguage) {
+    drive(R"(start
+             click() { point "$@"; xdotool sleep 0.2 click 1 sleep 0.2; }
+             keys F7; titled 'vector_add<<<3, 4>>>: grid$'
+             keys F7; titled 'index$'
+             click 30 62; click 60 158; titled 'index_3d'
+             keys F10 F10; titled "$(printf '\347\266\262\346\240\274')" keys F10;
+          titled 'grid$') ");
 }
 
 TEST_P(RealWindow, FollowsAFileAsItIsEdited) {

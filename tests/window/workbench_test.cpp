@@ -3,6 +3,7 @@
 #include <semaphore>
 
 #include "base/process.hpp"
+#include "base/text.hpp"
 #include "cli/drawing/live.hpp"
 #include "support/common.hpp"
 
@@ -61,6 +62,8 @@ TEST_F(OpenWorkbench, DigitsAndTabChooseTheView) {
     EXPECT_EQ(bench.viewer().state().view.name, "limits");
     bench.press(";");
     EXPECT_EQ(bench.viewer().state().view, view_id::kProgram);
+    bench.press("F4");
+    EXPECT_EQ(bench.viewer().state().view.name, "phases");
     bench.press("Tab");
     EXPECT_EQ(bench.viewer().state().view, view_id::kOverview);
 }
@@ -87,6 +90,82 @@ TEST_F(OpenWorkbench, SavingTheFileRerunsItAndAFailureLeavesTheLastPicture) {
     save("64", "");
     settle();
     EXPECT_EQ(bench.error(), "");
+}
+
+TEST_F(OpenWorkbench, AnOpenChoiceIsGuessedSaidAndCanBeChanged) {
+    NEEDS_TOOLKIT();
+    write_file(scratch / "two.cu",
+               "__global__ void saxpy(int n, float a, float* y) { y[threadIdx.x] *= a; }\n__global__ void "
+               "other(int* out) { *out = 1; }\n");
+    start(scratch / "two.cu");
+    ASSERT_TRUE(bench.has_figure()) << bench.error();
+    EXPECT_THAT(bench.message(), says("window.guessed"));
+    EXPECT_EQ(bench.form.values, "a=1");
+    EXPECT_THAT(bench.draft()->kernels(), ElementsAre("saxpy", "other"));
+    bench.form.kernel = "other";
+    bench.form.as_written = true;
+    bench.rerun();
+    settle();
+    EXPECT_EQ(bench.viewer().page()[0]->launch.kernel, "other") << bench.error();
+    EXPECT_TRUE(bench.viewer().page()[0]->launch.as_written);
+}
+
+TEST_F(OpenWorkbench, EditsRunWithoutChangingTheFileAndAreSavedOnlyWhenAsked) {
+    NEEDS_TOOLKIT();
+    const std::string original = "#include \"one.h\"\r\n__global__ void k(int* out) {\r\n  *out = ONE;\r\n}\r\n";
+    write_file(scratch / "one.h", "#define ONE 1\n");
+    write_file(scratch / "k.cu", original);
+    start(scratch / "k.cu");
+    std::string& text = bench.draft()->text;
+    text = replace_all(text, "*out = ONE", "*out = oops");
+    bench.rerun();
+    settle();
+    EXPECT_THAT(bench.said().complaints, ElementsAre(testing::Pair(3, HasSubstr("oops"))));
+    text = replace_all(text, "*out = oops", R"(if (threadIdx.x + blockIdx.x == 0) printf("got %d\n", ONE))");
+    bench.rerun();
+    settle();
+    EXPECT_EQ(bench.said().output, "got 1") << bench.error();
+    EXPECT_EQ(read_file(scratch / "k.cu"), original);
+
+    bench.press("Q");
+    EXPECT_FALSE(bench.display.quitting);
+    bench.save_draft(scratch / "one.h");
+    EXPECT_THAT(bench.message(), says("editor.exists"));
+    bench.press("Ctrl+S");
+    EXPECT_THAT(read_file(scratch / "k.cu"), HasSubstr("ONE);\r\n"));
+    settle();
+
+    bench.draft()->text += "// mine\n";
+    write_file(scratch / "k.cu", original);
+    settle();
+    bench.press("Ctrl+S");
+    EXPECT_THAT(bench.message(), says("editor.changed-elsewhere"));
+    EXPECT_EQ(read_file(scratch / "k.cu"), original);
+    EXPECT_THAT(bench.draft()->text, HasSubstr("// mine"));
+}
+
+TEST_F(OpenWorkbench, AProgramGetsItsArgumentsAndItsOutputIsShown) {
+    NEEDS_TOOLKIT();
+    write_file(scratch / "p.cu",
+               "#include <cstdio>\n__global__ void k() {}\nint main(int, char** words) { k<<<1, 1>>>(); "
+               "std::puts(words[1]); }\n");
+    bench.form = {.target = scratch / "p.cu", .backend = "sim", .program_arguments = "'two words'"};
+    bench.rerun();
+    settle();
+    EXPECT_EQ(bench.said().output, "two words") << bench.error();
+}
+
+TEST_F(OpenWorkbench, LessonsOpenEachOfTheirFigures) {
+    start("copy");
+    for (const viz::LessonStep& step : bench.lessons()) {
+        bench.press("F7");
+        ASSERT_EQ(bench.lesson(), &step);
+        if (step.sweep) continue;
+        settle();
+        EXPECT_EQ(bench.error(), "") << step.title;
+        EXPECT_EQ(bench.viewer().page().size(), step.forms.size()) << step.title;
+        EXPECT_TRUE(bench.viewer().state().slide);
+    }
 }
 
 TEST_F(OpenWorkbench, ARunThatNeverEndsCanBeCancelled) {

@@ -73,6 +73,38 @@ Owned<PangoLayout> make_layout(PangoContext* context, const std::string& text, F
     return layout;
 }
 
+/// "68.7 µs" and "3 个" stay on one line.
+void keep_units_with_numbers(PangoLayout* layout) {
+    const std::string_view text = pango_layout_get_text(layout);
+    PangoAttrList* attributes = pango_attr_list_copy(pango_layout_get_attributes(layout));
+    for (size_t space = text.find(' ', 1); space != std::string_view::npos; space = text.find(' ', space + 1)) {
+        for (const std::string_view unit : {"ns", "µs", "ms", "KiB", "MiB", "GiB", "个", "個", "行", "倍", "次"}) {
+            if (g_ascii_isdigit(text[space - 1]) == 0 || !text.substr(space + 1).starts_with(unit)) continue;
+            PangoAttribute* whole = pango_attr_allow_breaks_new(FALSE);
+            whole->start_index = static_cast<guint>(space - 1);
+            whole->end_index = static_cast<guint>(space + 1 + unit.size());
+            pango_attr_list_insert(attributes, whole);
+        }
+    }
+    pango_layout_set_attributes(layout, attributes);
+    pango_attr_list_unref(attributes);
+}
+
+/// Cairo 1.16 loses some of Noto CJK's glyphs, such as 如, when it embeds the font. The text itself is still there
+/// to search and copy, but too faint to see.
+void show_as_outlines(cairo_t* cairo, PangoLayoutLine* line) {
+    Point start;
+    cairo_get_current_point(cairo, &start.x, &start.y);
+    pango_cairo_layout_line_path(cairo, line);
+    cairo_fill(cairo);
+    cairo_save(cairo);
+    cairo_set_source_rgba(cairo, 0.5, 0.5, 0.5, 0.01);
+    cairo_move_to(cairo, start.x, start.y);
+    pango_cairo_show_layout_line(cairo, line);
+    cairo_restore(cairo);
+    cairo_new_path(cairo);
+}
+
 }  // namespace
 
 class Typesetter::Layouts {
@@ -105,6 +137,7 @@ std::vector<std::string> Typesetter::break_lines(const std::string& text, Font f
                                                  Breaks breaks) const {
     const Owned<PangoLayout> layout = layouts_->fresh(text, font);
     pango_layout_set_single_paragraph_mode(layout.get(), FALSE);
+    if (breaks == Breaks::between_words) keep_units_with_numbers(layout.get());
     pango_layout_set_wrap(layout.get(), breaks == Breaks::anywhere ? PANGO_WRAP_CHAR : PANGO_WRAP_WORD_CHAR);
     pango_layout_set_width(layout.get(), pango_units_from_double(std::max(room, 1.0)));
     const std::string_view shaped = pango_layout_get_text(layout.get());
@@ -125,7 +158,10 @@ double Typesetter::width(const std::string& text, Font font) const {
 
 void Typesetter::show(cairo_t* cairo, const std::string& text, Font font, Point left_middle) const {
     cairo_move_to(cairo, left_middle.x, left_middle.y + font.half_capital_height());
-    pango_cairo_show_layout_line(cairo, pango_layout_get_line_readonly(layouts_->kept(text, font), 0));
+    PangoLayoutLine* line = pango_layout_get_line_readonly(layouts_->kept(text, font), 0);
+    const bool is_pdf = cairo_surface_get_type(cairo_get_target(cairo)) == CAIRO_SURFACE_TYPE_PDF;
+    if (is_pdf && east_asian_language(printable(text)) != nullptr) return show_as_outlines(cairo, line);
+    pango_cairo_show_layout_line(cairo, line);
     cairo_new_path(cairo);
 }
 

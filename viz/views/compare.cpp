@@ -144,7 +144,8 @@ Frame comparison_frame(const Runs& runs, const ViewState& state, const View& vie
     std::vector<Footer> footers;
     for (const Analysis* run : runs) {
         // The verdict and the times are of the launches, whatever the view.
-        const Subject subject(*run, state, view);
+        Subject subject(*run, state, view);
+        subject.is_compared = true;
         footers.emplace_back(footer_of(subject)).of_launch = launch_footer(subject);
     }
     Frame frame{.title = state.title.empty() ? comparison.verdict.text() : state.title,

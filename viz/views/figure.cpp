@@ -61,8 +61,7 @@ Scene make_figure(const std::vector<const Analysis*>& runs, const ViewState& sta
                                    .footer = lines_of({footer.of_launch, footer.of_values}),
                                    .warnings = lines_of({footer.warning})});
     const bool lists = state.code && !inner.view.has_listing;
-    const Rect listing =
-        lists ? room.take_left(listing_width(scene, *runs[0], room.width), scene.space().section) : Rect{};
+    const Rect listing = lists ? take_listing_room(scene, room, *runs[0]) : Rect{};
     subject.draw(scene, room);
     if (listing.width > 0) draw_listing(scene, listing, *runs[0], scene.take_citations());
     return scene;

@@ -1,6 +1,24 @@
 #include "views/text_page.hpp"
 
 namespace ww::viz {
+namespace {
+
+/// Broken before options, as a shell would take it.
+std::vector<std::string> command_rows(const Scene& scene, const std::string& command, Font font, double width) {
+    std::vector<std::string> rows{""};
+    for (size_t first = 0, end = 0; first < command.size(); first = end) {
+        end = std::min(command.find(" -", first + 1), command.size());
+        const std::string part = command.substr(first, end - first);
+        if (scene.text_width(rows.back() + part + " \\", font) > width) {
+            rows.back() += " \\";
+            rows.emplace_back("   ");
+        }
+        rows.back() += part;
+    }
+    return rows;
+}
+
+}  // namespace
 
 Scene make_text_page(const TextPage& page, const Canvas& canvas, const TextMetrics& metrics) {
     constexpr size_t kMostLines = 12;
@@ -13,13 +31,12 @@ Scene make_text_page(const TextPage& page, const Canvas& canvas, const TextMetri
 
     const TextStyle code{{scene.type().fine, Face::code}, theme.muted};
     for (size_t i = page.commands.size(); i-- > 0;) {
-        const auto rows =
-            static_cast<double>(metrics.wrap(page.commands[i], code.font, room.width, kMostLines).size());
-        Rect strip = room.take_bottom(rows * code.font.line_height(), space.tight);
-        scene.paragraph(strip, page.commands[i], code, kMostLines);
+        const std::vector<std::string> rows = command_rows(scene, page.commands[i], code.font, room.width);
+        Rect strip = room.take_bottom(static_cast<double>(rows.size()) * code.font.line_height(), space.tight);
+        for (const std::string& row : rows) scene.text_in(strip.take_top(code.font.line_height()), row, code);
     }
     const TextStyle heading{{kHeadingSize, Face::bold}, theme.ink};
-    const TextStyle prose{{scene.type().large}, theme.ink};
+    const TextStyle prose{{scene.type().notice}, theme.ink};
     std::vector<std::vector<std::string>> paragraphs;
     double height = static_cast<double>(metrics.wrap(page.heading, heading.font, room.width, 2).size()) *
                         heading.font.line_height() +

@@ -109,7 +109,7 @@ inline constexpr auto kBindings = std::to_array<Binding>({
     {"Up", Action::scroll_up, phrase("scroll up (or the wheel)")},
     {"Down", Action::scroll_down, phrase("scroll down")},
     {"F", Action::fit, phrase("fit the selection, or everything")},
-    {"Tab", Action::next_view, phrase("next view (or {keys})")},
+    {"Tab", Action::next_view, phrase("next view; each tab names its own key")},
     {"G", Action::go_to, phrase("go to a block or a thread")},
     {"PageUp", Action::previous_block, phrase("previous block")},
     {"PageDown", Action::next_block, phrase("next block")},

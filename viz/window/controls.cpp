@@ -72,7 +72,8 @@ void Controls::draw_slider(float width) {
         label = to_string(*time);
         now = time->count;
     }
-    const float label_width = (progress ? 9.0F : 5.0F) * look_.unit();
+    const float label_width = std::max((progress ? 9.0F : 5.0F) * look_.unit(),
+                                       ImGui::CalcTextSize(look_.spell(label)).x + look_.unit() / 2);
     auto fraction = static_cast<float>(range.fraction_of(range.clamp(now)));
     ImGui::SetNextItemWidth(std::max(width - label_width, look_.unit()));
     if (ImGui::SliderFloat("##time", &fraction, 0, 1, "",

@@ -7,8 +7,8 @@ namespace ww::viz {
 /// The editor's text of one target. No file changes until it is saved.
 class Draft {
 public:
-    /// An empty one, which is in no file yet.
-    explicit Draft(std::string name) : source_{{std::move(name), ""}, {}}, is_new_(true) {}
+    /// An empty one, which is in no file yet. Without its line end, ImGui's Up key would fail on the last line.
+    explicit Draft(std::string name) : text("\n"), source_{{std::move(name), text}, {}}, is_new_(true) {}
     explicit Draft(TargetSource source) : text(source.file.text), source_(std::move(source)) {}
 
     const std::string& name() const { return source_.file.name; }

@@ -157,7 +157,7 @@ void Editor::draw(Workbench& bench, Look& look, Draft& draft) {
         draw_line(theme, index, {origin.x, y});
     }
     if (has_keyboard_) follow_cursor(theme, origin, gutter);
-    if (text_.empty())
+    if (text_.size() <= 1)
         list.AddText({origin.x + height / 2, origin.y}, packed(theme.muted),
                      look.spell(tr("Paste a kernel here, and press Ctrl+Enter.")));
     ImGui::PopFont();

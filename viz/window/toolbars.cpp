@@ -40,7 +40,7 @@ void Controls::draw_toolbar(const Rect& rect) {
     LaunchForm& form = bench_.form;
     std::string target;
     if (choose(look_, "##kernel", target, printable(Path(form.target).filename().string()),
-               bench_.services().gallery, 11.5F * unit))
+               bench_.services().gallery, 10.5F * unit))
         bench_.open(target);
     action_button(bench_, look_, tr("Open…"), Action::open, bench_.display.opening);
     leave_gap(look_);
@@ -82,7 +82,7 @@ void Controls::draw_toolbar(const Rect& rect) {
     action_button(bench_, look_, bench_.is_pinned() ? tr("Unpin") : tr("Pin"), Action::pin, bench_.is_pinned(),
                   5 * unit);
 
-    ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX(), static_cast<float>(rect.width) - 13.4F * unit));
+    ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX(), static_cast<float>(rect.width) - 14.4F * unit));
     action_button(bench_, look_, tr("Save PNG"), Action::save);
     action_button(bench_, look_, &theme() == &dark_theme() ? tr("Light") : tr("Dark"), Action::toggle_theme, false,
                   3.4F * unit);

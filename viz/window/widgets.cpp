@@ -116,7 +116,8 @@ void begin_panel(const char* name, const Rect& rect, ImGuiWindowFlags flags) {
     ImGui::SetNextWindowSize(to_imgui(Point{rect.width, rect.height}));
     ImGui::Begin(name, nullptr,
                  flags | ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove |
-                     ImGuiWindowFlags_NoScrollWithMouse | ImGuiWindowFlags_NoNavFocus);
+                     ImGuiWindowFlags_NoScrollWithMouse | ImGuiWindowFlags_NoNavFocus |
+                     ImGuiWindowFlags_NoFocusOnAppearing);
 }
 
 void write(Look& look, const std::string& text, Color color, ImFont* font) {

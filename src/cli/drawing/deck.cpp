@@ -17,7 +17,7 @@ viz::TextPage question_of(const course::Lesson& lesson) {
     for (const std::string& paragraph : lesson.paragraphs) page.paragraphs.push_back(course::plain_text(paragraph));
     for (std::vector<std::string> words : lesson.commands) {
         std::ranges::transform(words, words.begin(), shell_quoted);
-        page.commands.push_back("warpwatch " + join(words, " "));
+        page.commands.push_back("warpwatch " + join(words, " ") + " -o figure.png");
     }
     return page;
 }

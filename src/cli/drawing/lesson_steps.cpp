@@ -12,6 +12,7 @@ namespace ww::cli {
 Exhibit exhibit_for(const std::vector<std::string>& command) {
     std::vector<const char*> words{"warpwatch"};
     for (const std::string& word : command) words.push_back(word.c_str());
+    words.insert(words.end(), {"-o", "figure.png"});  // which `render` insists on
     const Options options = parse_command_line(static_cast<int>(words.size()), words.data()).value_or(Options{});
     // Whatever files of those names the user has, a lesson means the shipped ones.
     const Path captures = data_directory() / "captures";

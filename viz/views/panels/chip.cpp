@@ -35,6 +35,7 @@ constexpr double kRoundedSlot = 30;
 constexpr Size kOpenedSlot{110, 34};
 constexpr double kThinnestWarpRow = 5;
 constexpr double kNarrowestLane = 18;
+constexpr size_t kFewWarps = 16;  ///< whose lanes may be narrower
 /// Up to this many slots are twice as wide as high, which suits rows of lanes.
 constexpr uint32_t kMostWideSlots = 4;
 
@@ -220,7 +221,7 @@ private:
         if (now < launch.warps_of(block)[warp].start) return;
         const double width = row.width / kWarpSize;
         // Where there is room, each lane is a cell of its own.
-        const bool merges = width < kNarrowestLane;
+        const bool merges = width < (launch.warps.size() <= kFewWarps ? kNarrowestLane / 3 : kNarrowestLane);
         for (uint32_t first = 0, end = 0; first < kWarpSize; first = end) {
             for (end = first + 1; merges && end < kWarpSize && state.state_of(end) == state.state_of(first);) ++end;
             states_.insert(state.state_of(first));

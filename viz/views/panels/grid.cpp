@@ -97,12 +97,31 @@ void draw_magnified(Scene& scene, Rect room, const Subject& subject, const Threa
     cells.draw_block(subject.block, threads, room);
 }
 
+void draw_block_rows(Scene& scene, Rect room, const Subject& subject, const ThreadCells& cells) {
+    const Theme& theme = scene.theme();
+    const TextStyle style{{scene.type().long_title, Face::code}, theme.ink};
+    const double height = room.height / static_cast<double>(subject.launch.blocks.size());
+    for (size_t block = 0; block < subject.launch.blocks.size(); ++block) {
+        Rect card = room.take_top(height).inset(0, scene.space().tight);
+        scene.box(card, {.fill = theme.panel, .stroke = theme.rule, .radius = 12});
+        card = card.inset(scene.space().pad, scene.space().snug);
+        const std::string name = "blockIdx.x = " + std::to_string(block);
+        scene.text_in(card.take_left(scene.text_width(name, style.font), scene.space().column), name, style);
+        cells.draw_block(block, ThreadCells::tile_block(subject.launch.shape, card, card.height).moved_to(card),
+                         card);
+    }
+}
+
 void draw_blocks_alone(Scene& scene, Rect room, const Subject& subject) {
     const ThreadCells cells(scene, subject, ColorBy::warp);
     cells.draw_key(room.take_bottom(guard_line(subject) ? kLegendHeight : 0, scene.space().tight), false);
     scene.box(room, {.stroke = scene.theme().muted, .stroke_width = 2.5, .radius = 16});
     room = room.inset(scene.space().wide);
     draw_heading(scene, room, tr("The grid"), {blocks_text(subject.launch.shape)});
+    const LaunchShape& shape = subject.launch.shape;
+    if (shape.grid.rank() == 1 && shape.block.rank() == 1 && subject.launch.has_every_block() &&
+        shape.blocks() <= kMostListedBlocks)
+        return draw_block_rows(scene, room, subject, cells);
     room.take_top((room.height - BlockMap(subject, room).height()) / 2);
     BlockMap(subject, room).draw(scene, cells);
 }

@@ -106,7 +106,8 @@ void draw_overview(Scene& scene, Rect room, const Subject& subject) {
     draw_coverage(scene, room, scrutinize(subject.capture, std::array{&subject.launch}));
     const std::optional<Finding> leading = leading_finding(subject.analysis);
     // How fast a wrong result came is beside the point.
-    if (!is_mistake(leading)) draw_numbers(scene, room.take_top(kNumbersHeight, scene.space().section), subject);
+    if (!is_mistake(leading) && !subject.state.code)
+        draw_numbers(scene, room.take_top(kNumbersHeight, scene.space().section), subject);
     if (const Findings findings = findings_around(subject.analysis);
         !subject.state.code && (!subject.launch.lesson.empty() || !findings.empty()))
         draw_finding_cards(scene, room.take_right(room.width * 0.23, kBesideFindings), findings, leading,

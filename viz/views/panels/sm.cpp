@@ -15,12 +15,14 @@
 namespace ww::viz {
 namespace {
 
-constexpr double kSlotWidth = 14;
+constexpr double kSlotWidth = 16;
 constexpr double kSchedulerNames = 138;
 constexpr double kRowKinds = 96;
+constexpr double kMuchLoading = 0.25;  ///< of the warps' time
 constexpr double kLowestScheduler = 100;
 constexpr double kTallestWarpRow = 36;
-constexpr size_t kMostSpells = 60;  ///< a warp with more in sight is drawn as an image
+constexpr double kThinnestLanes = 4;  ///< so that a lone lane can be seen
+constexpr size_t kMostSpells = 60;    ///< a warp with more in sight is drawn as an image
 
 double sm_extent(const Subject& subject) {
     return (subject.launch.end_of(subject.block) - subject.launch.start_of(subject.block)).real();
@@ -59,7 +61,8 @@ public:
             scene_.text_if_fits(band, tr("no warp"), {{scene_.type().label}, theme.muted, Align::center});
             return;
         }
-        const double height = std::min(kTallestWarpRow, (band.height * 0.58) / most_rows);
+        const double height =
+            std::min(kTallestWarpRow, (band.height * (subject_.is_compared ? 0.65 : 0.45)) / most_rows);
         const Rect warps =
             band.take_top(height * (subject_.is_compared ? most_rows : scheduler.rows), scene_.space().thin);
         const auto row_of = [&](const ResidentWarp& warp) {
@@ -70,6 +73,7 @@ public:
         scene_.box(band, {.fill = theme.panel});
         const std::vector<IssueSlot> slots = scheduler.slots(x_.values.from, slot_cycles(), slots_);
         const double width = band.width / static_cast<double>(slots_);
+        uint32_t most_lanes = 0;
         for (size_t i = 0; i < slots_; ++i) {
             if (slots[i].warp == nullptr) continue;
             const Rect column =
@@ -77,6 +81,7 @@ public:
             const Rect row = row_of(*slots[i].warp);
             scene_.box({column.x, row.y, column.width, row.height}, {.fill = theme.running});
             draw_slot(slots[i], column);
+            most_lanes = std::max(most_lanes, lane_count(slots[i].lanes));
         }
         const auto name = [&](const Rect& part, const std::string& text) {
             scene_.text_if_fits({part.x - kRowKinds, part.y, kRowKinds - scene_.space().snug, part.height}, text,
@@ -85,6 +90,15 @@ public:
         name({warps.x, warps.y, warps.width, std::max(height * scheduler.rows, scene_.type().fine)},
              amount::warps(scheduler.rows).text());
         name(band.inset(0, scene_.space().snug), amount::lanes(kWarpSize).text());
+        if (most_lanes == 0 || 2 * most_lanes > kWarpSize) return;
+        const std::string note = tr("every slot is taken whole, for at most {lanes}", amount::lanes(most_lanes));
+        const TextStyle style{{scene_.type().body, Face::bold}, theme.emphasis, Align::center};
+        const Point middle{band.center().x, band.y + band.height * 0.6};
+        const Rect plate =
+            scene_.text_bounds(middle, note, style).inset(-scene_.space().base, -scene_.space().thin);
+        if (!band.encloses(plate)) return;
+        scene_.box(plate, {.fill = theme.background, .radius = 6});
+        scene_.text(middle, note, style);
     }
 
     std::vector<LegendEntry> legend() const {
@@ -130,7 +144,8 @@ private:
             for (end = first + 1; end < kWarpSize && has_lane(slot.lanes, end) == has_lane(slot.lanes, first);)
                 ++end;
             if (has_lane(slot.lanes, first))
-                scene_.box({column.x, column.y + first * height, column.width, (end - first) * height},
+                scene_.box({column.x, column.y + first * height, column.width,
+                            std::max((end - first) * height, kThinnestLanes)},
                            {.fill = scene_.theme().running});
         }
         on_pointer(column, slot.warp->position);
@@ -202,8 +217,13 @@ void draw_sm_interior(Scene& scene, Rect room, const Subject& subject) {
     }
     draw_legend(scene, key, plot.legend());
     const TextStyle quiet{{scene.type().fine}, theme.muted};
-    if (!scene.text_if_fits(note, what_is_modelled(subject, interior, plot.slot_cycles()), quiet))
-        scene.text_in(note, tr("Issue slots and waits for loads are modelled."), quiet);
+    if (subject.state.slide ||
+        !scene.text_if_fits(note, what_is_modelled(subject, interior, plot.slot_cycles()), quiet))
+        scene.text_in(note,
+                      subject.launch.workload.known()
+                          ? tr("Schedulers, issue slots and waits for loads are modelled.")
+                          : what_is_modelled(subject, interior, 0),
+                      quiet);
     if (const auto now = playhead_on(subject, subject.block))
         draw_playhead(scene, whole, Scale{time, {whole.x, whole.right()}}(now->real() - origin));
     scene.add_viewport({whole, std::max(1.0, sm_extent(subject) / kFewestVisibleCycles), 1, 1, time.length(),
@@ -211,7 +231,6 @@ void draw_sm_interior(Scene& scene, Rect room, const Subject& subject) {
 }
 
 Message sm_title(const Subject& subject) {
-    constexpr double kMuchLoading = 0.25;
     constexpr double kWellUsed = 0.5;
     const SmInterior interior(subject.analysis, subject.block);
     const Message warps = amount::warps(interior.resident);
@@ -248,6 +267,16 @@ std::optional<Opening> typical_resident(const Analysis& analysis, const ViewStat
     return found;
 }
 
+/// Where a block waits for many loads in turn, a few of them show the pattern.
+std::optional<Span> first_loads(const Subject& subject) {
+    constexpr double kLatenciesShown = 5;
+    const SmInterior interior(subject.analysis, subject.block);
+    const double length =
+        kLatenciesShown * subject.launch.workload.load_latency.count * subject.launch.clocks.ghz[interior.sm];
+    if (interior.loading < kMuchLoading) return std::nullopt;
+    return Span{0, std::min(length, sm_extent(subject))};
+}
+
 bool changes_readiness(const Site& site, const Event& /*event*/) {
     return site.waits() || site.kind == SiteKind::access;
 }
@@ -258,6 +287,7 @@ extern const Panel kSmPanel{.title = sm_title,
                             .draw = draw_sm_interior,
                             .extent = sm_extent,
                             .opening = typical_resident,
-                            .shows = changes_readiness};
+                            .shows = changes_readiness,
+                            .focus = first_loads};
 
 }  // namespace ww::viz

@@ -22,9 +22,12 @@ Footer footer_of(const Subject& subject) {
     if (!is_of_values) footer.of_launch = launch_footer(subject);
     if (!is_of_values && (!subject.view.adds_values || block == nullptr)) return footer;
 
-    // Values are always simulated, which a slide of a simulated launch has said already.
-    if (is_of_values || !subject.state.slide || subject.capture.origin == Origin::measured)
-        footer.of_values = values::provenance(subject.capture, launch);
+    footer.of_values = values::provenance(subject.capture, launch);
+    if (subject.state.slide) {
+        const bool is_said = subject.capture.origin == Origin::simulated && (!is_of_values || subject.is_compared);
+        footer.of_values =
+            is_said ? Message() : say("footer.values-simulated", "The values are simulated, not measured");
+    }
     footer.warning = launch.values.difference;
     if (!is_of_values) return footer;
     List parts{List::Style::dots, {footer.of_values}};

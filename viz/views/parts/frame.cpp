@@ -13,7 +13,7 @@ Rect draw_frame(Scene& scene, const Frame& frame) {
     room.take_top(kTopMargin);
     room.take_bottom(scene.space().pad);
     Font title_font{scene.type().title, Face::bold};
-    while (title_font.size > scene.type().long_title &&
+    while (title_font.size > (theme.is_slide ? scene.type().notice : scene.type().long_title) &&
            scene.metrics().wrap(frame.title, title_font, room.width, 2).size() > 1)
         title_font.size -= scene.type().step;
     scene.paragraph(room, frame.title, {title_font, theme.ink}, 2);

@@ -19,7 +19,7 @@ Phrase label_of(LaneState state) {
         case LaneState::other_path: return phrase("on the other path");
         case LaneState::at_barrier: return phrase("waiting at a barrier");
         case LaneState::exited: return phrase("exited");
-        case LaneState::absent: return phrase("never existed");
+        case LaneState::absent: return phrase("no thread");
         case LaneState::unknown: break;
     }
     return phrase("not recorded");

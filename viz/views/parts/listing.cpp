@@ -14,6 +14,7 @@ constexpr double kCodeLeading = 1.4;
 constexpr double kListingPadding = 12;
 constexpr size_t kHangingIndent = 2;
 constexpr size_t kMostWrappedRows = 40;
+constexpr double kMostWrapping = 1.5;  ///< rows per line
 
 struct ListedText {
     size_t indent = 0;
@@ -63,11 +64,12 @@ public:
         return rows * row_height() + 2 * kListingPadding;
     }
 
-    /// The largest type in which nothing wraps, or else the smallest, and without the lines that matter least.
+    /// The largest type in which little wraps, or else the smallest, and without the lines that matter least.
     void fit(const Rect& room) {
         const TypeScale& type = scene_.type();
         for (font_.size = type.callout; font_.size > type.fine; font_.size -= type.step) {
-            if (natural_width() <= room.width && height(room.width) <= room.height) return;
+            const double allowed = font_.size > type.label ? 1 : kMostWrapping;
+            if (height(room.width) <= std::min(room.height, allowed * height(natural_width()))) return;
         }
         while (lines_.size() > 1 && (static_cast<double>(lines_.size()) * row_height() > room.height ||
                                      height(room.width) > room.height)) {
@@ -167,10 +169,16 @@ private:
 
 }  // namespace
 
-double listing_width(const Scene& scene, const Analysis& run, double whole_width) {
-    constexpr Span kShares{0.3, 0.42};
+Rect take_listing_room(const Scene& scene, Rect& room, const Analysis& run) {
+    constexpr Span kWidthShares{0.3, 0.42};
+    constexpr double kMostOnTop = 0.33;
     const Listing listing(scene, run.capture, lines_around(run.capture, run.launch.definition), {});
-    return listing.empty() ? 0 : whole_width * kShares.clamp(listing.natural_width() / whole_width);
+    if (listing.empty()) return {};
+    const double larger = scene.type().heading / scene.type().fine;
+    if (const double height = listing.height(room.width / larger) * larger; height <= room.height * kMostOnTop)
+        return room.take_top(height, scene.space().part);
+    return room.take_left(room.width * kWidthShares.clamp(listing.natural_width() * larger / room.width),
+                          scene.space().section);
 }
 
 double listing_height(const Scene& scene, const Capture& capture, const Lines& lines, double width) {

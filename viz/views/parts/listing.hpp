@@ -7,8 +7,9 @@
 // Source beside a picture. A long line is wrapped, and never cut off.
 namespace ww::viz {
 
-/// What the run's kernel should have of a figure that is so wide; 0 if there is no source.
-double listing_width(const Scene& scene, const Analysis& run, double whole_width);
+/// Takes a place for the run's kernel off `room`: at its top for a short one, and otherwise at its left. It is
+/// empty if there is no source.
+Rect take_listing_room(const Scene& scene, Rect& room, const Analysis& run);
 
 /// What those lines take at the smallest size.
 double listing_height(const Scene& scene, const Capture& capture, const Lines& lines, double width);

@@ -92,7 +92,7 @@ std::array<Point, kWarpSize> ShownRequest::draw_lanes(Scene& scene, const Rect& 
         if (overruns) style.fill = theme.emphasis;
         style.radius = std::min(6.0, width / 6);
         scene.box(cell, style);
-        if (width > kRoomForEach || lane % 4 == 0) {
+        if ((width > kRoomForEach || lane % 4 == 0) && scene.text_width("28", {scene.type().fine}) <= cell.width) {
             scene.text_if_fits(cell, std::to_string(lane),
                                {{width > kWideColumn ? scene.type().body : scene.type().fine},
                                 active ? ink_on(style.fill) : theme.muted,
