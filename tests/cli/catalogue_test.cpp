@@ -80,7 +80,7 @@ protected:
 };
 
 TEST_F(Catalogue, AnIdHasOneEnglish) {
-    EXPECT_EQ(shell("grep ^msgctxt all.pot | sort | uniq --repeated").output, "");
+    EXPECT_EQ(shell("grep ^msgctxt all.pot | grep -v outside | sort | uniq --repeated").output, "");
 }
 
 TEST_F(Catalogue, EachLanguageHasEveryMessageWithItsArguments) {

@@ -64,7 +64,7 @@ TEST_F(FigureFiles, SizeScaleAndTransparency) {
 
 TEST_F(FigureFiles, SeveralViewsMakePagesOrFiles) {
     render("deck.pdf", {"--view", "all"});
-    EXPECT_THAT(shell("pdfinfo deck.pdf").output, testing::ContainsRegex("Pages: +16"));
+    EXPECT_THAT(shell("pdfinfo deck.pdf").output, testing::ContainsRegex("Pages: +19"));
     render("a.svg", {"--view", "grid,lanes"});
     EXPECT_TRUE(exists(scratch / "a-grid.svg") && exists(scratch / "a-lanes.svg"));
     output_of({"compare", "copy", "--block", "32", "--block", "33", "-o", "c.pdf"});

@@ -11,7 +11,7 @@ Message problem_with(const LaunchShape& shape, const Resources& resources = {}, 
 
 TEST(Legality, NamesTheLimitAndANearbyLegalLaunch) {
     EXPECT_EQ(problem_with({{1}, {32, 32, 2}}).text(),
-              "block 32×32×2 has 2,048 threads; this device allows 1,024. Try 32×16×2.");
+              "block size 32×32×2 makes 2,048 threads; this device allows 1,024. Try 32×16×2.");
     EXPECT_THAT(problem_with({{1}, {1, 1, 65}}), says("refused.long-block", {{"axis", "z"}, {"legal", "1×1×64"}}));
     EXPECT_THAT(problem_with({{1, 65536}, {1}}),
                 says("refused.long-grid", {{"most", 65535}, {"legal", "1×65535"}}));

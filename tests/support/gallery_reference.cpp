@@ -24,6 +24,7 @@ public:
     }
     size_t scalar(size_t argument) const { return static_cast<size_t>(ints(argument)[0]); }
     size_t block() const { return job_.shape.threads_per_block(); }
+    size_t threads() const { return job_.shape.threads(); }
 
     template <class ValueAt>
     void expect(size_t argument, ValueAt value_at) const {
@@ -171,7 +172,7 @@ void check_strided_sums(const Reference& r) {
     const auto in = r.floats(0);
     r.expect(1, [&](size_t thread) {
         float sum = 0;
-        for (size_t i = thread; i < r.scalar(2); i += r.block()) sum += chain(in[i], 64, 0.9F, 0.1F);
+        for (size_t i = thread; i < r.scalar(2); i += r.threads()) sum += chain(in[i], 64, 0.9F, 0.1F);
         return sum;
     });
 }
@@ -188,7 +189,7 @@ const std::map<std::string, std::function<void(const Reference&)>>& references()
         {"cluster_histogram", check_histogram},
         {"collatz", check_collatz},
         {"copy", [](R r) { check_elementwise(r, [](float x) { return x; }); }},
-        {"count_atomic", [](R r) { r.expect(0, [&](size_t /*i*/) { return static_cast<int>(r.block()); }); }},
+        {"count_atomic", [](R r) { r.expect(0, [&](size_t /*i*/) { return static_cast<int>(r.threads()); }); }},
         {"diverge_by_warp", [](R r) { check_two_paths(r, 32); }},
         {"diverge_even_odd", [](R r) { check_two_paths(r, 1); }},
         {"fma", [](R r) { check_elementwise(r, [](float x) { return chain(x, 2000, 0.999F, 0.001F); }); }},

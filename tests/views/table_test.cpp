@@ -28,9 +28,5 @@ TEST(ViewTable, EachPanelHasWhatItsRowPromises) {
     }
 }
 
-TEST(ViewTable, TheWindowsHelpListsItsKeys) {
-    EXPECT_THAT(viz::help_for(viz::binding_of(viz::Action::next_view)), testing::HasSubstr("1 to 9, and 0, E, V"));
-}
-
 }  // namespace
 }  // namespace ww::test

@@ -93,6 +93,7 @@ TEST_F(OpenViewer, ASelectionAndThePlayheadEachChangeEveryView) {
         viewer.go_to("1", "34");
         const std::vector<uint32_t> selected = viewer.frame().pixels;
         EXPECT_TRUE(selected != plain);
+        if (view.id.name == "map") continue;  // it has no time
         viewer.seek_part(0.7);
         const std::vector<uint32_t> later = viewer.frame().pixels;
         viewer.perform(Action::rewind);

@@ -56,8 +56,8 @@ TEST_P(RealWindow, ZoomsSelectsAndTakesTypedIndices) {
     copy_file(in_checkout("captures/tail_wave.wwcap"), scratch / "run.wwcap");
     drive(R"(start view run.wwcap --view timeline
              keys p
-             point 400 350; xdotool keydown ctrl click 4 click 4 click 4 keyup ctrl; keys p
-             xdotool click 1; titled 'timeline, block [0-9]'; keys p
+             point 400 380; xdotool keydown ctrl click 4 click 4 click 4 keyup ctrl; keys p
+             point 200 380; xdotool click 1; point 210 386; xdotool click 1; titled 'timeline, block [0-9]'; keys p
              keys g 2 0 0 Tab 3 3 Return; titled 'timeline, block 200$')");
     const std::string whole = read_file(scratch / "warpwatch-timeline.png");
     const std::string zoomed = read_file(scratch / "warpwatch-timeline-2.png");
@@ -77,25 +77,29 @@ TEST_P(RealWindow, StepsThroughAWarp) {
 TEST_P(RealWindow, RunsWhatIsTypedAndSavesItWhenAsked) {
     NEEDS_TOOLKIT();
     drive(R"(start
-             keys ctrl+n
+             keys ctrl+n; titled untitled.cu
              xdotool type '__global__ void typed(float a, float* y) { y[0] = a + oops'
              keys ctrl+Return; titled 'failed'
              keys BackSpace BackSpace BackSpace BackSpace
              xdotool type '1; }'
              keys ctrl+Return; titled 'typed<<<.*: overview$'
              test ! -e untitled.cu
-             keys Escape ctrl+s; xdotool type 'mine.cu'; keys Return; titled 'running'; titled 'overview$')");
+             keys Escape ctrl+s; xdotool type 'mine.cu'; keys Return
+             until test -s mine.cu; do sleep 0.1; done)");
     EXPECT_EQ(read_file(scratch / "mine.cu"), "__global__ void typed(float a, float* y) { y[0] = a + 1; }\n");
 }
 
 TEST_P(RealWindow, ItsMenusOpenLessonsAndChooseTheLanguage) {
-    drive(R"(start
+    drive(R"sh(start
              click() { point "$@"; xdotool sleep 0.2 click 1 sleep 0.2; }
              keys F7; titled 'vector_add<<<3, 4>>>: grid$'
              keys F7; titled 'index$'
-             click 30 62; click 60 158; titled 'index_3d'
-             keys F10 F10; titled "$(printf '\347\266\262\346\240\274')" keys F10;
-          titled 'grid$') ");
+             click 30 60; click 60 $((${size#*x} > 720 ? 158 : 174)); titled 'index_3d'
+             keys p F10 F10 p F10; titled 'index_3d.*: grid$'
+             keys p)sh");
+    const std::string english = read_file(scratch / "warpwatch-grid.png");
+    EXPECT_TRUE(english != read_file(scratch / "warpwatch-grid-2.png"));
+    EXPECT_TRUE(english == read_file(scratch / "warpwatch-grid-3.png"));
 }
 
 TEST_P(RealWindow, FollowsAFileAsItIsEdited) {

@@ -226,6 +226,7 @@ std::string Workbench::title() const {
         if (state.playhead || viewer_.is_playing())
             text = viewer_.is_playing() ? tr("{title} (playing)", text) : tr("{title} (paused)", text);
     }
+    if (display.editor) text = printable(Path(form.target).filename().string()) + " · " + text;
     if (is_busy()) return tr("{title} (running)", text);
     return error_.empty() ? text : tr("{title} (failed)", text);
 }

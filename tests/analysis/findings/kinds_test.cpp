@@ -54,6 +54,7 @@ TEST_P(Lessons, TheGallerysFindingsAreThoseItTeaches) {
                                                                       {"barrier", line_number(10)},
                                                                       {"thread", thread_number(64)}})),
           is_a("shared-race")}},
+        {"count_racy", {is_a("global-race", says("finding.lost-update"))}},
         {"image_columns",
          {is_a("uncoalesced",
                AllOf(says("finding.uncoalesced", {{"place", line_number(8)}, {"sectors", 32}, {"enough", 4}}),

@@ -109,8 +109,10 @@ public:
                 {column() > kWideColumn && row() > kTallPass ? scene.type().body : scene.type().fine, Face::bold},
                 ink_on(style.fill),
                 Align::center};
-            scene.text_if_fits(
-                cell, count > 1 ? "×" + std::to_string(count) : std::to_string(first_lane(delivery.lanes)), text);
+            if (scene.text_width("28", text.font) <= cell.width)
+                scene.text_if_fits(
+                    cell, count > 1 ? "×" + std::to_string(count) : std::to_string(first_lane(delivery.lanes)),
+                    text);
             scene.on_pointer(cell,
                              [delivery, region = shown_.region, bytes = shown_.site.access.bytes](Point /*point*/) {
                                  return Pick{tr("{element}\nbank {bank}, pass {pass}\n{lanes}",

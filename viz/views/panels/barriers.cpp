@@ -246,7 +246,9 @@ void draw_barriers(Scene& scene, Rect room, const Subject& subject) {
     const Rect heading = room.take_top(kRoundsBand);
     if (roles->has_several() && room.width > kWideEnoughForRoles)
         roles->draw_names(scene, room.take_left(kRolesColumn));
-    const Rect names = room.take_left(kWideRowNames);
+    const Rect names = room.take_left(std::max(
+        kWideRowNames,
+        scene.text_width(warp_label(launch.shape.warps_per_block()), {scene.type().heading}) + scene.space().base));
     const bool lists_waits = meets && !subject.state.slide && room.width > kWideEnoughForWaits;
     const Rect waits = room.take_right(lists_waits ? kWaitsColumn : 0, scene.space().base);
     if (lists_waits)

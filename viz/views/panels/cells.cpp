@@ -253,7 +253,9 @@ void draw_cells(Scene& scene, Rect room, const Subject& subject) {
     const MarkedArray array(incident, columns_of(subject, incident.memory));
     Rect key = room.take_bottom(kLegendHeight, scene.space().part);
     draw_legend(scene, key, array.legend(scene.theme()));
-    if (room.height >= kLeastRoomForLines) quote_lines(scene, room, subject.capture, *finding);
+    for (const SourceLine line : {finding->line, finding->other_line}) scene.cite(line, scene.theme().emphasis);
+    if (room.height >= kLeastRoomForLines && !subject.state.code)
+        quote_lines(scene, room, subject.capture, *finding);
     const std::string where = whereabouts_of(incident);
     draw_heading(scene, room, values::name_of(incident.memory),
                  {finding->is_rehearsed ? tr("{where}, in a simulated run on the launch's inputs", where) : where});

@@ -150,6 +150,7 @@ void draw_fragments(Scene& scene, Rect room, const Subject& subject) {
                  tr("Warp {warp} of block {block}, at {line}", use->warp,
                     index_text(grid.index_of(use->block), grid), subject.capture.place_of(use->line)),
                  {use->instruction});
+    scene.cite(use->line, theme.running);
     Rect key = room.take_bottom(kLegendHeight, scene.space().tight);
     draw_legend(scene, key,
                 {{holder_style(theme, lane, lane), tr("lane {lane}", lane)},

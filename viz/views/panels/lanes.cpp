@@ -50,15 +50,21 @@ std::optional<Span> lanes_focus(const Subject& subject) {
     return Span{whole.clamp(apart.from - margin), whole.clamp(apart.to + margin)};
 }
 
-/// Beside a listing, each of a few paths has a colour of its own, which its line has there too.
+/// Beside a listing, each of two paths has a colour of its own, which its line has there too.
 std::map<SourceLine, Color> path_colors(const Theme& theme, const Subject& subject, const Stretches& stretches) {
-    const std::array colors{theme.series[2], theme.series[4], theme.series[1]};
+    const std::array colors{theme.series[2], theme.series[4]};
     std::map<SourceLine, Color> paths;
     for (const Stretch& stretch : stretches) {
         if (!subject.state.code || !stretch.site || stretch.running == 0 || stretch.other_path() == 0) continue;
         paths.try_emplace(subject.launch.sites[*stretch.site].where, colors[paths.size() % colors.size()]);
     }
-    if (paths.size() > colors.size() || stretches.size() > kMostStretches || subject.is_compared) paths.clear();
+    // A line has one colour, and that of a split comes first.
+    const auto splits_a_path = [&](const Stretch& one) {
+        return one.split && paths.contains(subject.launch.sites[*one.split].where);
+    };
+    if (paths.size() != colors.size() || std::ranges::any_of(stretches, splits_a_path) ||
+        stretches.size() > kMostStretches || subject.is_compared)
+        paths.clear();
     return paths;
 }
 
@@ -334,7 +340,8 @@ void draw_lanes(Scene& scene, Rect room, const Subject& subject) {
     for (const LaneState state : states) entries.push_back(legend_for(scene.theme(), state));
     const std::map<SourceLine, Color> colors = path_colors(scene.theme(), subject, stretches);
     for (const auto& [line, color] : colors)
-        entries.push_back({{.fill = color}, subject.capture.place_of(line).text()});
+        entries.insert(entries.end() - std::ssize(states),
+                       {{.fill = color}, subject.capture.place_of(line).text()});
     Rect key = room.take_bottom(kLegendHeight, scene.space().tight);
     draw_legend(scene, key, entries);
     room.take_left(kRowNames);

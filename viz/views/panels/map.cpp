@@ -77,7 +77,7 @@ std::vector<double> draw_levels(Scene& scene, Rect column, const std::string& he
         Rect line = inside.take_top(kLevelHeading, scene.space().hair);
         line.take_left(scene.text_in(line, level.name, {{scene.type().callout, Face::bold}, theme.ink}).width,
                        scene.space().wide);
-        scene.text_in(line, level.parts, {{scene.type().label}, theme.muted});
+        scene.text_if_fits(line, level.parts, {{scene.type().label}, theme.muted});
         inside.take_bottom(scene.space().thin);
         if (level.count > 0 && inside.height > 0) above = draw_parts(scene, inside, level, color);
         middles.push_back(card.center().y);

@@ -9,6 +9,7 @@
 #include "views/parts/lane_styles.hpp"
 #include "views/parts/names.hpp"
 #include "views/parts/picks.hpp"
+#include "views/parts/playhead.hpp"
 
 namespace ww::viz {
 namespace {
@@ -79,7 +80,7 @@ void draw_writing_warp(Scene& scene, const Rect& cell, LaneMask writing, LaneMas
 }
 
 void draw_phases(Scene& scene, Rect room, const Subject& subject) {
-    constexpr double kTallestPhase = 120;
+    constexpr double kTallestPhase = 240;
     constexpr double kPhaseNames = 100;
     const Theme& theme = scene.theme();
     const Writers writers(subject);
@@ -116,9 +117,12 @@ void draw_phases(Scene& scene, Rect room, const Subject& subject) {
             const Rect cell =
                 Rect{row.x + warp * width, row.y, width, row.height}.inset(std::min(width / 16, 4.0), 0);
             draw_writing_warp(scene, cell, lanes[warp], subject.launch.shape.lanes_of(warp));
+            if ((subject.state.warp || subject.state.thread) && warp == subject.warp) draw_selection(scene, cell);
             scene.on_pointer(cell,
                              [subject, warp](Point /*point*/) { return pick_warp(subject, subject.block, warp); });
         }
+        if (subject.state.phase && phase > *subject.state.phase)
+            scene.box(row, {.fill = theme.background.faded(1 - static_cast<float>(kNotYetTint))});
     }
 }
 
@@ -126,8 +130,17 @@ std::optional<Opening> first_with_values(const Analysis& /*analysis*/, const Vie
     return Opening{0};
 }
 
+uint32_t written_phases(const Subject& subject) {
+    const Writers writers(subject);
+    return writers.phases.empty() ? 0 : writers.phases.rbegin()->first + 1;
+}
+
+constexpr Positions kWrittenPhases{
+    .chosen = &ViewState::phase, .name = phrase("phase {number} of {all}"), .count = written_phases};
+
 }  // namespace
 
-extern const Panel kPhasesPanel{.title = phases_title, .draw = draw_phases, .opening = first_with_values};
+extern const Panel kPhasesPanel{
+    .title = phases_title, .draw = draw_phases, .opening = first_with_values, .positions = &kWrittenPhases};
 
 }  // namespace ww::viz

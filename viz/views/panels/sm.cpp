@@ -16,8 +16,8 @@ namespace ww::viz {
 namespace {
 
 constexpr double kSlotWidth = 16;
-constexpr double kSchedulerNames = 138;
-constexpr double kRowKinds = 96;
+constexpr double kSchedulerNames = 126;
+constexpr double kRowKinds = 124;
 constexpr double kMuchLoading = 0.25;  ///< of the warps' time
 constexpr double kLowestScheduler = 100;
 constexpr double kTallestWarpRow = 36;

@@ -52,11 +52,11 @@ Message lanes_title(const Subject& subject) {
     std::map<uint32_t, uint64_t> splits;
     double working = 0;
     double running = 0;
-    Stretch first;
+    std::map<uint32_t, Stretch> firsts;
     LaneMask ran_apart = 0;
     for (const Stretch& stretch : stretches_of(subject.launch, subject.warp_position())) {
         if (stretch.split) ++splits[*stretch.split];
-        if (stretch.split) first = stretch;
+        if (stretch.split) firsts.try_emplace(*stretch.split, stretch);
         if (stretch.running == 0 || stretch.other_path() == 0) continue;
         working += stretch.length().real();
         running += stretch.length().real() * lane_count(stretch.running);
@@ -64,12 +64,15 @@ Message lanes_title(const Subject& subject) {
     }
     if (splits.empty()) return unsplit_title(subject);
     const bool is_whole = !subject.launch.warps[subject.warp_position()].truncated;
-    const auto [site, count] =
-        *std::ranges::max_element(splits, {}, [](const auto& entry) { return entry.second; });
+    const auto [site, count] = *std::ranges::max_element(splits, {}, [&](const auto& entry) {
+        const Stretch& first = firsts.at(entry.first);
+        return std::tuple(entry.second, first.other_path() != 0, first.length());
+    });
     if (const Message guard = guard_title(subject, splits, subject.launch.sites[site].where); !guard.empty())
         return as_far_as_known(is_whole, guard);
     const Message line = subject.capture.place_of(subject.launch.sites[site].where);
-    if (splits.size() == 1 && count == 1) {
+    if (count == 1) {
+        const Stretch& first = firsts.at(site);
         const LaneMask others = first.divided & ~first.running;
         const Message some = amount::lanes(lane_count(first.running & first.divided));
         const Message rest = amount::lanes(lane_count(others));

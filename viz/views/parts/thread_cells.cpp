@@ -145,7 +145,6 @@ void ThreadCells::draw_warps(Rect& room, double tallest, bool every_block) const
         every_block ? static_cast<uint32_t>(subject_.launch.blocks.size()) : shape.warps_per_block();
     constexpr double kBesideNumber = 3;
     constexpr double kWarpNames = 92;
-    constexpr double kOwnerNames = 150;  // for "block (2, 1)"
     constexpr double kBracketDrop = 11;
     const auto owner_of = [every_block, block = subject_.block](uint64_t cell) {
         return std::pair{every_block ? cell / kWarpSize : block,
@@ -156,7 +155,9 @@ void ThreadCells::draw_warps(Rect& room, double tallest, bool every_block) const
     const double footer = idle > 0 ? kIdleNoteHeight : 0;
     const double row = std::min((room.height - kLaneNumbersHeight - footer) / warps, tallest);
     Rect table = room.take_top(kLaneNumbersHeight + row * warps + footer);
-    const Rect names = table.take_left(every_block && shape.grid.rank() > 1 ? kOwnerNames : kWarpNames);
+    const std::string longest = every_block ? subject_.block_name(warps - 1).text() : warp_label(warps - 1);
+    const Rect names = table.take_left(
+        std::max(kWarpNames, scene_.text_width(longest, {scene_.type().label}) + scene_.space().base));
     const Rect header = table.take_top(kLaneNumbersHeight);
     table.height = row * warps;
     const Tiling cells = Tiling({kWarpSize, warps}, table, 1, row, kWarpSize).moved_to(table);

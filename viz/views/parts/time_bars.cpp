@@ -11,7 +11,7 @@ namespace ww::viz {
 namespace {
 
 constexpr uint32_t kMostFillingRows = 8;
-constexpr double kFillingNames = 130;
+constexpr double kFillingNames = 140;
 
 /// `row` has the 32 lanes of one warp.
 void draw_filled_warp(Scene& scene, Rect row, const LaunchShape& shape, uint32_t warp) {
