@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/error.hpp"
 #include "base/log.hpp"
 #include "base/text.hpp"
 #include "compile/toolkit.hpp"
@@ -24,7 +25,11 @@ Finished run_nvcc(const ScratchDirectory& scratch, Words arguments) {
     log::debug("{}", join(arguments, " "));
     Words variables{"TMPDIR=.", "LC_ALL=C"};
     append(variables, compiler_environment());
-    return run_command({.arguments = arguments, .directory = scratch.path(), .environment = variables});
+    Finished run = run_command({.arguments = arguments, .directory = scratch.path(), .environment = variables});
+    if (run.status != 0 && run.output.starts_with("gcc: No such file"))
+        fail(say("compile.no-host-compiler",
+                 "nvcc needs the system's C++ compiler for this. Install it, as with “sudo apt install g++”."));
+    return run;
 }
 
 bool links_device_code(const UserFlags& user) {

@@ -131,3 +131,16 @@ def test_either_may_be_imported_first(in_new_python, order):
         print(capture.launches[0].warps, out.copy_to_host().sum())
     """)
     assert printed == "2 33.0\n"
+
+
+def test_a_kernel_that_is_linked_with_cpp_keeps_its_lines():
+    @cuda.jit
+    def twice(halves):
+        i = cuda.grid(1)
+        halves[i] = cuda.fp16.hadd(halves[i], halves[i])
+
+    halves = np.arange(4, dtype=np.float16)
+    with warpwatch.record() as capture:
+        twice[1, 4](halves)
+    assert list(halves) == [0, 2, 4, 6]
+    assert "test_record.py" in {line.file for line in capture.launches[0].lines}

@@ -36,6 +36,22 @@ def name_shared_arrays(cudaimpl: Any) -> None:
     lowering.CUDALower.lower_inst = lower_inst
 
 
+def agree_with_nvrtc(debuginfo: Any) -> None:
+    """Code with lines could not be linked with C++, as float16 needs: the two mark one flag of LLVM's differently."""
+    plain = debuginfo.DIBuilder._set_module_flags
+
+    def set_module_flags(self: Any) -> None:
+        plain(self)
+        flags = self.module.get_named_metadata("llvm.module.flags")
+        must_match = self.module.add_metadata(
+            [self._const_int(1), "Debug Info Version", self._const_int(self.DEBUG_INFO_VERSION)]
+        )
+        others = [flag for flag in flags.operands if flag.operands[1:] != must_match.operands[1:]]
+        flags.operands[:] = [*others, must_match]
+
+    debuginfo.DIBuilder._set_module_flags = set_module_flags
+
+
 def parameters_for(name: str, kind: Any) -> list[Item]:
     """As Numba passes an argument of that type."""
     from numba.cuda import types
