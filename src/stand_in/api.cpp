@@ -9,7 +9,6 @@
 #include <map>
 #include <mutex>
 #include <string>
-#include <vector>
 
 namespace ww::stand_in {
 namespace {
@@ -21,29 +20,23 @@ bool fault_is_known = false;
 /// these.
 constexpr size_t kRefusers = 1024;
 
-std::vector<std::string>& lacking_names() {
-    static auto& names = *new std::vector<std::string>;
+std::array<std::string, kRefusers>& lacking_names() {
+    static auto& names = *new std::array<std::string, kRefusers>;
     return names;
-}
-
-Result refuse(size_t number) {
-    return answer([&] {
-        gpu().refuses(lacking_names()[number].c_str());
-        require(false, Result::not_supported);
-    });
 }
 
 template <size_t... Numbers>
 constexpr auto refusers_for(std::index_sequence<Numbers...> /*unused*/) {
-    return std::array<Result (*)(), kRefusers>{[] { return refuse(Numbers); }...};
+    return std::array<Result (*)(), kRefusers>{[] { return refuse_call(lacking_names()[Numbers].c_str()); }...};
 }
 
 void* refuser_of(const std::string& name) {
     static constexpr auto kAll = refusers_for(std::make_index_sequence<kRefusers>());
-    std::vector<std::string>& names = lacking_names();
-    const auto number = static_cast<size_t>(std::ranges::find(names, name) - names.begin());
+    std::array<std::string, kRefusers>& names = lacking_names();
+    const auto fits = [&](const std::string& known) { return known.empty() || known == name; };
+    const auto number = static_cast<size_t>(std::ranges::find_if(names, fits) - names.begin());
     require(number < kRefusers, Result::not_found);
-    if (number == names.size()) names.push_back(name);
+    if (names[number].empty()) names[number] = name;
     return reinterpret_cast<void*>(kAll[number]);
 }
 
@@ -106,6 +99,13 @@ Result in_context(const std::function<void()>& body) {
     return answer([&] {
         require(!fault_is_known, kernel_fault);
         body();
+    });
+}
+
+Result refuse_call(const char* name) {
+    return answer([&] {
+        gpu().refuses(name);
+        require(false, Result::not_supported);
     });
 }
 

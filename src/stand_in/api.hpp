@@ -48,6 +48,9 @@ Result answer(const std::function<void()>& body);
 /// The same for a call that fails once the program has learnt of a kernel's fault.
 Result in_context(const std::function<void()>& body);
 
+/// For a function that the simulator lacks.
+Result refuse_call(const char* name);
+
 /// The program learns of it when it next waits.
 void break_device(Result fault);
 bool is_broken();

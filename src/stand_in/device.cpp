@@ -85,6 +85,13 @@ WW_DRIVER cuDeviceGetUuid_v2(std::array<char, 16>* id, int device) {
 WW_DRIVER cuDeviceGetAttribute(int* value, int which, int device) {
     return on_device(device, [&] { at(value) = device_attribute(which); });
 }
+WW_DRIVER cuDeviceComputeCapability(int* major, int* minor, int device) {
+    constexpr int kMajor = 75;
+    return on_device(device, [&] {
+        at(major) = device_attribute(kMajor);
+        at(minor) = device_attribute(kMajor + 1);
+    });
+}
 WW_DRIVER cuDeviceTotalMem_v2(size_t* bytes, int device) {
     return on_device(device, [&] { at(bytes) = gpu().device().memory; });
 }
@@ -116,6 +123,10 @@ WW_DRIVER cuCtxSetCurrent(Handle context) {
     cuCtxPopCurrent_v2(nullptr);
     return context != nullptr ? cuCtxPushCurrent_v2(context) : Result::success;
 }
+WW_DRIVER cuCtxCreate_v2(Handle* context, unsigned, int device) {
+    return on_device(device, [&] { context_stack.push_back(at(context) = &the_context); });
+}
+WW_DRIVER cuCtxDetach(Handle) { return Result::success; }
 WW_DRIVER cuCtxGetDevice(int* device) { return cuDeviceGet(device, 0); }
 WW_DRIVER cuStreamGetCtx(Handle, Handle* context) { return cuDevicePrimaryCtxRetain(context, 0); }
 WW_DRIVER cuCtxGetLimit(size_t* value, unsigned which) {

@@ -4,6 +4,7 @@
 #include <set>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "stand_in/api.hpp"
 
@@ -54,6 +55,24 @@ Result result_of(Outcome outcome) {
         case Outcome::fault: return Result::launch_failed;
         default: return Result::invalid_value;
     }
+}
+
+/// `extra` has keys and their values in turn: 1 for a buffer of all the arguments, and 2 for its size.
+std::vector<void*> arguments_packed_in(void** extra, const void* function) {
+    char* buffer = nullptr;
+    size_t bytes = 0;
+    for (; extra[0] != nullptr; extra += 2) {
+        const auto key = reinterpret_cast<uintptr_t>(extra[0]);
+        if (key == 1) buffer = static_cast<char*>(extra[1]);
+        if (key == 2) bytes = at(static_cast<size_t*>(extra[1]));
+    }
+    const auto facts = facts_of(function);
+    std::vector<void*> arguments;
+    for (const bridge::Place& place : std::span(facts.parameters, facts.parameter_count)) {
+        require(buffer != nullptr && place.offset + place.bytes <= bytes, Result::out_of_resources);
+        arguments.push_back(buffer + place.offset);
+    }
+    return arguments;
 }
 
 void launch(const bridge::LaunchCall& call) {
@@ -180,9 +199,21 @@ WW_DRIVER cuOccupancyMaxPotentialBlockSize(int* grid, int* block, const void* fu
     });
 }
 
+/// PyCUDA calls these, though they matter only to cuLaunchGrid.
+WW_DRIVER cuFuncSetBlockShape() { return Result::success; }
+WW_DRIVER cuFuncSetSharedSize() { return Result::success; }
 WW_DRIVER cuLaunchKernel(const void* function, uint32_t x, uint32_t y, uint32_t z, uint32_t width, uint32_t height,
-                         uint32_t depth, uint32_t shared, Handle stream, void** arguments) {
-    return in_context([&] { launch({function, {x, y, z}, {width, height, depth}, shared, arguments, stream}); });
+                         uint32_t depth, uint32_t shared, Handle stream, void** arguments, void** extra) {
+    return in_context([&] {
+        std::vector<void*> unpacked =
+            extra != nullptr ? arguments_packed_in(extra, function) : std::vector<void*>();
+        launch({function,
+                {x, y, z},
+                {width, height, depth},
+                shared,
+                unpacked.empty() ? arguments : unpacked.data(),
+                stream});
+    });
 }
 WW_DRIVER cuLaunchCooperativeKernel(const void* function, uint32_t x, uint32_t y, uint32_t z, uint32_t width,
                                     uint32_t height, uint32_t depth, uint32_t shared, Handle stream,

@@ -97,3 +97,9 @@ def test_the_language_words_findings_and_the_packages_own_errors():
     finally:
         warpwatch.set_language(None)
     assert "hread" in warpwatch.open("missing_barrier").findings[0].message
+
+
+def test_a_script_may_use_the_driver_as_pycuda_does():
+    capture = warpwatch.run(Path(__file__).parents[1] / "data/frameworks/packed_launch.py", backend="sim")
+    assert capture.output == "42 801\n"
+    assert capture.launches[0].kernel == "put"
