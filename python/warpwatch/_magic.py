@@ -57,11 +57,11 @@ def show(data: dict[str, str], metadata: object = None) -> None:
 def show_findings(capture: Capture) -> None:
     rows, lines = [], []
     for finding in capture.findings:
-        head, text = f"{finding.severity}: {finding.kind}", f"{finding.message} {finding.advice}"
+        head, text = f"{finding.severity}: {finding.kind}", f"{finding.message}\n{finding.advice}"
         lines.append(f"{head}: {text}")
         rows.append(
             f'<p style="border-left: 4px solid {COLOURS[finding.severity]}; padding-left: 8px; margin: 6px 0">'
-            f"<b>{html.escape(head)}</b><br>{html.escape(text)}</p>"
+            f'<b>{html.escape(head)}</b><br><span style="white-space: pre-line">{html.escape(text)}</span></p>'
         )
     checked = capture.report["checked"] or ""
     page = f'<div class="tex2jax_ignore mathjax_ignore">{"".join(rows)}<small>{html.escape(checked)}</small></div>'

@@ -111,7 +111,7 @@ std::vector<IssueSlot> Scheduler::slots(double start, double length, size_t coun
         const double from = start + length * static_cast<double>(slot);
         std::optional<size_t> next;
         for (size_t i = 0; i < warps.size(); ++i) {
-            const double due = issuing_time(warps[i], from, from + length) / length * warps[i].issue_rate;
+            const double due = issuing_time(warps[i], from, from + length) / length * issue_rate;
             owed[i] += due;
             spare += due;
             if (due > 0 && (!next || owed[i] > owed[*next])) next = i;
@@ -138,6 +138,7 @@ SmInterior::SmInterior(const Analysis& analysis, size_t block) : sm(analysis.lau
     knows_loads = analysis.has_memory_data() && latency > 0;
 
     std::array<std::vector<double>, kSchedulersPerSm> free_from;
+    double can_issue = 0;
     double issued = 0;
     double alive = 0;
     size_t count = 0;
@@ -155,23 +156,26 @@ SmInterior::SmInterior(const Analysis& analysis, size_t block) : sm(analysis.lau
                 rows.begin());
             rows.resize(std::max(rows.size(), row + 1));
             rows[row] = record.end.real();
-            ResidentWarp& warp = schedulers[own].warps.emplace_back(
+            const ResidentWarp& warp = schedulers[own].warps.emplace_back(
                 ResidentWarp{position, static_cast<uint32_t>(row), spells_of(analysis, position, latency)});
-            warp.issue_rate = std::min(share(instructions, issuing_time(warp, 0, INFINITY)), 1.0);
-            issued += warp.issue_rate * issuing_time(warp, from, to);
+            can_issue += issuing_time(warp, 0, INFINITY);
+            issued += issuing_time(warp, from, to);
             alive += std::min(record.end.real(), to) - std::max(record.start.real(), from);
             loading +=
                 time_in(warp, from, to, [](const WarpSpell& spell) { return spell.kind == SpellKind::loading; });
         }
     }
+    // A warp that is ready for longer is taken to have more to do.
+    const double rate = std::min(share(instructions * static_cast<double>(count), can_issue), 1.0);
     double used = 0;
     for (uint32_t i = 0; i < kSchedulersPerSm; ++i) {
         schedulers[i].rows = static_cast<uint32_t>(free_from[i].size());
+        schedulers[i].issue_rate = rate;
         resident += schedulers[i].rows;
         used += schedulers[i].rows > 0 ? 1 : 0;
     }
     resident = std::min(resident, analysis.schedule.most_tracks * launch.shape.warps_per_block());
-    busy = std::min(share(issued, used * (to - from)), 1.0);
+    busy = std::min(share(issued * rate, used * (to - from)), 1.0);
     loading = share(loading, alive);
 }
 

@@ -31,7 +31,6 @@ struct ResidentWarp {
     size_t position = 0;  ///< in Launch::warps
     uint32_t row = 0;     ///< that no other warp of its scheduler has while it lives
     std::vector<WarpSpell> spells;
-    double issue_rate = 0;  ///< instructions per cycle while it can issue
 };
 
 struct IssueSlot {
@@ -42,6 +41,7 @@ struct IssueSlot {
 struct Scheduler {
     std::vector<ResidentWarp> warps;
     uint32_t rows = 0;
+    double issue_rate = 0;  ///< instructions per cycle, of each warp that can issue
 
     /// `count` equal slots from `start` on. Each goes to one warp, so that each has its share in the long run.
     std::vector<IssueSlot> slots(double start, double length, size_t count) const;

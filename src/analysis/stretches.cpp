@@ -117,7 +117,15 @@ LaneState Stretch::state_of(uint32_t lane) const {
 
 std::vector<Stretch> stretches_of(const Launch& launch, size_t warp) {
     const LaneMask lanes = launch.shape.lanes_of(static_cast<uint32_t>(warp % launch.shape.warps_per_block()));
-    return StretchBuilder(launch, launch.warps[warp], lanes).build();
+    std::vector<Stretch> stretches = StretchBuilder(launch, launch.warps[warp], lanes).build();
+    LaneMask sat_out = 0;
+    for (Stretch& stretch : stretches) {
+        if (stretch.running == 0) continue;
+        // The first side may have exited by the time that the second runs.
+        stretch.is_apart = stretch.other_path() != 0 || (stretch.running & ~sat_out) == 0;
+        sat_out = stretch.other_path();
+    }
+    return stretches;
 }
 
 const Event* guard_event(const Launch& launch, size_t warp) {

@@ -21,6 +21,7 @@ struct Stretch {
     std::optional<uint32_t> site;   ///< the path being run, or the barrier being waited at
     std::optional<uint32_t> split;  ///< the branch at which the warp divided, at this stretch's start
     LaneMask divided = 0;           ///< the lanes that came to that branch
+    bool is_apart = false;          ///< some lanes run while others sit out, or those take their turn after them
 
     Cycles length() const { return end - start; }
     LaneMask other_path() const { return unknown ? 0 : ~(running | at_barrier | exited | absent); }

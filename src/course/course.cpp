@@ -6,6 +6,7 @@
 
 #include "base/catalogue.hpp"
 #include "base/locations.hpp"
+#include "base/message.hpp"
 #include "base/text.hpp"
 
 namespace ww::course {
@@ -49,7 +50,17 @@ Course shipped() {
 }
 
 std::string plain_text(const std::string& markdown) {
-    return replace_all(replace_all(markdown, "`", ""), "\n", " ");
+    // Code that could be read as words needs quotes in place of its font.
+    static const std::regex span("`([^`]*)`");
+    const std::string line = replace_all(markdown, "\n", " ");
+    std::string text;
+    auto rest = line.begin();
+    for (std::smatch match; std::regex_search(rest, line.end(), match, span); rest = match[0].second) {
+        const std::string code = match[1];
+        const bool is_wordy = code.starts_with("if") || code.starts_with("warpwatch ");
+        text += match.prefix().str() + (is_wordy ? tr("“{code}”", code) : code);
+    }
+    return text.append(rest, line.end());
 }
 
 std::vector<std::string> in_order_of(const Course& course, std::vector<std::string> kernels) {

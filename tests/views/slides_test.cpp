@@ -58,6 +58,18 @@ TEST(Slides, ASplitGetsMostOfTheWidth) {
     EXPECT_EQ(viz::focus_of({&analysis}, {.view = view_id::kBarriers}), viz::Span{});
 }
 
+TEST(Slides, AnElseAtTheKernelsEndIsStillTheOtherPath) {
+    NEEDS_TOOLKIT();
+    const ScratchDirectory scratch;
+    write_file(scratch / "k.cu",
+               "__global__ void k(float* a) {\n if (threadIdx.x < 12) {\n  a[threadIdx.x] *= 2;\n } else {\n  "
+               "a[threadIdx.x] += 1;\n }\n}\n");
+    const Capture capture =
+        simulated({.target = scratch / "k.cu", .launch = {.grid = "1", .block = "32"}, .as_written = true});
+    EXPECT_THAT(words_on({capture}, {.view = view_id::kLanes}),
+                HasSubstr("for 12 lanes, and then the other for 20 lanes"));
+}
+
 TEST(Slides, TheChipOpensFullAndEqualWarpsHaveNoStraggler) {
     EXPECT_THAT(
         words_on({simulated({.target = "vector_add", .launch = {.grid = "3", .block = "4"}, .device = "toy"})},

@@ -73,17 +73,24 @@ Owned<PangoLayout> make_layout(PangoContext* context, const std::string& text, F
     return layout;
 }
 
-/// "68.7 µs" and "3 个" stay on one line.
-void keep_units_with_numbers(PangoLayout* layout) {
+/// "68.7 µs", "3 个" and "-x" stay on one line.
+void keep_numbers_whole(PangoLayout* layout) {
     const std::string_view text = pango_layout_get_text(layout);
     PangoAttrList* attributes = pango_attr_list_copy(pango_layout_get_attributes(layout));
+    const auto keep = [&](size_t first, size_t end) {
+        PangoAttribute* whole = pango_attr_allow_breaks_new(FALSE);
+        whole->start_index = static_cast<guint>(first);
+        whole->end_index = static_cast<guint>(end);
+        pango_attr_list_insert(attributes, whole);
+    };
     for (size_t space = text.find(' ', 1); space != std::string_view::npos; space = text.find(' ', space + 1)) {
+        const std::string_view rest = text.substr(space + 1);
+        if (const size_t name = rest.find_first_not_of('-');
+            name > 0 && name < rest.size() && g_ascii_isalnum(rest[name]))
+            keep(space + 1, space + 2 + name);
         for (const std::string_view unit : {"ns", "µs", "ms", "KiB", "MiB", "GiB", "个", "個", "行", "倍", "次"}) {
-            if (g_ascii_isdigit(text[space - 1]) == 0 || !text.substr(space + 1).starts_with(unit)) continue;
-            PangoAttribute* whole = pango_attr_allow_breaks_new(FALSE);
-            whole->start_index = static_cast<guint>(space - 1);
-            whole->end_index = static_cast<guint>(space + 1 + unit.size());
-            pango_attr_list_insert(attributes, whole);
+            if (g_ascii_isdigit(text[space - 1]) && rest.starts_with(unit))
+                keep(space - 1, space + 1 + unit.size());
         }
     }
     pango_layout_set_attributes(layout, attributes);
@@ -137,7 +144,7 @@ std::vector<std::string> Typesetter::break_lines(const std::string& text, Font f
                                                  Breaks breaks) const {
     const Owned<PangoLayout> layout = layouts_->fresh(text, font);
     pango_layout_set_single_paragraph_mode(layout.get(), FALSE);
-    if (breaks == Breaks::between_words) keep_units_with_numbers(layout.get());
+    if (breaks == Breaks::between_words) keep_numbers_whole(layout.get());
     pango_layout_set_wrap(layout.get(), breaks == Breaks::anywhere ? PANGO_WRAP_CHAR : PANGO_WRAP_WORD_CHAR);
     pango_layout_set_width(layout.get(), pango_units_from_double(std::max(room, 1.0)));
     const std::string_view shaped = pango_layout_get_text(layout.get());

@@ -75,13 +75,12 @@ Message sms_fact(const Analysis& analysis) {
 
 Message occupancy_fact(const Analysis& analysis) {
     const Launch& launch = analysis.launch;
-    return say(
-        "report.occupancy",
-        "{achieved} of a possible {possible}: {blocks} per SM, limited by {limiter}; {registers} registers a "
-        "thread",
-        Share{analysis.achieved_occupancy()}, Share{analysis.theoretical_occupancy()},
-        amount::blocks(launch.plain.blocks_per_sm),
-        occupancy(analysis.capture.device, launch.shape, launch.plain).limiter(), launch.plain.registers);
+    return say("report.occupancy",
+               "{achieved} of a possible {possible}: {blocks} per SM, limited by {limiter}; {registers} registers "
+               "per thread",
+               Share{analysis.achieved_occupancy()}, Share{analysis.theoretical_occupancy()},
+               amount::blocks(launch.plain.blocks_per_sm),
+               occupancy(analysis.capture.device, launch.shape, launch.plain).limiter(), launch.plain.registers);
 }
 
 Message branches_fact(const Analysis& analysis) {

@@ -40,7 +40,7 @@ std::optional<Span> lanes_focus(const Subject& subject) {
     if (subject.hazard != nullptr || !why_no_events(subject, ProbeLevel::branches).empty()) return std::nullopt;
     Span apart{INFINITY, 0};
     for (const Stretch& stretch : stretches_of(subject.launch, subject.warp_position())) {
-        if (stretch.other_path() == 0) continue;
+        if (!stretch.is_apart) continue;
         apart = {std::min(apart.from, (stretch.start - warp_of(subject).start).real()),
                  (stretch.end - warp_of(subject).start).real()};
     }
@@ -55,7 +55,7 @@ std::map<SourceLine, Color> path_colors(const Theme& theme, const Subject& subje
     const std::array colors{theme.series[2], theme.series[4]};
     std::map<SourceLine, Color> paths;
     for (const Stretch& stretch : stretches) {
-        if (!subject.state.code || !stretch.site || stretch.running == 0 || stretch.other_path() == 0) continue;
+        if (!subject.state.code || !stretch.site || !stretch.is_apart) continue;
         paths.try_emplace(subject.launch.sites[*stretch.site].where, colors[paths.size() % colors.size()]);
     }
     // A line has one colour, and that of a split comes first.
@@ -273,7 +273,7 @@ private:
 
     BoxStyle style_for(const Stretch& stretch, uint32_t lane) const {
         const LaneState state = stretch.state_of(lane);
-        const auto path = state == LaneState::running && stretch.site && stretch.other_path() != 0
+        const auto path = state == LaneState::running && stretch.site && stretch.is_apart
                               ? paths_.find(subject_.launch.sites[*stretch.site].where)
                               : paths_.end();
         return path == paths_.end() ? style_of(scene_.theme(), state) : BoxStyle{.fill = path->second};

@@ -57,7 +57,7 @@ Message lanes_title(const Subject& subject) {
     for (const Stretch& stretch : stretches_of(subject.launch, subject.warp_position())) {
         if (stretch.split) ++splits[*stretch.split];
         if (stretch.split) firsts.try_emplace(*stretch.split, stretch);
-        if (stretch.running == 0 || stretch.other_path() == 0) continue;
+        if (!stretch.is_apart) continue;
         working += stretch.length().real();
         running += stretch.length().real() * lane_count(stretch.running);
         ran_apart |= stretch.running;
@@ -66,7 +66,7 @@ Message lanes_title(const Subject& subject) {
     const bool is_whole = !subject.launch.warps[subject.warp_position()].truncated;
     const auto [site, count] = *std::ranges::max_element(splits, {}, [&](const auto& entry) {
         const Stretch& first = firsts.at(entry.first);
-        return std::tuple(entry.second, first.other_path() != 0, first.length());
+        return std::tuple(entry.second, first.is_apart, first.length());
     });
     if (const Message guard = guard_title(subject, splits, subject.launch.sites[site].where); !guard.empty())
         return as_far_as_known(is_whole, guard);
