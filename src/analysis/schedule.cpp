@@ -12,6 +12,32 @@ void place(SmSchedule& sm, const Stay& stay) {
     ++sm.blocks;
 }
 
+void sum_residence(SmSchedule& sm, Nanoseconds span) {
+    // Each start and end changes how fast the sum rises, from part-way through its bin.
+    std::vector<double> changes(kTimeBins + 2);
+    const auto change = [&](Nanoseconds time, double by) {
+        const double place = std::clamp(time.count / span.count, 0.0, 1.0) * kTimeBins;
+        const auto bin = static_cast<size_t>(place);
+        const double late = place - static_cast<double>(bin);
+        changes[bin] += by * (1 - late);
+        changes[bin + 1] += by * late;
+    };
+    for (const Track& track : sm.tracks) {
+        for (const Stay& stay : track) {
+            change(stay.start, 1);
+            change(stay.end, -1);
+        }
+    }
+    sm.resident_before.resize(kTimeBins + 1);
+    double resident = 0;
+    double sum = 0;
+    for (size_t bin = 0; bin < kTimeBins; ++bin) {
+        resident += changes[bin];
+        sum += resident;
+        sm.resident_before[bin + 1] = static_cast<float>(sum);
+    }
+}
+
 }  // namespace
 
 size_t Schedule::row_of(uint16_t sm) const {
@@ -44,7 +70,8 @@ Schedule make_schedule(const Device& device, const Launch& launch) {
         resident_while_queued += share((std::min(stay.end, queue_empty) - stay.start).count, queue_empty.count);
     }
     std::erase_if(schedule.sms, [](const SmSchedule& sm) { return sm.blocks == 0; });
-    for (const SmSchedule& sm : schedule.sms) {
+    for (SmSchedule& sm : schedule.sms) {
+        if (stays.size() > schedule.sms.size() * kTimeBins / 4) sum_residence(sm, schedule.span);
         schedule.most_tracks = std::max(schedule.most_tracks, static_cast<uint32_t>(sm.tracks.size()));
     }
     const bool queued = stays.size() > schedule.wave_size;

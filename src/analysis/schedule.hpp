@@ -18,10 +18,14 @@ struct Stay {
 /// Stays that do not overlap, in time order.
 using Track = std::vector<Stay>;
 
+inline constexpr size_t kTimeBins = 4096;
+
 struct SmSchedule {
     uint16_t sm = 0;
     uint32_t blocks = 0;
     std::vector<Track> tracks;  ///< as many as it ever held at once
+    /// If it ran very many blocks: their time on it before each of kTimeBins + 1 even moments of the span, in bins.
+    std::vector<float> resident_before;
 };
 
 /// Where and when the blocks ran, in the run with probes.

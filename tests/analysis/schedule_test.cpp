@@ -17,5 +17,19 @@ TEST(Schedule, CountsWavesAndTheTail) {
     EXPECT_FALSE(schedule.starved);
 }
 
+TEST(Schedule, SumsTheTimeOfVeryManyBlocks) {
+    const Capture capture =
+        simulated({.target = "copy", .launch = {.block = "32", .n = "80000"}, .sms = 2, .blocks_per_sm = 3});
+    const Schedule schedule = make_schedule(capture.device, capture.launches[0]);
+    const SmSchedule& sm = schedule.sms[1];
+    ASSERT_EQ(sm.resident_before.size(), kTimeBins + 1);
+    const Nanoseconds half{schedule.span.count / 2};
+    double time = 0;
+    for (const Track& track : sm.tracks) {
+        for (const Stay& stay : track) time += (std::min(stay.end, half) - std::min(stay.start, half)).count;
+    }
+    EXPECT_NEAR(sm.resident_before[kTimeBins / 2], time / schedule.span.count * kTimeBins, 0.01);
+}
+
 }  // namespace
 }  // namespace ww::test

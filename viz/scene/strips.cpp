@@ -30,19 +30,25 @@ void StripImage::end_row() {
     ++image_.rows;
 }
 
-void StripImage::end_row(const std::array<Color, 3>& colors, Color sparse) {
+void StripImage::end_row(const std::array<Color, 3>& colors, std::optional<Color> sparse) {
     constexpr float kAny = 1e-3F;  // less is what rounding has left
-    constexpr float kHalf = 0.5F - kAny;
-    const std::array inks{colors[0].pixel(), colors[1].pixel(), colors[2].pixel(), sparse.pixel(), 0U};
+    const float half = sparse ? 0.5F - kAny : kAny;
+    const uint32_t third = colors[2].pixel();
+    const std::array inks{
+        0U, sparse.value_or(Color{}).pixel(), colors[0].pixel(), colors[1].pixel(), third, third, third, third};
     const size_t start = image_.pixels.size();
     const auto columns = static_cast<size_t>(image_.columns);
     image_.pixels.resize(start + columns);
+    uint32_t* const pixels = &image_.pixels[start];
+    const Step* const steps = steps_.data();
     Channels level{};
+    // With no branch, since neighbouring pixels are often unalike.
     for (size_t column = 0; column < columns; ++column) {
-        level += steps_[column].change;
-        const size_t thin = level[3] > kAny ? 3 : 4;
-        const size_t full = level[1] > level[0] ? 1 : 0;
-        image_.pixels[start + column] = inks[level[2] > kAny ? 2 : (level[3] < kHalf ? thin : full)];
+        level += steps[column].change;
+        const auto bit = [](bool holds) { return static_cast<size_t>(holds); };
+        const size_t full = bit(level[3] > half);
+        pixels[column] =
+            inks[bit(level[3] > kAny) + full + (full & bit(level[1] > level[0])) + 4 * bit(level[2] > kAny)];
     }
     std::ranges::fill(steps_, Step{});
     ++image_.rows;

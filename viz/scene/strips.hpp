@@ -41,9 +41,9 @@ public:
     }
     void end_row();
     /// Ends a row that may have no blend in it. Its bars were added as kInks, which stand for `colors`. A pixel
-    /// gets the third if there is any of that, `sparse` if it is less than half covered, and otherwise the
+    /// gets the third if there is any of that, any `sparse` if it is less than half covered, and otherwise the
     /// commoner.
-    void end_row(const std::array<Color, 3>& colors, Color sparse);
+    void end_row(const std::array<Color, 3>& colors, std::optional<Color> sparse);
     static constexpr std::array<Color, 3> kInks{rgb(0x0000FF), rgb(0x00FF00), rgb(0xFF0000)};
     Image finish() { return std::move(image_); }
 

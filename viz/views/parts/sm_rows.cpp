@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "capture/amounts.hpp"
 #include "scene/guides.hpp"
 #include "scene/strips.hpp"
 #include "views/parts/names.hpp"
@@ -63,13 +64,43 @@ void SmRows::draw_names() const {
     }
 }
 
+bool SmRows::is_striped() const {
+    constexpr uint32_t kFewestPixels = 8;  // finer stripes would only shimmer
+    return row_height() * scene_.density() >= std::max(kFewestPixels, tracks_);
+}
+
+bool SmRows::draw_from_sums(const Rect& rect) const {
+    const auto columns = static_cast<size_t>(std::max(1L, std::lround(rect.width * scene_.density())));
+    const Span bins{x_.values.from / schedule_.span.count * kTimeBins,
+                    x_.values.to / schedule_.span.count * kTimeBins};
+    const double step = bins.length() / static_cast<double>(columns);
+    if (schedule_.sms[0].resident_before.empty() || shows_waves(schedule_) || schedule_.tail_blocks > 0 || step < 1)
+        return false;
+    std::vector<size_t> edges(columns + 1);
+    for (size_t i = 0; i <= columns; ++i)
+        edges[i] =
+            static_cast<size_t>(Span{0, kTimeBins}.clamp(std::round(bins.from + step * static_cast<double>(i))));
+    const std::array inks{0U, (marks_few() ? scene_.theme().exited : odd_wave_).pixel(), odd_wave_.pixel()};
+    Image image{rect, static_cast<int>(columns), static_cast<int>(end_row_ - first_row_),
+                std::vector<uint32_t>(columns * (end_row_ - first_row_))};
+    for (size_t row = first_row_; row < end_row_; ++row) {
+        const std::vector<float>& before = schedule_.sms[row].resident_before;
+        for (size_t i = 0; i < columns; ++i) {
+            const float time = before[edges[i + 1]] - before[edges[i]];
+            const bool is_full = 2 * time >= static_cast<float>((edges[i + 1] - edges[i]) * tracks_);
+            image.pixels[(row - first_row_) * columns + i] = inks[time > 0 ? (is_full ? 2 : 1) : 0];
+        }
+    }
+    scene_.add(std::move(image));
+    return true;
+}
+
 void SmRows::draw_image() const {
-    // A row of a few pixels is taken whole, since stripes that fine would only shimmer.
-    constexpr uint32_t kFewestStriped = 8;
-    const auto pixels = static_cast<uint32_t>(row_height() * scene_.density());
-    const uint32_t lines = pixels < kFewestStriped ? 1 : std::min(pixels, tracks_);
+    const uint32_t lines = is_striped() ? tracks_ : 1;
     const double top = row_rect(first_row_).y;
-    StripImage image({plot_.x, top, plot_.width, row_rect(end_row_).y - top}, scene_.density());
+    const Rect rect{plot_.x, top, plot_.width, row_rect(end_row_).y - top};
+    if (lines == 1 && draw_from_sums(rect)) return;
+    StripImage image(rect, scene_.density());
     const double origin = x_(0);
     const double scale = x_.pixels.length() / x_.values.length();
     const auto span_of = [=](const Stay& stay) {
@@ -93,7 +124,8 @@ void SmRows::draw_image() const {
                 }
                 for (const Stay& stay : stays) image.add_all(std::span(&stay, 1), ink_of(stay), weight, span_of);
             }
-            image.end_row({odd_wave_, even_wave_, scene_.theme().emphasis}, scene_.theme().exited);
+            image.end_row({odd_wave_, even_wave_, scene_.theme().emphasis},
+                          marks_few() ? std::optional(scene_.theme().exited) : std::nullopt);
         }
     }
     scene_.add(image.finish());
@@ -211,8 +243,9 @@ std::vector<LegendEntry> SmRows::legend() const {
     if (subject_.launch.shape.has_clusters() && !is_dense())
         entries = {cluster_legend(), {{}, cluster_seats(subject_.launch, subject_.block).text()}};
     if (schedule_.tail_blocks > 0) entries.push_back({{.fill = theme.emphasis}, tr("of the tail")});
-    if (is_dense() && (tracks_ > 2 || schedule_.starved))
-        entries.push_back({{.fill = theme.exited}, tr("less than half full")});
+    if (is_dense() && marks_few())
+        entries.push_back(
+            {{.fill = theme.exited}, tr("fewer than {blocks} on the SM", amount::blocks(ceil_div(tracks_, 2U)))});
     return entries;
 }
 

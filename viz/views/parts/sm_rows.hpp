@@ -34,7 +34,13 @@ private:
         return stays_between(track, {x_.values.from}, {x_.values.to});
     }
     void draw_names() const;
+    /// Whether an image has a line for each track, and not one for each SM.
+    bool is_striped() const;
+    /// Whether it sets apart the times at which an SM holds few blocks.
+    bool marks_few() const { return !is_striped() && tracks_ > 2; }
     void draw_image() const;
+    /// The same without looking at each block, if the schedule's sums are fine enough. Says whether they were.
+    bool draw_from_sums(const Rect& rect) const;
     void draw_stay(const Stay& stay, const Rect& track) const;
     void mark_selection() const;
     void add_picking() const;
