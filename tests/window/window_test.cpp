@@ -57,7 +57,7 @@ TEST_P(RealWindow, ZoomsSelectsAndTakesTypedIndices) {
     drive(R"(start view run.wwcap --view timeline
              keys p
              point 400 380; xdotool keydown ctrl click 4 click 4 click 4 keyup ctrl; keys p
-             point 200 380; xdotool click 1; point 210 386; xdotool click 1; titled 'timeline, block [0-9]'; keys p
+             point 130 715; xdotool click 1; titled 'timeline, block [0-9]'; keys p
              keys g 2 0 0 Tab 3 3 Return; titled 'timeline, block 200$')");
     const std::string whole = read_file(scratch / "warpwatch-timeline.png");
     const std::string zoomed = read_file(scratch / "warpwatch-timeline-2.png");

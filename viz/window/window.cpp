@@ -8,6 +8,7 @@
 #include <imgui_internal.h>
 
 #include <algorithm>
+#include <array>
 #include <chrono>
 #include <cmath>
 #include <utility>
@@ -24,6 +25,9 @@ using Clock = std::chrono::steady_clock;
 
 /// ImGui takes a frame or two to settle its layout and its focus.
 constexpr int kSettlingFrames = 3;
+
+/// In ImGui's order.
+constexpr std::array kButtons{SDL_BUTTON_LEFT, SDL_BUTTON_RIGHT, SDL_BUTTON_MIDDLE};
 
 /// Keeps wake_window() from using SDL while that is starting or stopping.
 std::mutex sdl_mutex;
@@ -81,6 +85,15 @@ bool came_without_text(const SDL_Keysym& key) {
                         next.type == SDL_KEYDOWN || next.type == SDL_KEYUP);
 }
 
+/// ImGui 1.86 asks SDL for the modifiers, which on a busy machine are already those of a later key.
+void tell_imgui(const SDL_Event& event) {
+    const SDL_Keymod latest = SDL_GetModState();
+    if (event.type == SDL_KEYDOWN || event.type == SDL_KEYUP)
+        SDL_SetModState(static_cast<SDL_Keymod>(event.key.keysym.mod));
+    ImGui_ImplSDL2_ProcessEvent(&event);
+    SDL_SetModState(latest);
+}
+
 class Window {
 public:
     explicit Window(Workbench& bench) : bench_(bench), controls_(bench, look_) {}
@@ -115,6 +128,7 @@ private:
         io.DisplayFramebufferScale = {1, 1};
         io.MousePos = pointer_ ? to_imgui(Point{pointer_->x * screen_.density(), pointer_->y * screen_.density()})
                                : ImVec2{-FLT_MAX, -FLT_MAX};
+        for (size_t i = 0; i < kButtons.size(); ++i) io.MouseDown[i] = (held_ & SDL_BUTTON(kButtons[i])) != 0;
         ImGui::NewFrame();
         figure_ = controls_.draw(pixels);
         ImGui::Render();
@@ -169,8 +183,7 @@ private:
             return false;
         }
         // Outside a field, Tab is ours and not ImGui's.
-        if (!is_key || is_typing || event.key.keysym.sym != SDLK_TAB || event.type == SDL_KEYUP)
-            ImGui_ImplSDL2_ProcessEvent(&event);
+        if (!is_key || is_typing || event.key.keysym.sym != SDLK_TAB || event.type == SDL_KEYUP) tell_imgui(event);
         switch (event.type) {
             case SDL_QUIT: bench_.perform(Action::quit); break;
             case SDL_KEYDOWN:
@@ -181,6 +194,8 @@ private:
                     bench_.press(key_name(event.key.keysym));
                 break;
             case SDL_MOUSEMOTION: pointer_ = Point{event.motion.x * 1.0, event.motion.y * 1.0}; return true;
+            case SDL_MOUSEBUTTONDOWN: held_ |= SDL_BUTTON(event.button.button); break;
+            case SDL_MOUSEBUTTONUP: held_ &= ~SDL_BUTTON(event.button.button); break;
             case SDL_DROPFILE:
                 bench_.open(event.drop.file);
                 SDL_free(event.drop.file);
@@ -200,7 +215,9 @@ private:
     Look look_;
     Controls controls_;
     Rect figure_;
+    /// These two are as of the event last handled. SDL's own are as of the last that it has queued.
     std::optional<Point> pointer_;
+    int held_ = 0;
     uint64_t loaded_revision_ = 0;
     int frames_owed_ = kSettlingFrames;
     bool had_key_ = false;
