@@ -61,14 +61,12 @@ void locate_targets(Options& options) {
         const std::string kind = extension_of(target);
         const auto is_among = [&](const Words& names) { return std::ranges::count(names, target) > 0; };
         std::error_code ignored;
-        if (takes_captures || kind == ".wwcap" || kind == ".json") {
-            target = locate_capture(target);
-        } else if (!kind.empty() || exists(Path(target), ignored) || is_among(gallery::names())) {
-            continue;
-        } else if (options.command == "sweep") {
+        const bool is_capture = takes_captures || kind == ".wwcap" || kind == ".json";
+        if (!is_capture && (!kind.empty() || exists(Path(target), ignored) || is_among(gallery::names()))) continue;
+        if (!is_capture && options.command == "sweep") {
             if (is_among(shipped_names("captures", ".json")))
-                target = locate_capture("captures/" + target + ".json");
-        } else if (!is_among(gallery::programs()) || !compile::toolkit_root()) {
+                target = locate_capture(std::string("captures/").append(target).append(".json"));
+        } else if (is_capture || !is_among(gallery::programs()) || !compile::toolkit_root()) {
             target = locate_capture(target);
         }
     }

@@ -10,7 +10,10 @@ const std::vector<LessonStep>& Workbench::lessons() {
     return lessons_;
 }
 
-const LessonStep* Workbench::lesson() { return lesson_ ? &lessons().at(*lesson_) : nullptr; }
+const LessonStep* Workbench::lesson() {
+    const std::optional<size_t> step = lesson_;
+    return step ? &lessons().at(*step) : nullptr;
+}
 
 void Workbench::open_lesson(size_t step) {
     const LessonStep& chosen = lessons().at(step);
