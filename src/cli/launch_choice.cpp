@@ -59,7 +59,9 @@ void locate_targets(Options& options) {
     const bool takes_captures = find_command(options.command)->operand.kind == Operand::Kind::capture;
     for (std::string& target : options.targets) {
         const std::string kind = extension_of(target);
-        const auto is_among = [&](const Words& names) { return std::ranges::count(names, target) > 0; };
+        const auto is_among = [&](const std::vector<std::string>& names) {
+            return std::ranges::count(names, target) > 0;
+        };
         std::error_code ignored;
         const bool is_capture = takes_captures || kind == ".wwcap" || kind == ".json";
         if (!is_capture && (!kind.empty() || exists(Path(target), ignored) || is_among(gallery::names()))) continue;

@@ -98,7 +98,7 @@ Capture record_apart(const Path& program, const viz::LaunchForm& form, const std
 }
 
 viz::TargetSource source_of(const viz::LaunchForm& form) {
-    const auto is_among = [&](const Words& names) {
+    const auto is_among = [&](const std::vector<std::string>& names) {
         return !exists(Path(form.target)) && std::ranges::count(names, form.target) > 0;
     };
     Path path = form.target;
@@ -130,7 +130,7 @@ std::vector<viz::LessonStep> lesson_steps() {
     return steps;
 }
 
-std::string as_typed(Words words) {
+std::string as_typed(std::vector<std::string> words) {
     std::ranges::transform(words, words.begin(), shell_quoted);
     return join(words, " ");
 }
