@@ -71,12 +71,9 @@ void draw_writing_warp(Scene& scene, const Rect& cell, LaneMask writing, LaneMas
     const double width = cell.width / kWarpSize;
     scene.box({cell.x, cell.y, width * lane_count(present), cell.height},
               {.fill = writing == 0 ? theme.exited : theme.other_path});
-    for (uint32_t first = 0, end = 0; first < kWarpSize; first = end) {
-        for (end = first + 1; end < kWarpSize && has_lane(writing, end) == has_lane(writing, first);) ++end;
-        if (has_lane(writing, first))
-            scene.box({cell.x + first * width, cell.y, (end - first) * width, cell.height},
-                      {.fill = theme.running});
-    }
+    for_each_lane_run(writing, [&](uint32_t first, uint32_t count) {
+        scene.box({cell.x + first * width, cell.y, count * width, cell.height}, {.fill = theme.running});
+    });
 }
 
 void draw_phases(Scene& scene, Rect room, const Subject& subject) {

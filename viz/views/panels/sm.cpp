@@ -140,14 +140,11 @@ private:
         const double height = column.height / kWarpSize;
         has_idle_lanes_ |= slot.lanes != kAllLanes;
         if (slot.lanes != kAllLanes) scene_.box(column, {.fill = scene_.theme().exited});
-        for (uint32_t first = 0, end = 0; first < kWarpSize; first = end) {
-            for (end = first + 1; end < kWarpSize && has_lane(slot.lanes, end) == has_lane(slot.lanes, first);)
-                ++end;
-            if (has_lane(slot.lanes, first))
-                scene_.box({column.x, column.y + first * height, column.width,
-                            std::max((end - first) * height, kThinnestLanes)},
-                           {.fill = scene_.theme().running});
-        }
+        for_each_lane_run(slot.lanes, [&](uint32_t first, uint32_t count) {
+            scene_.box(
+                {column.x, column.y + first * height, column.width, std::max(count * height, kThinnestLanes)},
+                {.fill = scene_.theme().running});
+        });
         on_pointer(column, slot.warp->position);
     }
 
