@@ -194,6 +194,11 @@ std::string shell_quoted(std::string_view word) {
     return "'" + replace_all(std::string(word), "'", "'\\''") + "'";
 }
 
+std::string shell_line(std::vector<std::string> words) {
+    std::ranges::transform(words, words.begin(), shell_quoted);
+    return join(words, " ");
+}
+
 std::string fingerprint(std::string_view text) {
     uint64_t hash = text.size();
     for (size_t at = 0; at < text.size(); at += 8) {

@@ -40,6 +40,8 @@ std::string closest(std::string_view word, const std::vector<std::string>& candi
 
 /// `word` quoted, where needed, so that a POSIX shell reads it back unchanged.
 std::string shell_quoted(std::string_view word);
+/// The same for several words.
+std::string shell_line(std::vector<std::string> words);
 /// Split at spaces that are not in quotes. Throws InputError if one is left open.
 std::vector<std::string> shell_words(std::string_view line);
 

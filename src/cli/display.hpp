@@ -35,6 +35,7 @@ void write_deck(const course::Course& course, const FigureOptions& options, cons
 /// A capture's launches, or the one that is being compared, and what would make them again.
 struct WindowRun {
     Request request;
+    const Capture* capture = nullptr;
     Runs launches;
     bool is_capture = false;  ///< the target is one, whatever it is called
 };

@@ -94,11 +94,7 @@ std::string notebook_of(const Course& course) {
     add_code("%load_ext warpwatch");
     for (const Lesson& lesson : course.lessons) {
         add("markdown", "## " + lesson.title);
-        for (const auto& command : lesson.commands) {
-            std::string line = "%warpwatch";
-            for (const std::string& word : command) line += " " + shell_quoted(word);
-            add_code(line);
-        }
+        for (const auto& command : lesson.commands) add_code("%warpwatch " + shell_line(command));
         add("markdown", join(lesson.paragraphs, "\n\n"));
     }
     const Json kernel{{"name", "python3"}, {"display_name", "Python 3"}, {"language", "python"}};

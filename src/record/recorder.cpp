@@ -1,5 +1,6 @@
 #include "record/recorder.hpp"
 
+#include "base/diverted_stdout.hpp"
 #include "base/error.hpp"
 #include "base/log.hpp"
 #include "plan/outputs.hpp"
@@ -9,6 +10,7 @@
 #include "record/prepared_kernel.hpp"
 #include "record/program.hpp"
 #include "record/wrong_outputs.hpp"
+#include "session/effects.hpp"
 #include "session/gpu_backend.hpp"
 #include "session/session.hpp"
 #include "session/simulated_backend.hpp"
@@ -67,6 +69,11 @@ Capture record_kernel(const Request& request, const Target& target, Capture capt
                               .as_written = request.as_written && target.kind != Target::Kind::ptx,
                               .debug_build = [&] { return debug.take(); }});
     try {
+        // A GPU's driver knows of no place for what a kernel prints but stdout.
+        std::optional<DivertedStdout> diverted;
+        if (!backend->is_exact() && session::may_print(prepared.kernel()) &&
+            (request.stdout_is_taken || !settings.on_print))
+            diverted.emplace(settings.on_print ? DivertedStdout::To::errors : DivertedStdout::To::nowhere);
         session.launch(launch.call());
     } catch (const KernelFault& fault) {
         throw StoppedKernel(fault, capture);

@@ -61,9 +61,9 @@ Job job_for(const Request& request, const ptx::Module& module, const ptx::Functi
 }
 
 std::string command_for(const Request& request) {
-    std::string command = "warpwatch run " + shell_quoted(request.target);
-    for (const std::string& word : options_for(request)) command += " " + shell_quoted(word);
-    return command;
+    std::vector<std::string> words = options_for(request);
+    words.insert(words.begin(), {"warpwatch", "run", request.target});
+    return shell_line(std::move(words));
 }
 
 std::vector<std::string> options_for(const Request& request) {

@@ -1,9 +1,11 @@
 #include "runtime/activity_log.hpp"
 
+#include <pthread.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include <chrono>
+#include <span>
 
 namespace ww::runtime {
 namespace {
@@ -15,15 +17,37 @@ double system_time() {
     return std::chrono::duration<double, std::nano>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
+struct Caller {
+    pid_t process = getpid();
+    pid_t thread = static_cast<pid_t>(syscall(SYS_gettid));
+};
+
+/// Remembered, since in a sandbox a system call can cost as much as a launch.
+const Caller& caller() {
+    thread_local Caller known;
+    [[maybe_unused]] static const int renewal = pthread_atfork(nullptr, nullptr, [] { known = {}; });
+    return known;
+}
+
 }  // namespace
+
+ActivityLog::ActivityLog(DeedTable& table, bool is_simulated, const Request& request)
+    : table_(table),
+      is_simulated_(is_simulated),
+      room_(is_simulated || request.overlap ? kMostWorks : kUsualWorks),
+      has_begun_(request.skip == 0) {
+    // The first write to each page of the table's file would fall between two launches. Other processes may be
+    // using it.
+    for (Deed& deed : std::span(table.deeds).first(is_simulated ? 0 : room_)) std::atomic_ref(deed.bytes) += 0;
+}
 
 Nanoseconds ActivityLog::now() const { return {offset_ + (is_simulated_ ? 0 : system_time())}; }
 
 void ActivityLog::set_now(Nanoseconds time) { offset_ = time.count - (is_simulated_ ? 0 : system_time()); }
 
 Deed* ActivityLog::add(Deed deed) {
-    deed.thread = static_cast<pid_t>(syscall(SYS_gettid));
-    deed.lane.process = static_cast<uint32_t>(getpid());
+    deed.thread = caller().thread;
+    deed.lane.process = static_cast<uint32_t>(caller().process);
     return table_.add(deed);
 }
 

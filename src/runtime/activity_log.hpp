@@ -15,11 +15,7 @@ public:
     /// With --overlap, or in the simulator.
     static constexpr uint64_t kMostWorks = 4096;
 
-    ActivityLog(DeedTable& table, bool is_simulated, const Request& request)
-        : table_(table),
-          is_simulated_(is_simulated),
-          room_(is_simulated || request.overlap ? kMostWorks : kUsualWorks),
-          has_begun_(request.skip == 0) {}
+    ActivityLog(DeedTable& table, bool is_simulated, const Request& request);
 
     /// The host's time. Beside a GPU it is the system's, kept in step with that GPU's clock.
     Nanoseconds now() const;

@@ -4,6 +4,7 @@
 
 #include "kernel/legality.hpp"
 #include "runtime/program.hpp"
+#include "session/effects.hpp"
 
 namespace ww::runtime {
 namespace {
@@ -18,12 +19,6 @@ size_t local_bytes_of(const ptx::Function& kernel) {
     size_t bytes = 0;
     for (const ptx::Statement& statement : kernel.body) bytes += bytes_in(statement.variables, ptx::Space::local);
     return bytes;
-}
-
-bool may_call(const session::Kernel& kernel, std::string_view name) {
-    return std::ranges::any_of(kernel.module->reachable_from(*kernel.code), [&](const ptx::Function* function) {
-        return std::ranges::count(ptx::names_used_by(*function), name) > 0;
-    });
 }
 
 }  // namespace
@@ -45,7 +40,7 @@ SimulatedKernel::SimulatedKernel(const session::Kernel& kernel, session::Simulat
               .local_bytes = local_bytes_of(*kernel.code),
               .max_threads_per_block = static_cast<int>(std::min(bound.volume(), largest.volume())),
               .ptx_version = static_cast<int>(kernel.module->architecture),
-              .prints = may_call(kernel, "vprintf"),
+              .prints = session::may_print(kernel),
               .allocates = may_call(kernel, "malloc") || may_call(kernel, "free")};
     if (const auto cluster = directive_extent(*kernel.code, ".reqnctapercluster"))
         fixed_.cluster = {cluster->x, cluster->y, cluster->z};

@@ -110,6 +110,12 @@ bool may_recurse(const Kernel& kernel) {
     });
 }
 
+bool may_call(const Kernel& kernel, std::string_view name) {
+    return std::ranges::any_of(kernel.module->reachable_from(*kernel.code), [&](const ptx::Function* function) {
+        return std::ranges::count(ptx::names_used_by(*function), name) > 0;
+    });
+}
+
 bool uses_function_pointers(const Kernel& kernel) {
     const auto takes_address = [&](const ptx::Statement& statement) {
         return statement.is(ptx::Opcode::mov) &&

@@ -18,6 +18,10 @@ struct Effects {
 /// `classify` tells what a word of the call's parameters is.
 Effects effects_of(const Call& call, const std::function<Provenance(uint64_t)>& classify);
 
+/// Whether it, or any function that it reaches, names that function.
+bool may_call(const Kernel& kernel, std::string_view name);
+inline bool may_print(const Kernel& kernel) { return may_call(kernel, "vprintf"); }
+
 /// Whether the kernel has a loop that could be waiting for someone else to write to global memory.
 bool may_poll(const Kernel& kernel);
 

@@ -4,6 +4,7 @@
 #include <iterator>
 
 #include "capture/note.hpp"
+#include "session/effects.hpp"
 #include "session/obstacles.hpp"
 
 namespace ww::session {
@@ -58,6 +59,10 @@ Timing Measurement::time_plain() {
         return backend_.launch(call_);
     };
     plain_time_ = run_first(run);
+    if (may_print(call_.kernel)) {
+        backend_.synchronize();  // which is when the driver writes it out
+        silence_.emplace(DivertedStdout::To::nowhere);
+    }
     const std::chrono::duration<double, std::nano> patience(kWorstSlowdown * plain_time_.count);
     call_.job.timeout = std::max<std::chrono::duration<double>>(call_.job.timeout, patience);
     return repeat(run);
@@ -76,6 +81,7 @@ Launch Measurement::trace() {
         while (tracer->thin_out()) run();
         time = repeat(run);
     }
+    if (silence_) backend_.synchronize();
     Launch launch = tracer->take();
     launch.probed_time = std::move(time);
     if (why_only_once_) launch.notes.push_back(note("note.run-once", *why_only_once_));

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "base/diverted_stdout.hpp"
 #include "session/checkpoint.hpp"
 
 namespace ww::session {
@@ -14,7 +15,8 @@ public:
 };
 
 /// Times and traces one legal call on a backend whose probes disturb it. Every run starts from the same memory, and
-/// the last leaves it as one launch would. A call that is not safe to repeat runs only once, with probes.
+/// the last leaves it as one launch would. Only the first is heard to print. A call that is not safe to repeat runs
+/// only once, with probes.
 class Measurement {
 public:
     /// Throws Error if a probed copy cannot stand in for the kernel.
@@ -36,6 +38,7 @@ private:
     std::optional<Message> why_only_once_;
     std::unique_ptr<Checkpoint> checkpoint_;  ///< null if the call runs only once
     Nanoseconds plain_time_;
+    std::optional<DivertedStdout> silence_;
     bool has_run_ = false;
 };
 

@@ -1,5 +1,5 @@
 // A program of the driver's API that knows nothing of warpwatch. It launches `bump(int* data, int n)` from a file.
-// usage: mock_client IMAGE by-name|by-address|threads|refused|faulting LAUNCHES
+// usage: mock_client IMAGE by-name|by-address|threads|two-gpus|refused|faulting LAUNCHES
 #include <dlfcn.h>
 
 #include <array>
@@ -39,20 +39,24 @@ int main(int argc, char** argv) {
     if (argc != 4) return 2;
     const std::string mode = argv[2];
     const int launches = std::stoi(argv[3]);
-    std::ifstream file(argv[1], std::ios::binary);
-    std::string image(std::istreambuf_iterator<char>(file), {});
     const ClientsDriver cu(mode == "by-address");
-    void* context = nullptr;
-    void* module = nullptr;
-    void* kernel = nullptr;
     cu("cuInit", 0);
-    cu("cuDevicePrimaryCtxRetain", &context, 0);
-    cu("cuCtxSetCurrent", context);
-    cu("cuModuleLoadData", &module, image.data());
-    image.assign(image.size(), 'x');  // as the driver allows
-    cu("cuModuleGetFunction", &kernel, module, "bump");
+    const auto load = [&](int device) {
+        std::ifstream file(argv[1], std::ios::binary);
+        std::string image(std::istreambuf_iterator<char>(file), {});
+        void* context = nullptr;
+        void* module = nullptr;
+        void* kernel = nullptr;
+        cu("cuDevicePrimaryCtxRetain", &context, device);
+        cu("cuCtxSetCurrent", context);
+        cu("cuModuleLoadData", &module, image.data());
+        image.assign(image.size(), 'x');  // as the driver allows
+        cu("cuModuleGetFunction", &kernel, module, "bump");
+        return std::pair(context, kernel);
+    };
 
-    const auto work = [&] {
+    const auto work = [&](std::pair<void*, void*> loaded) {
+        const auto [context, kernel] = loaded;
         cu("cuCtxSetCurrent", context);
         int n = 100;
         std::vector<int> data(static_cast<size_t>(n), 1);
@@ -71,6 +75,10 @@ int main(int argc, char** argv) {
         cu("cuMemcpyDtoH", data.data(), buffer, data.size() * sizeof(int));
         std::printf("%d %d %d\n", status, waited, std::accumulate(data.begin(), data.end(), 0));
     };
-    const std::jthread other = mode == "threads" ? std::jthread(work) : std::jthread();
-    work();
+    const auto first = load(0);
+    const std::jthread other = mode == "threads" ? std::jthread(work, first) : std::jthread();
+    work(first);
+    if (mode != "two-gpus") return 0;
+    work(load(1));
+    work(first);
 }

@@ -1,10 +1,13 @@
-// A libcuda.so.1 whose GPU is the simulator, for testing what stands before the real one. Work is done at once. A
-// module that has no PTX has any kernel that is asked for, and those do nothing.
+// A libcuda.so.1 whose two GPUs are the simulator, for testing what stands before the real one. Work is done at
+// once, and fails if it mixes what belongs to different GPUs. A module that has no PTX has any kernel that is asked
+// for, and those do nothing.
 #include <dlfcn.h>
 
+#include <bit>
 #include <cstring>
 #include <deque>
 #include <mutex>
+#include <utility>
 
 #include "gpu/program_driver.hpp"
 #include "image/image.hpp"
@@ -17,9 +20,13 @@ using gpu::Handle;
 using gpu::Status;
 
 constexpr Status kInvalidValue = 1;
+constexpr Status kInvalidHandle = 400;
 constexpr Status kNotFound = 500;
 constexpr Status kNotSupported = 801;
 constexpr uint32_t kRegisters = 24;
+
+std::array<char, 2> contexts{};
+thread_local Handle current_context = nullptr;
 
 struct MockFunction {
     ptx::Module* module = nullptr;
@@ -32,9 +39,27 @@ struct MockGpu {
     const Device& device = simulator.profile().device;
     std::deque<ptx::Module> modules;
     std::map<std::pair<Handle, std::string>, MockFunction> functions;
-    std::deque<double> objects;  ///< an event's time, or a stream's flags
+    std::deque<double> objects;         ///< an event's time, or a stream's flags
+    std::map<uint64_t, Handle> owners;  ///< of modules, streams, events and allocations
     double now = 0;
     Status fault = gpu::kSuccess;
+    std::string printed;  ///< since the program last waited
+
+    template <class Thing>
+    Thing own(Thing thing) {
+        owners[std::bit_cast<uint64_t>(thing)] = current_context;
+        return thing;
+    }
+
+    /// What has no owner, such as the default stream, is the current context's.
+    Handle owner_of(auto thing) const {
+        const auto found = owners.find(std::bit_cast<uint64_t>(thing));
+        return found != owners.end() ? found->second : current_context;
+    }
+
+    void require_one_owner(auto first, auto second) const {
+        if (owner_of(first) != owner_of(second)) throw Status{kInvalidHandle};
+    }
 
     std::byte* reach(uint64_t address, size_t bytes) const {
         std::byte* const start = simulator.memory().find(address, bytes);
@@ -48,14 +73,22 @@ struct MockGpu {
                       .kernel = function.code,
                       .shape = {extent(config.grid), extent(config.block), config.shared}};
         if (job.shape.block.volume() > device.max_threads_per_block) throw Status{kInvalidValue};
+        require_one_owner(function.module, config.stream);
         if (function.code == nullptr || function.code->name == "watch_starts") return;
         std::vector<Bytes> parameters;
         for (const ptx::Variable& parameter : function.code->parameters) {
             const auto* first = static_cast<const std::byte*>(*arguments++);
             parameters.emplace_back(first, first + parameter.bytes());
+            if (parameter.bytes() == sizeof(uint64_t))
+                require_one_owner(function.module, pointer_in(parameters.back(), 0));
         }
         try {
-            now += simulator.run(job, parameters, {.host_threads = 1, .finish_grid = true}).count;
+            now += simulator
+                       .run(job, parameters,
+                            {.host_threads = 1,
+                             .finish_grid = true,
+                             .on_print = [this](std::string_view text) { printed += text; }})
+                       .count;
         } catch (const KernelFault&) {
             fault = gpu::kIllegalAddress;
         }
@@ -84,6 +117,11 @@ Status fault_so_far() {
     });
 }
 
+Status finish_work() {
+    with_gpu([](MockGpu& mock) { std::fputs(std::exchange(mock.printed, {}).c_str(), stdout); });
+    return fault_so_far();
+}
+
 int attribute_of(const Device& device, int which) {
     const std::map<int, double> all{{1, device.max_threads_per_block},
                                     {2, 1024},
@@ -107,9 +145,6 @@ int attribute_of(const Device& device, int which) {
     return all.contains(which) ? static_cast<int>(all.at(which)) : 0;
 }
 
-char the_context = 0;
-thread_local Handle current_context = nullptr;
-
 }  // namespace
 
 #pragma GCC visibility push(default)
@@ -119,7 +154,7 @@ extern "C" {
 Status cuDriverGetVersion(int* version) { return give(version, 13000); }
 Status cuGetErrorName(Status, const char** name) { return give(name, "CUDA_ERROR_MOCK"); }
 Status cuGetErrorString(Status, const char** text) { return give(text, "the mock has failed"); }
-Status cuDeviceGetCount(int* count) { return give(count, 1); }
+Status cuDeviceGetCount(int* count) { return give(count, static_cast<int>(contexts.size())); }
 Status cuDeviceGet(int* device, int ordinal) { return give(device, ordinal); }
 Status cuDeviceGetName(char* name, int size, int) {
     return std::snprintf(name, static_cast<size_t>(size), "Mock GPU") < 0 ? kInvalidValue : 0;
@@ -131,17 +166,17 @@ Status cuMemGetInfo_v2(size_t* free, size_t* total) {
 Status cuDeviceGetAttribute(int* value, int which, int) {
     return with_gpu([&](MockGpu& mock) { *value = attribute_of(mock.device, which); });
 }
-Status cuDevicePrimaryCtxRetain(Handle* context, int) { return give(context, &the_context); }
+Status cuDevicePrimaryCtxRetain(Handle* context, unsigned device) { return give(context, &contexts.at(device)); }
 Status cuCtxGetCurrent(Handle* context) { return give(context, current_context); }
 Status cuCtxSetCurrent(Handle context) { return give(&current_context, context); }
-Status cuCtxGetDevice(int* device) { return give(device, 0); }
+Status cuCtxGetDevice(int* device) { return give(device, current_context == &contexts[1] ? 1 : 0); }
 Status cuCtxGetLimit(size_t* value, int) { return give(value, size_t{1024}); }
-Status cuCtxSynchronize() { return fault_so_far(); }
-Status cuStreamSynchronize(Handle) { return fault_so_far(); }
+Status cuCtxSynchronize() { return finish_work(); }
+Status cuStreamSynchronize(Handle) { return finish_work(); }
 Status cuEventQuery(Handle) { return fault_so_far(); }
 
 Status cuMemAlloc_v2(uint64_t* address, size_t bytes) {
-    return with_gpu([&](MockGpu& mock) { *address = mock.simulator.memory().allocate(bytes, "memory"); });
+    return with_gpu([&](MockGpu& mock) { *address = mock.own(mock.simulator.memory().allocate(bytes, "memory")); });
 }
 Status cuMemFree_v2(uint64_t address) {
     return with_gpu([&](MockGpu& mock) { mock.simulator.memory().release(address); });
@@ -170,7 +205,7 @@ Status cuModuleLoadDataEx(Handle* module, const void* start, unsigned, void*, vo
     const std::string text =
         image::ptx_for(image::images_at(start).front(), 90, [](const std::string&) { return true; });
     return with_gpu([&](MockGpu& mock) {
-        *module = &mock.modules.emplace_back(text.empty() ? ptx::Module{} : ptx::parse(text));
+        *module = mock.own(&mock.modules.emplace_back(text.empty() ? ptx::Module{} : ptx::parse(text)));
     });
 }
 Status cuModuleLoadData(Handle* module, const void* start) {
@@ -211,23 +246,29 @@ Status cuLaunchKernel(const MockFunction* function, unsigned x, unsigned y, unsi
 }
 
 Status cuStreamCreate(Handle* stream, unsigned flags) {
-    return with_gpu([&](MockGpu& mock) { *stream = &mock.objects.emplace_back(flags); });
+    return with_gpu([&](MockGpu& mock) { *stream = mock.own(&mock.objects.emplace_back(flags)); });
 }
 Status cuStreamGetFlags(const double* stream, unsigned* flags) {
     return give(flags, static_cast<unsigned>(*stream));
 }
 Status cuStreamIsCapturing(Handle, int* status) { return give(status, 0); }
 Status cuEventCreate(Handle* event, unsigned) { return cuStreamCreate(event, 0); }
-Status cuEventRecord(double* event, Handle) {
-    return with_gpu([&](MockGpu& mock) { *event = mock.now; });
+Status cuEventRecord(double* event, Handle stream) {
+    return with_gpu([&](MockGpu& mock) {
+        mock.require_one_owner(event, stream);
+        *event = mock.now;
+    });
 }
 Status cuEventElapsedTime(float* milliseconds, const double* start, const double* end) {
-    return give(milliseconds, static_cast<float>((*end - *start) / 1e6));
+    return with_gpu([&](const MockGpu& mock) {
+        mock.require_one_owner(start, end);
+        *milliseconds = static_cast<float>((*end - *start) / 1e6);
+    });
 }
 
 Status cuGetProcAddress_v2(const char* name, void** function, int, uint64_t, void*) {
     Dl_info self{};
-    dladdr(&the_context, &self);
+    dladdr(&contexts, &self);
     void* const library = dlopen(self.dli_fname, RTLD_NOW | RTLD_NOLOAD);
     *function = dlsym(library, (std::string(name) + "_v2").c_str());
     if (*function == nullptr) *function = dlsym(library, name);
@@ -244,6 +285,7 @@ WW_ANSWERS(cuFuncSetCacheConfig, gpu::kSuccess)
 WW_ANSWERS(cuEventDestroy_v2, gpu::kSuccess)
 WW_ANSWERS(cuStreamDestroy_v2, gpu::kSuccess)
 WW_ANSWERS(cuThreadExchangeStreamCaptureMode, gpu::kSuccess)
+WW_ANSWERS(cuGetExportTable, kNotSupported)
 WW_ANSWERS(cuTexObjectGetResourceDesc, kNotSupported)
 WW_ANSWERS(cuKernelGetFunction, kNotSupported)
 WW_ANSWERS(cuLibraryGetManaged, kNotSupported)

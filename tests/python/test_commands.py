@@ -100,6 +100,6 @@ def test_the_language_words_findings_and_the_packages_own_errors():
 
 
 def test_a_script_may_use_the_driver_as_pycuda_does():
-    capture = warpwatch.run(Path(__file__).parents[1] / "data/frameworks/packed_launch.py", backend="sim")
+    capture = warpwatch.run(Path(__file__).parents[1] / "data/programs/packed_launch.py", backend="sim")
     assert capture.output == "42 801\n"
     assert capture.launches[0].kernel == "put"

@@ -118,6 +118,8 @@ def test_a_long_launch_can_be_interrupted():
 @pytest.mark.parametrize("order", [("numba.cuda", "warpwatch"), ("warpwatch", "numba.cuda")])
 def test_either_may_be_imported_first(in_new_python, order):
     printed = in_new_python(f"""
+        import numpy
+        vars(numpy).pop("row_stack", None)  # as NumPy 2.5 has
         import {order[0]}, {order[1]}
         from numba import cuda
 

@@ -37,11 +37,6 @@ protected:
         return load_capture(scratch / "run.wwcap");
     }
 
-    ScratchDirectory scratch;
-    std::string printed;
-    std::string said;
-
-private:
     std::string output_of(Words command) {
         command.insert(command.begin(), {"sh", "-c", R"("$@" >stdout)", "sh"});
         const Finished finished = run_command(
@@ -52,6 +47,10 @@ private:
         said = finished.output;
         return read_file(scratch / "stdout");
     }
+
+    ScratchDirectory scratch;
+    std::string printed;
+    std::string said;
 };
 
 size_t count_of(const Capture& capture, Activity::Kind kind) {
@@ -145,6 +144,38 @@ TEST_F(Attach, ThreadsAndChildrenAreFollowed) {
     EXPECT_EQ(family.launches.size(), 2U);
     EXPECT_EQ(family.sources.size(), 1U);
     EXPECT_EQ(family.timeline.streams.back().process, 1U);
+}
+
+TEST_F(Attach, EachGpuHasItsOwnProbesAndStreams) {
+    build({"-ptx", "-lineinfo"});
+    for (const Words& options : {Words{"--keep", "4"}, Words{"--overlap"}}) {
+        const Capture capture = watch(client("two-gpus", 2), options);
+        EXPECT_EQ(printed, "0 0 700\n0 0 700\n0 0 700\n");
+        ASSERT_GE(capture.launches.size(), 4U) << said;
+        std::vector<uint32_t> gpus;
+        for (const Activity& activity : capture.timeline.activities) {
+            if (activity.kind == Activity::Kind::launch)
+                gpus.push_back(capture.timeline.streams.at(activity.stream).gpu);
+        }
+        EXPECT_THAT(gpus, testing::UnorderedElementsAre(0, 0, 1, 1, 0, 0)) << options[0];
+        EXPECT_EQ(capture.timeline.streams.at(capture.timeline.find(2)->stream).gpu, 1U);
+    }
+}
+
+TEST_F(Attach, ALoneKernelPrintsOnceThoughItIsRepeatedAndNeverIntoJson) {
+    write_file(scratch / "hello.cu", R"(__global__ void hello() { printf("hello %d\n", threadIdx.x); })");
+    const auto run = [&](const Words& words) {
+        Words command{warpwatch_program()};
+        command.insert(command.end(), words.begin(), words.end());
+        command.insert(command.end(), {"hello.cu", "--backend", "gpu", "--grid", "1"});
+        return output_of(command);
+    };
+    EXPECT_EQ(run({"run", "--block", "2", "--no-summary", "-o", "run.wwcap"}), "hello 0\nhello 1\n");
+    EXPECT_GT(load_capture(scratch / "run.wwcap").launches.at(0).plain_time.runs.size(), 1U);
+    const std::string json = run({"run", "--block", "2", "--json"});
+    EXPECT_THAT(json, AllOf(testing::StartsWith("{"), Not(HasSubstr("hello 1")), Not(HasSubstr("local-memory"))));
+    EXPECT_THAT(said, HasSubstr("hello 0\nhello 1\n"));
+    EXPECT_THAT(run({"sweep", "--block", "1..2", "-o", "sweep.csv"}) + said, Not(HasSubstr("hello 0")));
 }
 
 TEST_F(Attach, TheProgramGetsItsOwnErrors) {

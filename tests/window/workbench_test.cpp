@@ -4,6 +4,7 @@
 
 #include "base/process.hpp"
 #include "base/text.hpp"
+#include "capture/file.hpp"
 #include "cli/drawing/live.hpp"
 #include "support/common.hpp"
 
@@ -153,6 +154,35 @@ TEST_F(OpenWorkbench, AProgramGetsItsArgumentsAndItsOutputIsShown) {
     bench.rerun();
     settle();
     EXPECT_EQ(bench.said().output, "two words") << bench.error();
+}
+
+TEST_F(OpenWorkbench, ACaptureWithNoLaunchShowsItsTimeline) {
+    Capture capture = committed("streams");
+    capture.launches.clear();
+    for (Activity& activity : capture.timeline.activities) {
+        activity.launch = Activity::kNoLaunch;
+        activity.is_recorded = false;
+    }
+    save_capture(capture, scratch / "bare.wwcap");
+    start("copy");
+    bench.press("B");
+    bench.open(scratch / "bare.wwcap");
+    settle();
+    ASSERT_TRUE(bench.has_figure() && !bench.has_launch()) << bench.error();
+    const std::string whole = bench.viewer().slide();
+    bench.viewer().point_at(viz::Point{900, 300});
+    bench.viewer().click();
+    bench.press("2");
+    for (const auto action :
+         {viz::Action::play, viz::Action::next_launch, viz::Action::next_view, viz::Action::next_block})
+        bench.perform(action);
+    EXPECT_EQ(bench.viewer().slide(), whole);
+    bench.perform(viz::Action::zoom_in);
+    EXPECT_NE(bench.viewer().slide(), whole);
+    EXPECT_THAT(bench.command(), HasSubstr("bare.wwcap --view program --zoom "));
+    bench.open("copy");
+    settle();
+    EXPECT_EQ(bench.viewer().page().size(), 2U);
 }
 
 TEST_F(OpenWorkbench, LessonsOpenEachOfTheirFigures) {

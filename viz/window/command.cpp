@@ -15,8 +15,7 @@ namespace {
 /// `options` go before a program's own arguments.
 std::string command_line(const std::string& verb, Words words, const Words& options) {
     words.insert(std::ranges::find(words, "--"), options.begin(), options.end());
-    std::ranges::transform(words, words.begin(), shell_quoted);
-    return fmt::format("warpwatch {} {}", verb, join(words, " "));
+    return fmt::format("warpwatch {} {}", verb, shell_line(std::move(words)));
 }
 
 Words figure_options(const ViewState& state, const values::Trace& trace, bool is_dark, bool has_focus) {
@@ -52,7 +51,17 @@ Words figure_options(const ViewState& state, const values::Trace& trace, bool is
     return words;
 }
 
+std::string command_for_one(const LaunchForm& form, Words options) {
+    options.insert(options.end(), {form.is_capture() ? "-o" : "--png", "figure.png"});
+    return command_line(form.is_capture() ? "render" : "run", form.arguments(), options);
+}
+
 }  // namespace
+
+std::string command_to_draw_timeline(const LaunchForm& form, const ViewState& state, bool is_dark) {
+    const ViewState used{.view = state.view, .across = state.across, .title = state.title, .slide = state.slide};
+    return command_for_one(form, figure_options(used, {}, is_dark, false));
+}
 
 std::string command_to_draw(const std::vector<std::pair<LaunchForm, const Analysis*>>& launches,
                             const ViewState& state, bool is_dark) {
@@ -63,11 +72,9 @@ std::string command_to_draw(const std::vector<std::pair<LaunchForm, const Analys
         for (const auto& [form, analysis] : launches)
             options.insert(options.end(), {"--show-launch", std::to_string(analysis->index)});
     }
-    const bool renders = launches.size() == 1 && launches[0].first.is_capture();
-    options.insert(options.end(), {renders ? "-o" : "--png", "figure.png"});
-    if (launches.size() == 1)
-        return command_line(renders ? "render" : "run", launches[0].first.arguments(), options);
+    if (launches.size() == 1) return command_for_one(launches[0].first, options);
 
+    options.insert(options.end(), {"--png", "figure.png"});
     Words steps;
     Words captures;
     for (const auto& [form, analysis] : launches) {

@@ -31,7 +31,7 @@ void Controls::draw_tabs(Rect& room, double bar) {
                 room.take_top(bar + (without > across ? std::round(ImGui::GetFrameHeightWithSpacing()) : 0)),
                 ImGuiWindowFlags_NoBringToFrontOnFocus);
     ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {pad, style.FramePadding.y});
-    for (const View& view : bench_.has_figure() ? all_views() : std::span<const View>()) {
+    for (const View& view : bench_.has_launch() ? all_views() : std::span<const View>()) {
         const std::string label = with_keys > across ? tr(view.label) : keyed(view);
         if (width_of(label) > ImGui::GetContentRegionAvail().x) ImGui::NewLine();
         if (toggle_button(theme(), with_id(look_, label, view.id.name), viewer.state().view == view.id))
@@ -90,7 +90,7 @@ void Controls::draw_transport(const Rect& rect) {
     const float unit = look_.unit();
     Viewer& viewer = bench_.viewer();
     const std::string status = bench_.is_busy() ? tr("running…") : bench_.message().text();
-    if (bench_.has_figure()) {
+    if (bench_.has_launch()) {
         action_button(bench_, look_, viewer.is_playing() ? tr("Pause") : tr("Play"), Action::play, true,
                       4.2F * unit);
         action_button(bench_, look_, "←", Action::previous_event);
@@ -171,7 +171,7 @@ Rect Controls::draw(Size window) {
     if (bench_.display.editor || bench_.display.naming) draw_editor_pane(room);
     draw_lower_pane(room);
     if (bench_.has_figure()) {
-        if (bench_.display.side_panel && !bench_.display.editor)
+        if (bench_.has_launch() && bench_.display.side_panel && !bench_.display.editor)
             draw_side_panel(room.take_right(std::round(std::min(room.width * 0.3, 23.0 * look_.unit()))));
         bench_.viewer().resize({room.width, room.height});
         serve_figure(room);

@@ -59,8 +59,8 @@ Run make_run(LaunchForm form, Capture capture) {
         std::deque<Analysis> analyses;
     };
     const auto kept = std::make_shared<Kept>(Kept{std::move(capture), {}});
-    Run run{std::move(form), {}, warning_about(kept->capture), kept};
-    if (kept->capture.launches.empty())
+    Run run{std::move(form), &kept->capture, {}, warning_about(kept->capture), kept};
+    if (kept->capture.launches.empty() && !has_only_timeline(kept->capture))
         fail(say("window.no-launch", "No launch was recorded.\n{why}", run.warning));
     for (size_t i = 0; i < kept->capture.launches.size(); ++i)
         run.launches.push_back(&kept->analyses.emplace_back(kept->capture, i));

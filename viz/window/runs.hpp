@@ -43,9 +43,10 @@ struct LaunchForm {
 /// One capture in the window.
 struct Run {
     LaunchForm form;
-    std::vector<const Analysis*> launches;
-    std::string warning;                ///< of a program that failed, or launches that did
-    std::shared_ptr<const void> owner;  ///< keeps the analyses; null if the caller does
+    const Capture* capture = nullptr;
+    std::vector<const Analysis*> launches;  ///< none if it has only its timeline to show
+    std::string warning;                    ///< of a program that failed, or launches that did
+    std::shared_ptr<const void> owner;      ///< keeps those; null if the caller does
 };
 
 /// By line of the target's file, what is wrong there.
@@ -62,7 +63,7 @@ struct Transcript {
 /// threads.
 using Record = std::function<Capture(const LaunchForm& form, const std::stop_token& cancelled, Transcript& said)>;
 
-/// Analyses a capture. Throws Error if it has no launch to show.
+/// Analyses a capture. Throws Error if it has nothing to show.
 Run make_run(LaunchForm form, Capture capture);
 
 /// Makes a run, or some to compare, off the calling thread. A new request cancels the one before.

@@ -45,10 +45,9 @@ void Controls::draw_toolbar(const Rect& rect) {
     action_button(bench_, look_, tr("Open…"), Action::open, bench_.display.opening);
     leave_gap(look_);
 
-    const bool has_shape = bench_.has_figure();
+    const bool has_shape = bench_.has_launch();
     const Launch* launch = has_shape ? &bench_.viewer().page().back()->launch : nullptr;
-    const bool is_program = has_shape && bench_.viewer().page().back()->capture.is_program;
-    ImGui::BeginDisabled(form.is_capture() || is_program);
+    ImGui::BeginDisabled(form.is_capture() || bench_.shows_program());
     bool edited =
         field(look_, phrase("grid"), form.grid, has_shape ? to_string(launch->shape.grid) : "", 4.4F * unit);
     edited |=
@@ -135,16 +134,11 @@ void Controls::draw_launch_bar(const Rect& rect) {
     ImGui::BeginDisabled(form.is_capture());
     bool edited = draw_kernel_choice();
     const float width = std::max(ImGui::GetContentRegionAvail().x - kBesideFields * unit, 6 * unit) / 2;
-    const bool is_program =
-        bench_.has_figure() && bench_.viewer().page().back()->capture.is_program && form.values.empty();
+    const bool is_program = bench_.shows_program() && form.values.empty();
     edited |= is_program || !form.program_arguments.empty()
                   ? field(look_, phrase("arguments"), form.program_arguments, tr("of the program"), width)
                   : field(look_, phrase("arguments"), form.values, "a=2 x=f32[n]:iota", width);
-    if (shown_options_ != form.others) {
-        Words quoted = shown_options_ = form.others;
-        std::ranges::transform(quoted, quoted.begin(), shell_quoted);
-        typed_options_ = join(quoted, " ");
-    }
+    if (shown_options_ != form.others) typed_options_ = shell_line(shown_options_ = form.others);
     if (field(look_, phrase("options"), typed_options_, "--shared 1K -D N=8", width))
         bench_.set_options(typed_options_);
     edited |= ImGui::Checkbox(with_id(look_, tr("as written"), "as-written").c_str(), &form.as_written);

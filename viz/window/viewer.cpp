@@ -6,6 +6,7 @@
 #include <cmath>
 #include <utility>
 
+#include "views/panels/program.hpp"
 #include "views/sweep_chart.hpp"
 
 namespace ww::viz {
@@ -32,12 +33,23 @@ ColorBy color_after(ColorBy color) {
 }  // namespace
 
 void Viewer::show_pages(std::vector<Page> pages, size_t first) {
-    const bool replaces = !pages_.empty();
+    const bool replaces = has_figure();
+    timeline_ = nullptr;
     pages_ = std::move(pages);
     page_ = first;
     if (replaces) turn_to(first);
     if (!pages_.empty()) kernel_ = page().back()->launch.kernel;
     changed();
+}
+
+void Viewer::show_timeline(const Capture& capture) {
+    if (has_figure()) show(view_id::kProgram);
+    state_.view = view_id::kProgram;
+    pages_.clear();
+    page_ = 0;
+    timeline_ = &capture;
+    playing_ = false;
+    reword();
 }
 
 void Viewer::turn_to(size_t page) {
@@ -61,6 +73,9 @@ void Viewer::changed() {
 Scene Viewer::scene_for(Size pixels) const {
     if (chart_)
         return make_sweep_chart(*chart_, "", {.pixels = pixels, .theme = theme_, .is_slide = true}, typesetter_);
+    if (timeline_ != nullptr)
+        return make_program_figure(*timeline_, nullptr, state_,
+                                   {.pixels = pixels, .theme = theme_, .is_slide = state_.slide}, typesetter_);
     return make_figure(page(), state_, {pixels, theme_}, typesetter_);
 }
 
@@ -201,7 +216,24 @@ void Viewer::show(ViewId view) {
     changed();
 }
 
-void Viewer::perform(Action action) {
+/// These say whether the action was theirs.
+bool Viewer::change_picture(Action action) {
+    switch (action) {
+        case Action::zoom_in: zoom(kZoomStep); break;
+        case Action::zoom_out: zoom(1 / kZoomStep); break;
+        case Action::pan_left: pan(-kPanStep, 0); break;
+        case Action::pan_right: pan(kPanStep, 0); break;
+        case Action::scroll_up: scroll(1); break;
+        case Action::scroll_down: scroll(-1); break;
+        case Action::fit: fit(); break;
+        case Action::toggle_theme: theme_ = theme_ == &light_theme() ? &dark_theme() : &light_theme(); break;
+        case Action::toggle_slide: state_.slide = !state_.slide; break;
+        default: return false;
+    }
+    return true;
+}
+
+bool Viewer::change_choice(Action action) {
     switch (action) {
         case Action::play: toggle_playing(); break;
         case Action::previous_event: step_event(-1); break;
@@ -214,13 +246,6 @@ void Viewer::perform(Action action) {
         case Action::faster: speed_ = kSpeeds.clamp(speed_ * 2); break;
         case Action::rewind: seek_part(0); break;
         case Action::to_end: seek_part(1); break;
-        case Action::zoom_in: zoom(kZoomStep); break;
-        case Action::zoom_out: zoom(1 / kZoomStep); break;
-        case Action::pan_left: pan(-kPanStep, 0); break;
-        case Action::pan_right: pan(kPanStep, 0); break;
-        case Action::scroll_up: scroll(1); break;
-        case Action::scroll_down: scroll(-1); break;
-        case Action::fit: fit(); break;
         case Action::next_view: show(view_after(state_.view).id); break;
         case Action::previous_block: step_block(-1); break;
         case Action::next_block: step_block(1); break;
@@ -228,14 +253,16 @@ void Viewer::perform(Action action) {
         case Action::next_warp: step_warp(1); break;
         case Action::next_launch: turn_to((page_ + 1) % pages_.size()); break;
         case Action::next_color: state_.color = color_after(state_.color); break;
-        case Action::toggle_theme: theme_ = theme_ == &light_theme() ? &dark_theme() : &light_theme(); break;
-        case Action::toggle_slide: state_.slide = !state_.slide; break;
         case Action::toggle_code: state_.code = !state_.code; break;
         case Action::go_back: go_back(); break;
         case Action::clear: clear(); break;
-        default: return;
+        default: return false;
     }
-    changed();
+    return true;
+}
+
+void Viewer::perform(Action action) {
+    if (change_picture(action) || (!pages_.empty() && change_choice(action))) changed();
 }
 
 }  // namespace ww::viz

@@ -25,13 +25,16 @@ public:
 
     /// The analyses must outlive the viewer, or the next call of this.
     void show_pages(std::vector<Page> pages, size_t first);
+    /// In place of pages, for a capture with no launch. The same goes for it.
+    void show_timeline(const Capture& capture);
+    bool has_figure() const { return !pages_.empty() || timeline_ != nullptr; }
     const std::vector<Page>& pages() const { return pages_; }
     size_t page_number() const { return page_; }
     void turn_to(size_t page);
     /// Changes whenever the page does.
     uint64_t edition() const { return edition_; }
 
-    // All that follows needs a page.
+    // All that follows needs a figure, and what is about a launch needs a page.
     const Page& page() const { return pages_[page_]; }
     const ViewState& state() const { return state_; }
     const Theme& theme() const { return *theme_; }
@@ -85,6 +88,8 @@ public:
 private:
     const Scene& figure();
     Scene scene_for(Size pixels) const;
+    bool change_picture(Action action);
+    bool change_choice(Action action);
     void changed();
     std::optional<Point> figure_pointer();
     std::optional<Viewport> viewport();
@@ -102,6 +107,7 @@ private:
     void drop_stale_choices();
 
     std::vector<Page> pages_;
+    const Capture* timeline_ = nullptr;
     size_t page_ = 0;
     ViewState state_;
     std::map<std::string, MatrixShape> shapes_;  ///< all that the user gave; the state has those that fit the page

@@ -45,7 +45,7 @@ uint64_t typed_index(std::string_view text, Dim3 extent, IndexOf what) {
 void Viewer::click() {
     const auto pick = hovered();
     measurement_.reset();
-    if (!pick) return;
+    if (!pick || pages_.empty()) return;
     ViewState before = state_;
     const auto opens_it = [&](const Page& other) { return other.size() == 1 && other[0]->index == pick->launch; };
     if (const auto other = std::ranges::find_if(pages_, opens_it); other != pages_.end() && !opens_it(page())) {

@@ -29,6 +29,7 @@ void Workbench::adopt(std::vector<Run> runs, size_t launch, bool compared) {
 
 void Workbench::show(size_t launch) {
     if (!run_) return;
+    if (run_->launches.empty()) return viewer_.show_timeline(*run_->capture);
     std::vector<Page> pages;
     for (const Analysis* analysis : run_->launches) {
         Page& page = pages.emplace_back();
@@ -99,7 +100,7 @@ void Workbench::watch_sources() {
         return;
     std::set<std::string> names{path.filename()};
     if (run_ && run_->form.target == form.target) {
-        for (const SourceFile& file : run_->launches[0]->capture.sources) names.insert(file.name);
+        for (const SourceFile& file : run_->capture->sources) names.insert(file.name);
     }
     watch_.emplace(absolute(path).parent_path(), names, [this] {
         saved_ = true;
@@ -130,7 +131,7 @@ void Workbench::take(std::vector<Run> runs) {
     const bool is_same_target = run_ && run_->form.target == runs.back().form.target && !is_lesson_coming_;
     const size_t launch = is_same_target ? viewer_.page_number() : 0;
     if (!is_same_target && has_figure()) viewer_.perform(Action::clear);
-    if (was_nudged_ && run_ && !is_pinned())
+    if (was_nudged_ && run_ && !is_pinned() && !runs.back().launches.empty())
         message_ = compare({run_->launches[0], runs.back().launches[0]}).verdict;
     // The viewer lets go of the old analyses before they are freed.
     const std::optional<Run> old = std::exchange(run_, runs.back());
@@ -155,7 +156,7 @@ void Workbench::speak(const Language& language) {
 }
 
 void Workbench::nudge(int step) {
-    if (!run_ || form.is_capture() || run_->launches[0]->capture.is_program) {
+    if (!run_ || form.is_capture() || shows_program()) {
         message_ = form.is_capture()
                        ? say("window.capture-is-fixed", "a capture cannot be changed: choose a kernel to run")
                        : say("window.program-is-fixed", "a program chooses its own blocks: edit its source");
@@ -173,7 +174,7 @@ void Workbench::nudge(int step) {
 }
 
 void Workbench::toggle_pin() {
-    if (!run_) return;
+    if (!run_ || (!has_launch() && !is_pinned())) return;
     const std::vector<Pinned> old = std::exchange(pinned_, {});
     if (old.empty()) pinned_.push_back({*run_, viewer_.page_number()});
     message_ = old.empty() ? say("window.pinned", "pinned: the next run is compared with it") : Message();
@@ -202,16 +203,18 @@ void Workbench::go_to(std::string_view block, std::string_view thread) {
 }
 
 std::string Workbench::command() const {
+    const bool is_dark = &viewer_.theme() == &dark_theme();
+    if (run_ && !has_launch()) return command_to_draw_timeline(run_->form, viewer_.state(), is_dark);
     std::vector<std::pair<LaunchForm, const Analysis*>> launches;
     for (size_t i = 0; run_ && i < viewer_.page().size(); ++i) {
         launches.emplace_back(i + 1 < viewer_.page().size() ? pinned_[i].run.form : run_->form, viewer_.page()[i]);
     }
-    return command_to_draw(launches, viewer_.state(), &viewer_.theme() == &dark_theme());
+    return command_to_draw(launches, viewer_.state(), is_dark);
 }
 
 std::string Workbench::title() const {
     std::string text = "warpwatch";
-    if (has_figure()) {
+    if (has_launch()) {
         const Launch& launch = viewer_.page().back()->launch;
         const ViewState& state = viewer_.state();
         const std::string call = launch.kernel + to_string(launch.shape);
@@ -232,7 +235,7 @@ std::string Workbench::title() const {
 }
 
 void Workbench::press(std::string_view key) {
-    if (const View* view = view_for_key(key); view != nullptr && has_figure()) viewer_.show(view->id);
+    if (const View* view = view_for_key(key); view != nullptr && has_launch()) viewer_.show(view->id);
     if (const auto action = action_for(key)) perform(*action);
 }
 

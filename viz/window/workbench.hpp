@@ -56,7 +56,9 @@ public:
     /// Null if none is open.
     const LessonStep* lesson();
 
-    bool has_figure() const { return !viewer_.pages().empty(); }
+    bool has_figure() const { return viewer_.has_figure(); }
+    bool has_launch() const { return !viewer_.pages().empty(); }
+    bool shows_program() const { return run_ && run_->capture->is_program; }
     Viewer& viewer() { return viewer_; }
     const Services& services() const { return services_; }
     bool is_busy() const { return maker_.is_busy(); }

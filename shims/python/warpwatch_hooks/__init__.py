@@ -6,6 +6,7 @@ from . import c_sources, imports, numba_kernels, runtime, tensors, triton_kernel
 def adapt_frameworks(torch_waits_for_triton: bool = False) -> None:
     imports.after("numba.cuda.cudaimpl", numba_kernels.name_shared_arrays)
     imports.after("numba.cuda.dispatcher", numba_kernels.adapt_dispatcher)
+    imports.after("numba.cuda.dispatcher", numba_kernels.agree_with_numpy)
     imports.after("numba.cuda.debuginfo", numba_kernels.agree_with_nvrtc)
     imports.after("triton.backends.nvidia.driver", triton_kernels.describe_launches)
     imports.after("cupy.cuda.compiler", c_sources.adapt_cupy)

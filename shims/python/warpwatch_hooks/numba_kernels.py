@@ -52,6 +52,13 @@ def agree_with_nvrtc(debuginfo: Any) -> None:
     debuginfo.DIBuilder._set_module_flags = set_module_flags
 
 
+def agree_with_numpy(_dispatcher: Any) -> None:
+    """numba-cuda 0.30 compiles nothing without this name, which NumPy 2.5 has dropped."""
+    import numpy
+
+    vars(numpy).setdefault("row_stack", numpy.vstack)
+
+
 def parameters_for(name: str, kind: Any) -> list[Item]:
     """As Numba passes an argument of that type."""
     from numba.cuda import types

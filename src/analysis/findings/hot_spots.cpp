@@ -13,7 +13,7 @@ constexpr double kFewestQueuedAtomics = 1024;
 constexpr double kLeastQueuedShare = 0.25;
 /// Atomics that are spread over all of L2 take a quarter of this each.
 constexpr double kLeastCyclesEach = 0.05;
-/// A call's arguments, or printf's, take less of the instructions than this.
+/// A call's arguments take less of the instructions than this.
 constexpr double kLeastLocalShare = 0.02;
 
 Message advice_on_atomics(const Spot& spot) {
@@ -63,9 +63,17 @@ Findings find_local_memory(const Analysis& analysis) {
     const Workload& workload = analysis.launch.workload;
     // Unoptimized code keeps every variable there.
     if (!analysis.limits || analysis.launch.as_written) return {};
-    const double used = share(workload.of(Total::local_requests), workload.of(Total::instructions));
-    const auto worst = std::ranges::max_element(
-        workload.spots, {}, [](const Spot& spot) { return is_local(spot) ? spot.operations : -1; });
+    // printf takes its arguments there, which is nothing that its caller can change.
+    const auto is_printing = [&](const Spot& spot) {
+        return spot.kind == Spot::Kind::local &&
+               analysis.capture.text_of(spot.line).find("printf") != std::string_view::npos;
+    };
+    double of_printing = 0;
+    for (const Spot& spot : workload.spots) of_printing += is_printing(spot) ? spot.requests : 0;
+    const double used = share(workload.of(Total::local_requests) - of_printing, workload.of(Total::instructions));
+    const auto worst = std::ranges::max_element(workload.spots, {}, [&](const Spot& spot) {
+        return is_local(spot) && !is_printing(spot) ? spot.operations : -1;
+    });
     if (used < kLeastLocalShare || worst == workload.spots.end()) return {};
 
     const double local = workload.of(Total::local_sectors);

@@ -131,4 +131,12 @@ Findings find_failed_launches(const Capture& capture) {
     return all;
 }
 
+bool has_only_timeline(const Capture& capture) {
+    const auto runs_kernels = [](const Activity& activity) {
+        return activity.kind == Activity::Kind::launch || activity.kind == Activity::Kind::graph;
+    };
+    return capture.launches.empty() && std::ranges::any_of(capture.timeline.activities, runs_kernels) &&
+           std::ranges::count(find_failed_launches(capture), Severity::wrong, &Finding::severity) == 0;
+}
+
 }  // namespace ww

@@ -99,5 +99,7 @@ Findings find_problems(const Analysis& analysis);
 
 /// The findings about a program's host code, and about its launches that have no trace.
 Findings find_failed_launches(const Capture& capture);
+/// Whether a program's kernels ran without a mistake, but none was recorded, as when all are PyTorch's own.
+bool has_only_timeline(const Capture& capture);
 
 }  // namespace ww

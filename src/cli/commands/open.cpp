@@ -25,13 +25,13 @@ int execute_view(const Options& options) {
     const std::string& file = options.targets.front();
     Loaded loaded;
     const Capture& capture = loaded.add(load_capture(file));
-    const size_t chosen = loaded.choose_shown(capture, options.launch_for(0));
+    const size_t chosen = has_only_timeline(capture) ? 0 : loaded.choose_shown(capture, options.launch_for(0));
     if (can_draw() && !can_open_window()) {
         fail(say("display.none-for-capture",
                  "there is no display to open a window on. Try “warpwatch render {file} -o figure.png”.",
                  shell_quoted(file)));
     }
-    open_window({{{.target = file}, loaded.analyse_all(capture), true}}, chosen, options.figure);
+    open_window({{{.target = file}, &capture, loaded.analyse_all(capture), true}}, chosen, options.figure);
     return kDone;
 }
 

@@ -122,8 +122,10 @@ DeferredSignals until_saved(const Options& options) {
 
 /// A figure in the named file; with no file named, in the window, or failing that in a file of our own naming.
 void show(const std::vector<WindowRun>& shown, size_t launch, const Options& options) {
-    Runs runs(shown.size());
-    std::ranges::transform(shown, runs.begin(), [&](const WindowRun& run) { return run.launches[launch]; });
+    Runs runs;
+    for (const WindowRun& run : shown) {
+        if (!run.launches.empty()) runs.push_back(run.launches[launch]);
+    }
     std::string file = options.png;
     if (file.empty() && (!names_no_result(options) || !can_draw())) return;
     if (opens_window(options) && lost_reader_signal() == 0) {
@@ -138,7 +140,8 @@ void show(const std::vector<WindowRun>& shown, size_t launch, const Options& opt
     }
     if (file.empty())
         file = "warpwatch-" + (runs.size() > 1 ? "compare" : lower_case(options.figure.view)) + ".png";
-    write_figure(runs, options.figure, file);
+    if (!runs.empty()) return write_figure(runs, options.figure, file);
+    write_without_launch(*shown[0].capture, options.figure, file);
 }
 
 /// A launch from each capture, or several from the only one.
@@ -215,8 +218,10 @@ int execute_run(const Options& typed) {
     }
     const bool wants_figure = !options.png.empty() && !write_without_launch(capture, options.figure, options.png);
     if (!capture.launches.empty() || (wants_figure && capture.exit_status == 0)) {
-        show({{requests.front(), loaded.analyse_all(capture)}}, loaded.choose_shown(capture, options.launch_for(0)),
-             options);
+        show({{requests.front(), &capture, loaded.analyse_all(capture)}},
+             loaded.choose_shown(capture, options.launch_for(0)), options);
+    } else if (options.png.empty() && has_only_timeline(capture)) {
+        show({{requests.front(), &capture, {}}}, 0, options);
     }
     if (passes_through(capture.exit_status, gate)) return capture.exit_status;
     const int status = gate.status({&capture}, reported);
@@ -243,7 +248,7 @@ int execute_compare(const Options& typed) {
     print(options.json ? comparison_json(runs) : comparison_text(runs),
           programs_status && !options.json ? stderr : stdout);
     std::vector<WindowRun> shown(runs.size());
-    for (size_t i = 0; i < runs.size(); ++i) shown[i] = {for_run(requests, i), {runs[i]}};
+    for (size_t i = 0; i < runs.size(); ++i) shown[i] = {for_run(requests, i), &runs[i]->capture, {runs[i]}};
     show(shown, 0, options);
     const int status = programs_status.value_or(0);
     return passes_through(status, gate) ? status : gate.status(captures, runs);

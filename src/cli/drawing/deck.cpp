@@ -15,10 +15,8 @@ namespace {
 viz::TextPage question_of(const course::Lesson& lesson) {
     viz::TextPage page{.heading = course::plain_text(lesson.title)};
     for (const std::string& paragraph : lesson.paragraphs) page.paragraphs.push_back(course::plain_text(paragraph));
-    for (std::vector<std::string> words : lesson.commands) {
-        std::ranges::transform(words, words.begin(), shell_quoted);
-        page.commands.push_back("warpwatch " + join(words, " ") + " -o figure.png");
-    }
+    for (const std::vector<std::string>& words : lesson.commands)
+        page.commands.push_back("warpwatch " + shell_line(words) + " -o figure.png");
     return page;
 }
 

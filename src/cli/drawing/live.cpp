@@ -130,11 +130,6 @@ std::vector<viz::LessonStep> lesson_steps() {
     return steps;
 }
 
-std::string as_typed(std::vector<std::string> words) {
-    std::ranges::transform(words, words.begin(), shell_quoted);
-    return join(words, " ");
-}
-
 }  // namespace
 
 viz::Services window_services(const Path& program) {
@@ -158,8 +153,8 @@ viz::LaunchForm form_for(Request request) {
                          backend == Backend::automatic ? "" : (backend == Backend::gpu ? "gpu" : "sim"),
                          {}};
     form.kernel = std::exchange(request.launch.kernel, {});
-    form.values = as_typed(std::exchange(request.launch.arguments, {}));
-    form.program_arguments = as_typed(std::exchange(request.program_arguments, {}));
+    form.values = shell_line(std::exchange(request.launch.arguments, {}));
+    form.program_arguments = shell_line(std::exchange(request.program_arguments, {}));
     form.as_written = std::exchange(request.as_written, false);
     form.others = options_for(request);
     return form;

@@ -11,12 +11,13 @@ void open_window(const std::vector<WindowRun>& runs, size_t launch, const Figure
     Runs page;
     std::vector<viz::Run> made;
     for (const WindowRun& run : runs) {
-        page.push_back(run.launches.at(launch));
-        made.push_back({.form = form_for(run.request), .launches = run.launches});
+        if (!run.launches.empty()) page.push_back(run.launches.at(launch));
+        made.push_back({.form = form_for(run.request), .capture = run.capture, .launches = run.launches});
         made.back().form.known_capture = run.is_capture;
     }
-    viz::Workbench bench(window_services(executable_path()), state_for(page, options, views_from(options).front()),
-                         *canvas_from(options).theme, viz::wake_window);
+    viz::ViewState state = state_for(page, options, views_from(options).front());
+    if (page.empty() && !runs.empty()) choose_program_time(*runs[0].capture, options, state);
+    viz::Workbench bench(window_services(executable_path()), state, *canvas_from(options).theme, viz::wake_window);
     viz::run_window(bench, [&] {
         if (made.empty()) {
             // Two waves on a small GPU whose schedulers are just kept busy, so that a 33rd thread doubles the time.

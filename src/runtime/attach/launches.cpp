@@ -76,6 +76,7 @@ Watcher::Turn Watcher::consider(const Asked& asked) {
         turn.is_wanted = false;
     } else if (!turn.is_wanted) {
         const auto like = ledger.entry_like(kernel, turn.likeness);
+        turn.is_like_another = like.has_value();
         turn.needs_time = like ? times_wanted_.contains(*like) : ledger.lists_unprobed(kernel);
     }
     return turn;
@@ -292,6 +293,7 @@ bool Watcher::launch_open(Turn& turn) try {
 void Watcher::plan_timing(Turn& turn) {
     turn.deed = add_deed(turn, turn.needs_time);
     if (turn.deed == nullptr) return;
+    if (!turn.needs_time && turn.is_like_another) return;
     try {
         // This also has the driver load the kernel, which would otherwise count as its time.
         const gpu::Kernel own(own_function(turn));

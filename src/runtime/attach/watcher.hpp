@@ -103,6 +103,7 @@ private:
         Message reason;                    ///< why it is left to the driver, though it was wanted
         bool is_wanted = false;
         bool needs_time = false;
+        bool is_like_another = false;  ///< that has an entry, and so has run
         Deed* deed = nullptr;
         std::optional<Nanoseconds> asked_at;  ///< unless that is now
 
