@@ -1,4 +1,4 @@
-// What release 0.1.0 promised to scripts. tests/data/released/record took the data from that release's program.
+// What releases have promised to scripts. tests/data/released/record takes the data from a release's program.
 #include <nlohmann/json.hpp>
 #include <set>
 
@@ -72,13 +72,23 @@ TEST(ReleasedOptions, AreEachUsedWithEachCommandThatTakesThem) {
     for (const Entry& option : options) EXPECT_TRUE(used.contains(option)) << option.first << " " << option.second;
 }
 
+TEST_F(Cli, ReleasedOptionsAreStillOffered) {
+    std::map<std::string, std::string> offered;
+    for (const auto& [command, option] : entries_of("options.txt")) {
+        const auto [entry, is_new] = offered.try_emplace(command);
+        if (is_new)
+            entry->second = shell("warpwatch complete -- " + (command == "warpwatch" ? "" : command) + " -").output;
+        EXPECT_THAT(split(entry->second, '\n'), testing::Contains(option)) << command;
+    }
+}
+
 TEST_F(Cli, ReleasedCommandsKeepTheirStatusFilesKeysAndColumns) {
     if (!cli::can_draw()) GTEST_SKIP() << "needs a build with graphics";
     copy_file(in_checkout("kernels/ptx/copy.ptx"), scratch / "copy.ptx");
     copy_file(in_checkout("tests/data/captures/v1_program.wwcap"), scratch / "program.wwcap");
     create_directory(scratch / "captures");
     copy_file(in_checkout("tests/data/captures/v1_sampled.wwcap"), scratch / "captures/fma_32.wwcap");
-    for (const char* source : {"main.cu", "extra.cu"}) copy_file(released(source), scratch / source);
+    for (const char* source : {"main.cu", "extra.cu", "idle.py"}) copy_file(released(source), scratch / source);
     for (const auto& [status, line] : entries_of("commands.txt")) {
         if (line.starts_with("run main.cu") && !compile::toolkit_root()) continue;
         const Finished run = shell("warpwatch " + line);
