@@ -1,6 +1,7 @@
 #include "runtime/guest.hpp"
 
 #include <atomic>
+#include <mutex>
 #include <utility>
 
 #include "base/log.hpp"
@@ -51,4 +52,14 @@ extern "C" [[gnu::visibility("default")]] const char* ww_join(const char* spool)
 extern "C" [[gnu::visibility("default")]] bool ww_wants_values() {
     const ww::Request& request = ww::runtime::Program::running().request();
     return request.values != "off" && !request.overlap;
+}
+
+extern "C" [[gnu::visibility("default")]] void ww_explain_benchmarks() {
+    ww::runtime::Program::running();  // which chooses the language
+    static std::once_flag once;
+    std::call_once(once, [] {
+        ww::log::info(ww::say("script.modelled-benchmarks",
+                              "Triton's benchmarks give modelled times, and nan for PyTorch's own operations, "
+                              "which are not simulated"));
+    });
 }

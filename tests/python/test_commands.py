@@ -103,3 +103,10 @@ def test_a_script_may_use_the_driver_as_pycuda_does():
     capture = warpwatch.run(Path(__file__).parents[1] / "data/programs/packed_launch.py", backend="sim")
     assert capture.output == "42 801\n"
     assert capture.launches[0].kernel == "put"
+
+
+def test_pytorchs_streams_are_modelled_and_its_own_operations_have_no_time():
+    capture = warpwatch.run(Path(__file__).parents[1] / "data/programs/torch_stand_ins.py", backend="sim")
+    first, second, third = capture.launches[:3]
+    assert second.start_ns < first.end_ns and second.end_ns <= third.start_ns
+    assert capture.output == "0 nan True\n"

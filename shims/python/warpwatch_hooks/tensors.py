@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 from types import SimpleNamespace
 from typing import Any
 
+from . import streams
 from .runtime import driver
 
 ON_HOST = "_warpwatch_on_host"
@@ -34,25 +35,6 @@ def properties(_device: object = None) -> SimpleNamespace:
         max_threads_per_multi_processor=attribute(39),
         warp_size=attribute(10),
     )
-
-
-class Event:
-    """Reads the modelled clock, on which PyTorch's own operations take no time."""
-
-    def __init__(self, **_options: object) -> None:
-        self.handle = ctypes.c_void_p()
-        driver().cuEventCreate(ctypes.byref(self.handle), 0)
-
-    def record(self, _stream: object = None) -> None:
-        driver().cuEventRecord(self.handle, None)
-
-    def synchronize(self) -> None:
-        driver().cuEventSynchronize(self.handle)
-
-    def elapsed_time(self, end: "Event") -> float:
-        milliseconds = ctypes.c_float()
-        driver().cuEventElapsedTime(ctypes.byref(milliseconds), self.handle, end.handle)
-        return milliseconds.value
 
 
 def tensors_in(values: Iterable[Any]) -> list[Any]:
@@ -90,10 +72,6 @@ def adapt_torch(torch: Any) -> None:
     def handle(_self: object, function: Any, _types: object, arguments: Any = (), options: Any = None) -> Any:
         return call(function, arguments, options or {})
 
-    def synchronize(_device: object = None) -> None:
-        if driver().cuCtxSynchronize() != 0:
-            raise RuntimeError("CUDA error: a kernel was stopped")
-
     stand_ins = {
         "is_available": lambda: True,
         "device_count": lambda: 1,
@@ -102,12 +80,16 @@ def adapt_torch(torch: Any) -> None:
         "get_device_properties": properties,
         "get_device_name": lambda _device=None: properties().name,
         "get_device_capability": lambda _device=None: (attribute(75), attribute(76)),
-        "current_stream": lambda _device=None: SimpleNamespace(cuda_stream=0, synchronize=synchronize),
-        "synchronize": synchronize,
-        "Event": Event,
+        "current_stream": lambda _device=None: streams.current.get(),
+        "default_stream": lambda _device=None: streams.DEFAULT,
+        "set_stream": streams.current.set,
+        "stream": lambda stream: stream or streams.current.get(),
+        "synchronize": streams.synchronize,
+        "Event": streams.Event,
+        "Stream": streams.Stream,
         "_lazy_init": lambda: None,
     }
     for name, stand_in in stand_ins.items():
         setattr(torch.cuda, name, stand_in)
-    torch._C._cuda_getCurrentRawStream = lambda _device: 0
+    torch._C._cuda_getCurrentRawStream = lambda _device: streams.current.get().cuda_stream
     type("OnSimulatedGpu", (torch.overrides.TorchFunctionMode,), {"__torch_function__": handle})().__enter__()

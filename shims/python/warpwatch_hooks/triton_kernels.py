@@ -2,13 +2,15 @@
 
 import ctypes
 import functools
+import math
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, ClassVar
 
 from . import runtime
 from .runtime import Item, driver
-from .tensors import ON_HOST, Event, tensors_in
+from .streams import Event, synchronize
+from .tensors import ON_HOST, tensors_in
 
 PREFIXES = {"i": "int", "u": "uint", "fp": "float", "bf": "bfloat"}
 
@@ -110,13 +112,20 @@ def lend_tensors(nvidia: Any) -> None:
 
 
 def adapt_benchmark(testing: Any) -> None:
-    def once(function: Callable[[], object], *_counts: object, **options: Any) -> Any:
-        """The model gives the same time in every run."""
+    def time_of(function: Callable[[], object]) -> float:
         start, end = Event(), Event()
+        synchronize()
         start.record()
         function()
         end.record()
-        times = [start.elapsed_time(end)]
+        end.synchronize()
+        return start.elapsed_time(end)
+
+    def once(function: Callable[[], object], *_counts: object, **options: Any) -> Any:
+        """The model gives the same time in every run, and has none for what takes no longer than nothing does."""
+        runtime.library().ww_explain_benchmarks()
+        time = time_of(function)
+        times = [time if time > 1.01 * time_of(lambda: None) else math.nan]
         return testing._summarize_statistics(times, options.get("quantiles"), options.get("return_mode", "mean"))
 
     testing.do_bench = testing.do_bench_cudagraph = once

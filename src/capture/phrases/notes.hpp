@@ -75,7 +75,7 @@ inline constexpr auto kNotePhrases = std::to_array<Phrase>({
     storable("probes.too-many-registers", "the probes need more registers than a block this large can have"),
 
     // Why it ran without being recorded.
-    storable("skipped.full", "the capture was full. Choose a kernel with --kernel"),
+    storable("skipped.full", "the capture was full. Choose launches with --kernel and --skip"),
     storable("skipped.other-scalars",
              "its scalar arguments differ from those of every recorded launch. Raise --keep"),
     storable("skipped.filtered", "--kernel left it out"),

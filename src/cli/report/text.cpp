@@ -66,6 +66,25 @@ std::string unrecorded_line(const Unrecorded& launch) {
                               launch.reason));
 }
 
+/// A line for each kernel and reason. An autotuner makes many kernels of one name.
+std::string unrecorded_lines(const Capture& capture) {
+    std::vector<Unrecorded> merged;
+    for (const Unrecorded& launch : capture.unrecorded) {
+        if (launch.time.known()) continue;
+        const auto like = std::ranges::find_if(merged, [&](const Unrecorded& other) {
+            return other.cause == launch.cause && other.kernel == launch.kernel && other.reason == launch.reason;
+        });
+        if (like == merged.end()) {
+            merged.push_back(launch);
+        } else {
+            like->count += launch.count;
+        }
+    }
+    std::string text;
+    for (const Unrecorded& launch : merged) text += unrecorded_line(launch);
+    return text;
+}
+
 /// The kernels that could not be probed, the longest first.
 std::string unprobed_lines(const Capture& capture, size_t most) {
     std::vector<Unrecorded> timed;
@@ -100,14 +119,17 @@ std::string overlap_line(const Capture& capture) {
 }
 
 /// What a program launched, a line each.
-std::string program_report(const Capture& capture, size_t most_unprobed) {
+std::string program_report(const Capture& capture, size_t most_launches, size_t most_unprobed) {
     if (!capture.is_program) return "";
     std::string text = tr_n("{count} launch recorded. {origin}.", "{count} launches recorded. {origin}.",
                             capture.launches.size(), origin_of(capture)) +
                        "\n";
-    for (size_t i = 0; i < capture.launches.size(); ++i) text += launch_line(capture.launches[i], i);
-    text += unprobed_lines(capture, most_unprobed);
-    for (const Unrecorded& launch : capture.unrecorded) text += launch.time.known() ? "" : unrecorded_line(launch);
+    const size_t listed = std::min(capture.launches.size(), most_launches);
+    for (size_t i = 0; i < listed; ++i) text += launch_line(capture.launches[i], i);
+    if (const size_t more = capture.launches.size() - listed; more > 0)
+        text += indented_line(tr_n("“warpwatch report” has {count} more launch.",
+                                   "“warpwatch report” has {count} more launches.", more));
+    text += unprobed_lines(capture, most_unprobed) + unrecorded_lines(capture);
     text += overlap_line(capture);
     if (capture.exit_status != 0)
         text += indented_line(tr("the program ended with status {status}", capture.exit_status));
@@ -170,7 +192,7 @@ std::string whole_text(const Capture& capture, const Runs& launches, bool is_sum
         }
     }
     std::vector<std::string> parts{leading_findings(wrong, launches, most_shown),
-                                   program_report(capture, most_shown)};
+                                   program_report(capture, is_summary ? 40 : SIZE_MAX, most_shown)};
     for (const Analysis* launch : has_sections ? launches : Runs{}) {
         parts.push_back(launch_report(*launch, !capture.is_program || launches.size() > 1));
         if (!is_summary) parts.back() += difference_text(launch->launch.values) + annotated_source(*launch);
