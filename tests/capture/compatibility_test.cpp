@@ -1,4 +1,4 @@
-// These files were written in earlier versions of the format, and are never made again: every release must read
+// These files were written by released versions, and are never made again: every release must read
 // them whole.
 #include "analysis/analysis.hpp"
 #include "base/text.hpp"
@@ -69,6 +69,21 @@ TEST(Version2, ACaptureKeepsItsValuesAndItsFindings) {
     EXPECT_EQ(launch.values.agreement, values::Agreement::same);
     EXPECT_EQ(launch.values.blocks.size(), 1U);
     EXPECT_THAT(Analysis(capture, 0).findings.at(0).message, says("deed.writes-value"));
+}
+
+TEST(Version3, ACaptureKeepsItsTimelineItsWaitsAndItsChecks) {
+    const Capture streams = earlier("v3_streams");
+    ASSERT_EQ(streams.launches.size(), 4U);
+    EXPECT_NEAR(streams.timeline.find(1)->length().count, 180'000, 500);
+    EXPECT_NE(streams.timeline.find(0)->stream, streams.timeline.find(1)->stream);
+
+    const Capture waits = earlier("v3_waits");
+    EXPECT_EQ(Analysis(waits, 0).totals.waits, 52U);
+    EXPECT_EQ(std::llround(waits.launches[0].workload.of(Total::instructions)), 26'928);
+
+    const Capture race = earlier("v3_race");
+    EXPECT_EQ(race.launches.at(0).values.blocks.size(), 2U);
+    EXPECT_EQ(Analysis(race, 0).findings.at(0).kind->name, "shared-race");
 }
 
 }  // namespace

@@ -32,6 +32,14 @@ bool Scene::text_if_fits(const Rect& room, const std::string& text, const TextSt
     return true;
 }
 
+void Scene::text_on_plate(const Rect& room, Point at, const std::string& text, const TextStyle& style,
+                          Size margin) {
+    const Rect plate = text_bounds(at, text, style).inset(-margin.width, -margin.height);
+    if (!room.encloses(plate)) return;
+    box(plate, {.fill = theme().background, .radius = 6});
+    this->text(at, text, style);
+}
+
 void Scene::paragraph(Rect& room, const std::string& text, const TextStyle& style, size_t most_lines) {
     for (const std::string& line : metrics_->wrap(text, style.font, room.width, most_lines)) {
         text_in(room.take_top(style.font.line_height()), line, style);

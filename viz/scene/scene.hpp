@@ -149,6 +149,9 @@ public:
     Rect text_in(const Rect& room, const std::string& text, const TextStyle& style);
     /// One line in `room` if all of it fits there; says whether it did.
     bool text_if_fits(const Rect& room, const std::string& text, const TextStyle& style);
+    /// One line on a plate of the background's colour, which is `margin` wider on each side, if that fits in
+    /// `room`.
+    void text_on_plate(const Rect& room, Point at, const std::string& text, const TextStyle& style, Size margin);
     /// Wrapped text, taken off the top of `room`.
     void paragraph(Rect& room, const std::string& text, const TextStyle& style, size_t most_lines);
 

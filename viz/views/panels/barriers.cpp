@@ -66,11 +66,8 @@ const HandOff* hand_off_in(const Subject& subject, const WarpRoles& roles, const
 /// What it waits at, on a plate, since the bar has a texture.
 void name_wait(Scene& scene, const Rect& part, const std::string& name) {
     const TextStyle style{{scene.type().label, Face::code}, scene.theme().ink, Align::center};
-    const Rect plate =
-        scene.text_bounds(part.center(), name, style).inset(-scene.space().snug, -scene.space().hair);
-    if (!part.inset(scene.space().base, 0).encloses(plate)) return;
-    scene.box(plate, {.fill = scene.theme().background, .radius = 6});
-    scene.text(part.center(), name, style);
+    scene.text_on_plate(part.inset(scene.space().base, 0), part.center(), name, style,
+                        {scene.space().snug, scene.space().hair});
 }
 
 void draw_warp(Scene& scene, const Subject& subject, const std::shared_ptr<const WarpRoles>& roles, uint32_t number,

@@ -94,11 +94,7 @@ public:
         const std::string note = tr("every slot is taken whole, for at most {lanes}", amount::lanes(most_lanes));
         const TextStyle style{{scene_.type().body, Face::bold}, theme.emphasis, Align::center};
         const Point middle{band.center().x, band.y + band.height * 0.6};
-        const Rect plate =
-            scene_.text_bounds(middle, note, style).inset(-scene_.space().base, -scene_.space().thin);
-        if (!band.encloses(plate)) return;
-        scene_.box(plate, {.fill = theme.background, .radius = 6});
-        scene_.text(middle, note, style);
+        scene_.text_on_plate(band, middle, note, style, {scene_.space().base, scene_.space().thin});
     }
 
     std::vector<LegendEntry> legend() const {

@@ -33,10 +33,7 @@ void draw_filled_warp(Scene& scene, Rect row, const LaunchShape& shape, uint32_t
         tr_n("{count} lane has no thread, but the warp costs as much as a full one",
              "{count} lanes have no thread, but the warp costs as much as a full one", kWarpSize - present);
     const TextStyle style{{scene.type().callout, Face::bold}, theme.emphasis, Align::center};
-    const Rect plate = scene.text_bounds(row.center(), note, style).inset(-scene.space().wide, -scene.space().thin);
-    if (!row.encloses(plate)) return;
-    scene.box(plate, {.fill = theme.background, .radius = 8});
-    scene.text(row.center(), note, style);
+    scene.text_on_plate(row, row.center(), note, style, {scene.space().wide, scene.space().thin});
 }
 
 }  // namespace
