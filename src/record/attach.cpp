@@ -65,11 +65,14 @@ Capture follow(const Request& request, std::vector<std::string> arguments, Captu
     if (capture.launches.empty() && std::ranges::any_of(capture.unrecorded, has_no_ptx))
         log::info(say("attach.no-ptx",
                       "no kernel had PTX for this GPU. For one of your own, nvcc's -lineinfo puts it in."));
-    if (capture.launches.empty() && capture.unrecorded.empty() && capture.exit_status == 0)
-        log::warn(say(
-            "attach.nothing",
+    if (!capture.launches.empty() || !capture.unrecorded.empty() || capture.exit_status != 0) return capture;
+    log::warn(
+        say("attach.nothing",
             "no launch was seen. A process is not followed if it replaces LD_LIBRARY_PATH, opens the driver by its "
             "full path, or runs in a container or as another user."));
+    if (capture.origin == Origin::simulated)
+        log::info(say("attach.torch-on-host",
+                      "without a GPU, PyTorch's own operations run on the host and launch nothing"));
     return capture;
 }
 
