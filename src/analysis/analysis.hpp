@@ -13,6 +13,7 @@ namespace ww {
 
 struct IndexMap;
 struct ProgramSchedule;
+struct SmInterior;
 namespace values {
 struct Study;
 }
@@ -61,6 +62,7 @@ struct Analysis {
     /// So that a block is worked out once, and not for every frame.
     mutable std::shared_ptr<const values::Study> last_study;
     mutable std::shared_ptr<const IndexMap> last_index_map;
+    mutable std::shared_ptr<const SmInterior> last_sm_interior;
     mutable std::shared_ptr<const ProgramSchedule> program;
 
     bool has_barrier_data() const { return launch.level >= ProbeLevel::barriers; }

@@ -126,7 +126,8 @@ std::vector<IssueSlot> Scheduler::slots(double start, double length, size_t coun
     return all;
 }
 
-SmInterior::SmInterior(const Analysis& analysis, size_t block) : sm(analysis.launch.blocks[block].sm) {
+SmInterior::SmInterior(const Analysis& analysis, size_t block)
+    : around(block), sm(analysis.launch.blocks[block].sm) {
     constexpr size_t kMostWarps = 1024;  // for a block that outlives very many others
     const Launch& launch = analysis.launch;
     const Workload& workload = launch.workload;

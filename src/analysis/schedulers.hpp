@@ -51,6 +51,7 @@ struct Scheduler {
 struct SmInterior {
     SmInterior(const Analysis& analysis, size_t block);
 
+    size_t around = 0;  ///< that block's position in Launch::blocks
     uint16_t sm = 0;
     std::array<Scheduler, kSchedulersPerSm> schedulers;
     uint32_t resident = 0;  ///< warps, at most

@@ -43,7 +43,7 @@ void Viewer::show_pages(std::vector<Page> pages, size_t first) {
 }
 
 void Viewer::show_timeline(const Capture& capture) {
-    if (has_figure()) show(view_id::kProgram);
+    if (has_figure()) show(view_id::kProgram);  // the first figure keeps the zoom that was asked for
     state_.view = view_id::kProgram;
     pages_.clear();
     page_ = 0;

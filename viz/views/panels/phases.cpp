@@ -53,8 +53,7 @@ struct Writers {
     bool is_whole = true;
 };
 
-Message phases_title(const Subject& subject) {
-    const Writers writers(subject);
+Message title_for(const Subject& subject, const Writers& writers) {
     const Message block = subject.block_name(subject.block);
     if (writers.phases.empty())
         return as_far_as_known(writers.is_whole,
@@ -65,6 +64,8 @@ Message phases_title(const Subject& subject) {
               "Warps write in {count} turns, {partial} of them with idle lanes", writers.turns,
               Count{writers.partial}));
 }
+
+Message phases_title(const Subject& subject) { return title_for(subject, Writers(subject)); }
 
 void draw_writing_warp(Scene& scene, const Rect& cell, LaneMask writing, LaneMask present) {
     const Theme& theme = scene.theme();
@@ -82,7 +83,7 @@ void draw_phases(Scene& scene, Rect room, const Subject& subject) {
     const Theme& theme = scene.theme();
     const Writers writers(subject);
     if (writers.phases.empty())
-        return draw_notice(scene, room, tr("Nothing to show"), phases_title(subject).text());
+        return draw_notice(scene, room, tr("Nothing to show"), title_for(subject, writers).text());
     scene.cite(std::ranges::max_element(writers.lines, {}, [](const auto& entry) { return entry.second; })->first,
                theme.running);
     for (const auto& [line, count] : writers.lines) scene.cite(line, theme.running);
@@ -94,7 +95,7 @@ void draw_phases(Scene& scene, Rect room, const Subject& subject) {
     entries.push_back({{}, tr("a barrier ends each phase")});
     draw_legend(scene, key, entries);
     if (subject.is_compared)
-        scene.text_in(room.take_top(kNoteRow, scene.space().snug), phases_title(subject).text(),
+        scene.text_in(room.take_top(kNoteRow, scene.space().snug), title_for(subject, writers).text(),
                       {{scene.type().heading, Face::bold}, theme.ink});
 
     Rect names = room.take_left(kPhaseNames);

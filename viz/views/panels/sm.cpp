@@ -159,6 +159,14 @@ private:
     bool has_idle_lanes_ = false;
 };
 
+/// It lasts until that of another block is asked for.
+const SmInterior& interior_of(const Subject& subject) {
+    std::shared_ptr<const SmInterior>& interior = subject.analysis.last_sm_interior;
+    if (!interior || interior->around != subject.block)
+        interior = std::make_shared<const SmInterior>(subject.analysis, subject.block);
+    return *interior;
+}
+
 std::string what_is_modelled(const Subject& subject, const SmInterior& interior, double slot_cycles) {
     if (!subject.launch.workload.known())
         return tr("This capture does not count instructions, so no issue slots are drawn.");
@@ -173,7 +181,7 @@ std::string what_is_modelled(const Subject& subject, const SmInterior& interior,
 
 void draw_sm_interior(Scene& scene, Rect room, const Subject& subject) {
     const Theme& theme = scene.theme();
-    const SmInterior interior(subject.analysis, subject.block);
+    const SmInterior& interior = interior_of(subject);
     Rect key = room.take_bottom(kLegendHeight, scene.space().hair);
     const Rect note = room.take_bottom(kNoteRow, scene.space().thin);
     room.take_bottom(kAxisHeight);
@@ -225,7 +233,7 @@ void draw_sm_interior(Scene& scene, Rect room, const Subject& subject) {
 
 Message sm_title(const Subject& subject) {
     constexpr double kWellUsed = 0.5;
-    const SmInterior interior(subject.analysis, subject.block);
+    const SmInterior& interior = interior_of(subject);
     const Message warps = amount::warps(interior.resident);
     const uint32_t idle = subject.launch.shape.idle_lanes_per_block();
     if (!subject.launch.workload.known())
@@ -263,7 +271,7 @@ std::optional<Opening> typical_resident(const Analysis& analysis, const ViewStat
 /// Where a block waits for many loads in turn, a few of them show the pattern.
 std::optional<Span> first_loads(const Subject& subject) {
     constexpr double kLatenciesShown = 5;
-    const SmInterior interior(subject.analysis, subject.block);
+    const SmInterior& interior = interior_of(subject);
     const double length =
         kLatenciesShown * subject.launch.workload.load_latency.count * subject.launch.clocks.ghz[interior.sm];
     if (interior.loading < kMuchLoading) return std::nullopt;
