@@ -13,10 +13,6 @@ inline constexpr unsigned kNonBlocking = 1;
 inline constexpr int kRelaxedCapture = 2;
 inline constexpr int kPtxInput = 1;  ///< a CUjitInputType
 
-/// Keys of a launch's `extra`, which ends with 0.
-inline constexpr uint64_t kParameterBuffer = 1;
-inline constexpr uint64_t kParameterBytes = 2;
-
 /// A CUDA_MEMCPY2D.
 struct RowCopy {
     struct Side {

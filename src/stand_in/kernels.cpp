@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "gpu/packed_arguments.hpp"
 #include "stand_in/api.hpp"
 
 namespace ww::stand_in {
@@ -57,21 +58,11 @@ Result result_of(Outcome outcome) {
     }
 }
 
-/// `extra` has keys and their values in turn: 1 for a buffer of all the arguments, and 2 for its size.
 std::vector<void*> arguments_packed_in(void** extra, const void* function) {
-    char* buffer = nullptr;
-    size_t bytes = 0;
-    for (; extra[0] != nullptr; extra += 2) {
-        const auto key = reinterpret_cast<uintptr_t>(extra[0]);
-        if (key == 1) buffer = static_cast<char*>(extra[1]);
-        if (key == 2) bytes = at(static_cast<size_t*>(extra[1]));
-    }
     const auto facts = facts_of(function);
-    std::vector<void*> arguments;
-    for (const bridge::Place& place : std::span(facts.parameters, facts.parameter_count)) {
-        require(buffer != nullptr && place.offset + place.bytes <= bytes, Result::out_of_resources);
-        arguments.push_back(buffer + place.offset);
-    }
+    std::vector<void*> arguments =
+        ww::gpu::unpack_arguments(extra, std::span(facts.parameters, facts.parameter_count));
+    require(arguments.size() == facts.parameter_count, Result::out_of_resources);
     return arguments;
 }
 

@@ -1,5 +1,6 @@
 #include "gpu/driver.hpp"
 
+#include "gpu/packed_arguments.hpp"
 #include "gpu/program_driver.hpp"
 #include "support/common.hpp"
 

@@ -2,6 +2,7 @@
 // driver.
 #include <algorithm>
 
+#include "gpu/packed_arguments.hpp"
 #include "runtime/attach/surroundings.hpp"
 #include "runtime/attach/watcher.hpp"
 #include "runtime/descriptions.hpp"
@@ -17,20 +18,8 @@ constexpr uint32_t kTimesWanted = 5;
 /// Compiling one takes some 30 ms.
 constexpr size_t kMostCompiledAhead = 32;
 
-/// Pointers to the arguments in the buffer that `extra` gives; none if it is too short.
 std::vector<void*> unpack(void** extra, const ptx::Function& code) {
-    char* buffer = nullptr;
-    size_t bytes = 0;
-    for (; *extra != nullptr; extra += 2) {
-        if (reinterpret_cast<uint64_t>(extra[0]) == gpu::kParameterBuffer) buffer = static_cast<char*>(extra[1]);
-        if (reinterpret_cast<uint64_t>(extra[0]) == gpu::kParameterBytes) bytes = *static_cast<size_t*>(extra[1]);
-    }
-    std::vector<void*> arguments;
-    for (const bridge::Place place : lay_out(code.parameters, ptx::Space::param)) {
-        if (buffer == nullptr || place.offset + place.bytes > bytes) return {};
-        arguments.push_back(buffer + place.offset);
-    }
-    return arguments;
+    return gpu::unpack_arguments(extra, lay_out(code.parameters, ptx::Space::param));
 }
 
 }  // namespace
