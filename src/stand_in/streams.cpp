@@ -95,6 +95,9 @@ WW_DRIVER cuEventElapsedTime(float* milliseconds, Handle start, Handle end) {
     return in_context(
         [&] { at(milliseconds) = static_cast<float>((object_of(end).time - object_of(start).time) / 1e6); });
 }
+WW_DRIVER cuEventElapsedTime_v2(float* milliseconds, Handle start, Handle end) {
+    return cuEventElapsedTime(milliseconds, start, end);
+}
 // NOLINTEND(readability-identifier-naming, readability-named-parameter)
 
 }  // namespace ww::stand_in

@@ -20,7 +20,7 @@ PTX = b"""
 driver = c.CDLL("libcuda.so.1")
 context, module, function, out, result = c.c_void_p(), c.c_void_p(), c.c_void_p(), c.c_uint64(), c.c_int()
 driver.cuInit(0)
-driver.cuCtxCreate_v2(c.byref(context), 0, 0)
+driver.cuCtxCreate_v4(c.byref(context), None, 0, 0)
 driver.cuModuleLoadData(c.byref(module), PTX)
 driver.cuModuleGetFunction(c.byref(function), module, b"put")
 driver.cuMemAlloc_v2(c.byref(out), c.c_size_t(4))
