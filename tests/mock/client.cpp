@@ -1,5 +1,5 @@
 // A program of the driver's API that knows nothing of warpwatch. It launches `bump(int* data, int n)` from a file.
-// usage: mock_client IMAGE by-name|by-address|threads|two-gpus|refused|faulting LAUNCHES
+// usage: mock_client IMAGE by-name|by-address|threads|two-gpus|detaching|refused|faulting LAUNCHES
 #include <dlfcn.h>
 
 #include <array>
@@ -78,6 +78,7 @@ int main(int argc, char** argv) {
     const auto first = load(0);
     const std::jthread other = mode == "threads" ? std::jthread(work, first) : std::jthread();
     work(first);
+    if (mode == "detaching") cu("cuCtxDetach", first.first);
     if (mode != "two-gpus") return 0;
     work(load(1));
     work(first);

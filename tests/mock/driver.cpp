@@ -22,6 +22,7 @@ using gpu::Status;
 constexpr Status kInvalidValue = 1;
 constexpr Status kInvalidHandle = 400;
 constexpr Status kNotFound = 500;
+constexpr Status kContextIsDestroyed = 709;
 constexpr Status kNotSupported = 801;
 constexpr uint32_t kRegisters = 24;
 
@@ -170,6 +171,9 @@ Status cuDevicePrimaryCtxRetain(Handle* context, unsigned device) { return give(
 Status cuCtxGetCurrent(Handle* context) { return give(context, current_context); }
 Status cuCtxSetCurrent(Handle context) { return give(&current_context, context); }
 Status cuCtxGetDevice(int* device) { return give(device, current_context == &contexts[1] ? 1 : 0); }
+Status cuCtxDetach(Handle) {
+    return with_gpu([](MockGpu& mock) { mock.fault = kContextIsDestroyed; });
+}
 Status cuCtxGetLimit(size_t* value, int) { return give(value, size_t{1024}); }
 Status cuCtxSynchronize() { return finish_work(); }
 Status cuStreamSynchronize(Handle) { return finish_work(); }

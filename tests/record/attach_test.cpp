@@ -132,6 +132,13 @@ TEST_F(Attach, OverlapRunsEachLaunchOnce) {
     }
 }
 
+TEST_F(Attach, ProbesAreReadBeforeAContextIsDetachedAsPyCudaDoes) {
+    build({"-ptx", "-lineinfo"});
+    const Capture capture = watch(client("detaching", 3), {"--overlap"});
+    EXPECT_EQ(capture.launches.size(), 3U) << said;
+    EXPECT_TRUE(capture.unrecorded.empty());
+}
+
 TEST_F(Attach, ThreadsAndChildrenAreFollowed) {
     build({"-ptx", "-lineinfo"});
     const Capture threaded = watch(client("threads", 4));
