@@ -16,4 +16,5 @@ def run_hidden_sitecustomize() -> None:
 
 
 warpwatch_hooks.adapt_frameworks()
+warpwatch_hooks.adapt_interpreter()
 run_hidden_sitecustomize()

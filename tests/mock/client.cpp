@@ -1,10 +1,14 @@
 // A program of the driver's API that knows nothing of warpwatch. It launches `bump(int* data, int n)` from a file.
-// usage: mock_client IMAGE by-name|by-address|threads|two-gpus|detaching|refused|faulting LAUNCHES
+// usage: mock_client IMAGE MODE LAUNCHES
+// MODE is by-name, by-address, threads, two-gpus, detaching, refused, faulting, aborting, crashing, terminated or
+// surviving.
 #include <dlfcn.h>
 
 #include <array>
+#include <csignal>
 #include <cstdint>
 #include <cstdio>
+#include <cstdlib>
 #include <fstream>
 #include <iterator>
 #include <numeric>
@@ -32,6 +36,15 @@ private:
     void* library_ = dlopen("libcuda.so.1", RTLD_NOW);
     bool by_address_;
 };
+
+/// With a handler that calls the one before it, as libraries' do.
+void survive_termination() {
+    static const auto earlier = std::signal(SIGTERM, SIG_IGN);
+    std::signal(SIGTERM, [](int signal) {
+        if (earlier != SIG_DFL) earlier(signal);
+    });
+    std::raise(SIGTERM);
+}
 
 }  // namespace
 
@@ -79,6 +92,11 @@ int main(int argc, char** argv) {
     const std::jthread other = mode == "threads" ? std::jthread(work, first) : std::jthread();
     work(first);
     if (mode == "detaching") cu("cuCtxDetach", first.first);
+    std::fflush(stdout);
+    if (mode == "aborting") std::abort();
+    if (mode == "crashing") std::raise(SIGSEGV);
+    if (mode == "terminated") std::raise(SIGTERM);
+    if (mode == "surviving") survive_termination();
     if (mode != "two-gpus") return 0;
     work(load(1));
     work(first);

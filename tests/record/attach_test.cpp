@@ -1,4 +1,5 @@
 // A program that is already built, with tests/mock for its driver.
+#include "base/locations.hpp"
 #include "base/process.hpp"
 #include "capture/file.hpp"
 #include "support/common.hpp"
@@ -135,6 +136,30 @@ TEST_F(Attach, OverlapRunsEachLaunchOnce) {
 TEST_F(Attach, ProbesAreReadBeforeAContextIsDetachedAsPyCudaDoes) {
     build({"-ptx", "-lineinfo"});
     const Capture capture = watch(client("detaching", 3), {"--overlap"});
+    EXPECT_EQ(capture.launches.size(), 3U) << said;
+    EXPECT_TRUE(capture.unrecorded.empty());
+}
+
+TEST_F(Attach, ProbesAreReadBeforeASignalEndsTheProgramAsItWouldAlone) {
+    build({"-ptx", "-lineinfo"});
+    for (const auto& [mode, status] : {std::pair("aborting", "134"), std::pair("crashing", "139"),
+                                       std::pair("terminated", "143"), std::pair("surviving", "0")}) {
+        Words command = client(mode, 3);
+        command.insert(command.begin(), {"sh", "-c", R"(ulimit -c 0; "$@"; echo $?)", "sh"});
+        const Capture capture = watch(command, {"--overlap"});
+        EXPECT_EQ(printed, fmt::format("0 0 1500\n{}\n", status));
+        EXPECT_EQ(capture.launches.size(), 3U) << mode << said;
+        EXPECT_TRUE(capture.unrecorded.empty()) << mode;
+    }
+}
+
+TEST_F(Attach, ProbesAreReadBeforeAForkedPythonWorkerExits) {
+    build({"-ptx", "-lineinfo"});
+    // The mock looks for its device's profile beside the program, which here is Python.
+    const Capture capture = watch({"env", "WARPWATCH_DATA=" + data_directory().string(), "python3",
+                                   in_checkout("tests/data/programs/forked_worker.py")},
+                                  {"--overlap"});
+    EXPECT_EQ(printed, "7 0\n");
     EXPECT_EQ(capture.launches.size(), 3U) << said;
     EXPECT_TRUE(capture.unrecorded.empty());
 }

@@ -1,6 +1,11 @@
 """What warpwatch changes in Python's GPU frameworks, so that it can follow their kernels."""
 
-from . import c_sources, imports, numba_kernels, runtime, tensors, triton_kernels
+from . import c_sources, exits, imports, numba_kernels, runtime, tensors, triton_kernels
+
+
+def adapt_interpreter() -> None:
+    if not runtime.is_simulated():
+        exits.read_before_exit()
 
 
 def adapt_frameworks(torch_waits_for_triton: bool = False) -> None:

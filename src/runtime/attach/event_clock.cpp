@@ -144,6 +144,7 @@ void EventClock::watch() {
     int mode = gpu::kRelaxedCapture;
     gpu::program_driver().exchange_capture_mode(&mode);
     for (Nanoseconds met = log_.now();;) {
+        reader_.between_rounds();
         collect();
         const auto meeting =
             leads_ && log_.has_room() && log_.now() - met > kMeetingInterval ? meet_host() : std::nullopt;

@@ -7,6 +7,7 @@
 
 #include "gpu/gpu.hpp"
 #include "runtime/activity_log.hpp"
+#include "runtime/attach/sudden_end.hpp"
 
 namespace ww::runtime::attach {
 
@@ -72,6 +73,7 @@ private:
     std::condition_variable closing_;
     std::list<Pending> pending_;
     std::optional<std::chrono::steady_clock::time_point> deadline_;
+    LastReader reader_;
     std::thread watcher_;
 };
 

@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "base/log.hpp"
+#include "runtime/attach/sudden_end.hpp"
 #include "runtime/guest.hpp"
 
 namespace ww::runtime::attach {
@@ -36,6 +37,7 @@ Watcher& Watcher::running() {
 
 Watcher::Watcher() {
     open_session();
+    if (program_.request().overlap && !is_guest()) read_before_fatal_signals();
     rejoin_with([this](const std::function<void()>& replace) { guarded(mutex_, [&] { rejoin(replace); }); });
 }
 
