@@ -67,6 +67,12 @@ Result words_for(Result result, const char** words, bool wants_name) {
     return Result::success;
 }
 
+/// Of the functions that the stand-in has, only one has changed its parameters since its second version.
+std::string version_suffix(std::string_view name, int cuda_version) {
+    if (name != "cuCtxCreate" || cuda_version < 11040) return "_v2";
+    return cuda_version < 12050 ? "_v3" : "_v4";
+}
+
 }  // namespace
 
 bridge::SimulatedGpu& gpu() {
@@ -129,12 +135,12 @@ WW_DRIVER cuGetErrorString(Result result, const char** text) { return words_for(
 /// The CUDA runtime begins by asking for NVIDIA's private tables.
 WW_DRIVER cuGetExportTable(const void**, const void*) { return Result::not_supported; }
 
-WW_DRIVER cuGetProcAddress_v2(const char* name, void** function, int, uint64_t, int* status) {
+WW_DRIVER cuGetProcAddress_v2(const char* name, void** function, int version, uint64_t, int* status) {
     Dl_info self{};
     dladdr(&kernel_fault, &self);
     static void* const library = dlopen(self.dli_fname, RTLD_NOW | RTLD_NOLOAD);
     return answer([&] {
-        at(function) = dlsym(library, (std::string(name) + "_v2").c_str());
+        at(function) = dlsym(library, (name + version_suffix(name, version)).c_str());
         if (*function == nullptr) *function = dlsym(library, name);
         if (*function == nullptr) *function = refuser_of(name);
         if (status != nullptr) *status = 0;

@@ -126,6 +126,9 @@ WW_DRIVER cuCtxSetCurrent(Handle context) {
 WW_DRIVER cuCtxCreate_v2(Handle* context, unsigned, int device) {
     return on_device(device, [&] { context_stack.push_back(at(context) = &the_context); });
 }
+WW_DRIVER cuCtxCreate_v3(Handle* context, const void*, int, unsigned flags, int device) {
+    return cuCtxCreate_v2(context, flags, device);
+}
 WW_DRIVER cuCtxCreate_v4(Handle* context, const void*, unsigned flags, int device) {
     return cuCtxCreate_v2(context, flags, device);
 }

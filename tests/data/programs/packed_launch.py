@@ -3,6 +3,7 @@
 import ctypes as c
 import struct
 
+BLOCKING_SYNC = 4
 PTX = b"""
 .version 7.0
 .target sm_75
@@ -20,7 +21,9 @@ PTX = b"""
 driver = c.CDLL("libcuda.so.1")
 context, module, function, out, result = c.c_void_p(), c.c_void_p(), c.c_void_p(), c.c_uint64(), c.c_int()
 driver.cuInit(0)
-driver.cuCtxCreate_v4(c.byref(context), None, 0, 0)
+create = c.CFUNCTYPE(c.c_int, c.c_void_p, c.c_void_p, c.c_uint, c.c_int)()
+driver.cuGetProcAddress_v2(b"cuCtxCreate", c.byref(create), 13000, c.c_uint64(0), None)
+assert create(c.byref(context), None, BLOCKING_SYNC, 0) == 0
 driver.cuModuleLoadData(c.byref(module), PTX)
 driver.cuModuleGetFunction(c.byref(function), module, b"put")
 driver.cuMemAlloc_v2(c.byref(out), c.c_size_t(4))
