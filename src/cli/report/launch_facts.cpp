@@ -49,6 +49,10 @@ Message totals_fact(const Workload& workload) {
     };
     const double atomics = workload.of(Total::global_atomics) + workload.of(Total::shared_atomics);
     const double local = workload.of(Total::local_requests);
+    const auto if_any = [](double amount, const Message& one, const Message& other) {
+        if (amount <= 0) return Message();
+        return std::llround(amount) == 1 ? one : other;
+    };
     return say(
         "report.totals", "{totals} (modelled)",
         List{List::Style::commas,
@@ -56,8 +60,10 @@ Message totals_fact(const Workload& workload) {
               say("report.flops", "{amount} FLOPs", magnitude(flops_of(workload))),
               say("report.l2", "{bytes} through L2", bytes(Total::l2_read_bytes, Total::l2_write_bytes)),
               say("report.dram", "{bytes} through DRAM", bytes(Total::dram_read_bytes, Total::dram_write_bytes)),
-              local > 0 ? say("report.local", "{amount} local requests", magnitude(local)) : Message(),
-              atomics > 0 ? say("report.atomics", "{amount} atomics", magnitude(atomics)) : Message()}});
+              if_any(local, say("report.one-local", "1 local request"),
+                     say("report.local", "{amount} local requests", magnitude(local))),
+              if_any(atomics, say("report.one-atomic", "1 atomic"),
+                     say("report.atomics", "{amount} atomics", magnitude(atomics)))}});
 }
 
 Message threads_fact(const Analysis& analysis) {
