@@ -13,8 +13,11 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// A program that crashes loses no more than this of its timeline.
 constexpr auto kCollectingInterval = 4ms;
+/// A launch takes half as long again while we are asking after events, so a round waits for such a lull.
+constexpr Nanoseconds kLull{200e3};
+/// But only for this many intervals, which bounds what a program that is killed loses.
+constexpr int kMostIntervals = 5;
 /// The two clocks drift apart by a microsecond or two in this time.
 constexpr Nanoseconds kMeetingInterval{50e6};
 constexpr auto kLongestWaitAtEnd = 5s;
@@ -75,6 +78,7 @@ EventClock::Event EventClock::mark(gpu::Handle stream) {
 
 void EventClock::after(Event gate, std::function<void()> done) {
     const std::scoped_lock lock(mutex_);
+    latest_work_ = log_.now();
     if (gate) pending_.push_back({std::move(gate), std::move(done)});
 }
 
@@ -157,7 +161,10 @@ void EventClock::watch() {
         }
         std::unique_lock lock(mutex_);
         if (deadline_ && (pending_.empty() || std::chrono::steady_clock::now() > *deadline_)) return;
-        closing_.wait_for(lock, kCollectingInterval);
+        for (int i = 0; i < kMostIntervals; ++i) {
+            closing_.wait_for(lock, kCollectingInterval);
+            if (deadline_ || log_.now() - latest_work_ > kLull) break;
+        }
     }
 }
 

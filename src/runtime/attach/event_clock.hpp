@@ -72,6 +72,7 @@ private:
     std::mutex mutex_;
     std::condition_variable closing_;
     std::list<Pending> pending_;
+    Nanoseconds latest_work_;  ///< when it was last added to
     std::optional<std::chrono::steady_clock::time_point> deadline_;
     LastReader reader_;
     std::thread watcher_;
